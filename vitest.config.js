@@ -1,0 +1,13 @@
+import { availableParallelism } from 'node:os';
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['test/**/*.test.js'],
+    globalSetup: 'test/support/build.js',
+    testTimeout: 300_000,
+    hookTimeout: 900_000,
+    maxWorkers: availableParallelism(),
+    maxConcurrency: 2,
+  },
+});
