@@ -1,0 +1,29 @@
+import { onExit } from 'signal-exit';
+
+const tasks = new Set<() => void>();
+let removeHandler: (() => void) | undefined;
+
+/**
+ * Runs `task` when this process exits or is signalled, the latest first.
+ * Returns a function that withdraws it.
+ */
+export function atExit(task: () => void): () => void {
+  removeHandler ??= onExit(() => {
+    for (const pending of [...tasks].reverse()) pending();
+  });
+  tasks.add(task);
+  return () => {
+    tasks.delete(task);
+    if (tasks.size > 0) return;
+    removeHandler?.();
+    removeHandler = undefined;
+  };
+}
+
+export function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+}

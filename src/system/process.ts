@@ -1,0 +1,106 @@
+import { execa, type Options, type ResultPromise } from 'execa';
+import { atExit } from './cleanup.ts';
+import { clip } from './text.ts';
+
+/** Characters of a program's output that are kept: half from its start and half from its end. */
+export const OUTPUT_LIMIT = 200_000;
+
+/** Arguments, or one line for the shell. */
+export type Command = string | readonly string[];
+
+export interface StartOptions {
+  cwd: string;
+  /** The whole environment: nothing is inherited. */
+  env: Record<string, string | undefined>;
+  input?: string;
+  /** Opens a message channel, for `child.sendMessage` and `child.getOneMessage`. */
+  ipc?: boolean;
+  /** Sees all output, before any is cut. */
+  onOutput?: (text: string, stream: 'stdout' | 'stderr') => void;
+}
+
+export interface Exit {
+  /** Undefined where the program was killed or did not start. */
+  code: number | undefined;
+  /** The program does not exist or cannot be run. */
+  missing: boolean;
+  /** Both streams, in order, within `OUTPUT_LIMIT`. */
+  output: string;
+}
+
+export interface Running {
+  readonly child: ResultPromise;
+  /** Settles once the program has ended and its descendants are killed. It never rejects. */
+  readonly exit: Promise<Exit>;
+  /** The output since the last call. */
+  takeOutput(): string;
+  kill(): void;
+}
+
+/** Starts a program in a process group of its own, which ends with it or with this process. */
+export function start(command: Command, options: StartOptions): Running {
+  const [program = '', ...args] = typeof command === 'string' ? [command] : command;
+  const child: ResultPromise = execa(program, args, {
+    cwd: options.cwd,
+    env: options.env,
+    extendEnv: false,
+    shell: typeof command === 'string',
+    ...(options.input === undefined ? { stdin: 'ignore' } : { input: options.input }),
+    ipc: options.ipc ?? false,
+    detached: true,
+    buffer: false,
+    reject: false,
+  } as Options);
+
+  let output = '';
+  for (const stream of ['stdout', 'stderr'] as const) {
+    child[stream]?.setEncoding('utf8').on('data', (text: string) => {
+      options.onOutput?.(text, stream);
+      output += text;
+      if (output.length > 4 * OUTPUT_LIMIT) output = clip(output, OUTPUT_LIMIT);
+    });
+  }
+  const takeOutput = (): string => {
+    const taken = clip(output, OUTPUT_LIMIT);
+    output = '';
+    return taken;
+  };
+
+  const kill = (): void => killGroup(child.pid);
+  const withdraw = atExit(kill);
+  child.once('exit', () => {
+    kill();
+    // A descendant that left the group may hold the pipes open for ever.
+    setTimeout(() => child.stdio.forEach((stream) => stream?.destroy()), 2000).unref();
+  });
+  const exit = child.then((result): Exit => {
+    withdraw();
+    const missing = result.code === 'ENOENT' || result.code === 'EACCES' || result.exitCode === 127;
+    return { code: result.exitCode, missing, output: takeOutput() };
+  });
+  return { child, exit, takeOutput, kill };
+}
+
+/** Runs a program to its end, or to the timeout. */
+export async function run(
+  command: Command,
+  options: StartOptions & { timeoutSeconds: number },
+): Promise<Exit & { timedOut: boolean }> {
+  const running = start(command, options);
+  let timedOut = false;
+  const timer = setTimeout(() => {
+    timedOut = true;
+    running.kill();
+  }, options.timeoutSeconds * 1000);
+  const exit = await running.exit;
+  clearTimeout(timer);
+  return { ...exit, timedOut };
+}
+
+function killGroup(pid: number | undefined): void {
+  try {
+    if (pid !== undefined) process.kill(-pid, 'SIGKILL');
+  } catch {
+    // The group has already ended.
+  }
+}

@@ -1,0 +1,47 @@
+import { mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { atExit, isAlive } from './cleanup.ts';
+import { digest } from './digest.ts';
+
+export interface Scratch {
+  /** An absolute path with no symbolic link in it. */
+  readonly path: string;
+  remove(): void;
+}
+
+// Containers may share a temp folder without sharing process ids, so the name holds the host too.
+const PREFIX = `tdd-${digest(os.hostname()).slice(0, 6)}-`;
+let swept = false;
+
+/** A temporary folder that goes when this process does. After a kill, the next `tdd` removes it. */
+export function createScratch(): Scratch {
+  const parent = realpathSync(os.tmpdir());
+  if (!swept) removeAbandoned(parent);
+  swept = true;
+  const folder = mkdtempSync(path.join(parent, `${PREFIX}${process.pid}-`));
+  const withdraw = atExit(() => removeFolder(folder));
+  return {
+    path: folder,
+    remove() {
+      withdraw();
+      removeFolder(folder);
+    },
+  };
+}
+
+function removeAbandoned(parent: string): void {
+  for (const name of readdirSync(parent)) {
+    if (name.startsWith(PREFIX) && !isAlive(Number.parseInt(name.slice(PREFIX.length), 10))) {
+      removeFolder(path.join(parent, name));
+    }
+  }
+}
+
+function removeFolder(folder: string): void {
+  try {
+    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  } catch {
+    // It is another user's, or a dying child still writes to it. A later run tries again.
+  }
+}
