@@ -1,0 +1,95 @@
+import { remember, unique } from '../system/collections.ts';
+import { TddError } from '../system/errors.ts';
+import type { Objects } from './objects.ts';
+
+export type Mode = 'file' | 'executable' | 'symlink' | 'submodule';
+
+export interface Entry {
+  readonly mode: Mode;
+  readonly oid: string;
+}
+
+/** A folder never changes, and trees share the folders that they have in common. */
+export type Folder = ReadonlyMap<string, Entry | Folder>;
+
+export interface Change {
+  readonly path: string;
+  /** Undefined where the file is added. */
+  readonly before: Entry | undefined;
+  /** Undefined where the file is deleted. */
+  readonly after: Entry | undefined;
+}
+
+export const EMPTY_FOLDER: Folder = new Map();
+const MODES: Record<string, Mode> = { '100755': 'executable', '120000': 'symlink', '160000': 'submodule' };
+const loaded = new WeakMap<Objects, Map<string, Promise<Folder>>>();
+
+export function isFolder(node: Entry | Folder | undefined): node is Folder {
+  return node instanceof Map;
+}
+
+export function sameEntry(a: Entry | undefined, b: Entry | undefined): boolean {
+  return a?.oid === b?.oid && a?.mode === b?.mode;
+}
+
+/** Reads a git tree object and those below it. Each is read once. */
+export function loadFolder(objects: Objects, oid: string): Promise<Folder> {
+  const known = remember(loaded, objects, () => new Map<string, Promise<Folder>>());
+  return remember(known, oid, async () => {
+    const bytes = await objects.read(oid);
+    const folder = new Map<string, Entry | Folder>();
+    const below: Promise<unknown>[] = [];
+    // Each entry is `MODE NAME`, a NUL and the raw id.
+    for (let at = 0; at < bytes.length;) {
+      const space = bytes.indexOf(' ', at);
+      const nul = bytes.indexOf(0, space);
+      const mode = bytes.toString('latin1', at, space);
+      const name = safeName(bytes.toString('utf8', space + 1, nul));
+      at = nul + 1 + objects.idBytes;
+      const id = bytes.toString('hex', nul + 1, at);
+      folder.set(name, { mode: MODES[mode] ?? 'file', oid: id });
+      if (Number(mode) === 40000) below.push(loadFolder(objects, id).then((inner) => folder.set(name, inner)));
+    }
+    await Promise.all(below);
+    return folder;
+  });
+}
+
+function safeName(name: string): string {
+  if (!/^(\.{0,2}|\.git)$|\//i.test(name)) return name;
+  throw new TddError(
+    `A commit holds a path named "${name}", which git refuses to check out.`,
+    'Rewrite that commit without it; `git fsck` names the tree.',
+  );
+}
+
+export function diffFolders(before: Folder, after: Folder, prefix = '', changes: Change[] = []): Change[] {
+  if (before === after) return changes;
+  for (const name of unique([...before.keys(), ...after.keys()])) {
+    const [a, b] = [before.get(name), after.get(name)];
+    if (a === b) continue;
+    const [fileA, fileB] = [isFolder(a) ? undefined : a, isFolder(b) ? undefined : b];
+    if (!sameEntry(fileA, fileB)) changes.push({ path: prefix + name, before: fileA, after: fileB });
+    diffFolders(isFolder(a) ? a : EMPTY_FOLDER, isFolder(b) ? b : EMPTY_FOLDER, `${prefix}${name}/`, changes);
+  }
+  return changes;
+}
+
+/** A copy of `folder` with these entries set, or removed where undefined. */
+export function editFolder(folder: Folder, edits: Iterable<readonly [string, Entry | undefined]>): Folder {
+  const copy = new Map(folder);
+  const below = new Map<string, [string, Entry | undefined][]>();
+  for (const [path, entry] of edits) {
+    const slash = path.indexOf('/');
+    if (slash >= 0) remember(below, path.slice(0, slash), () => []).push([path.slice(slash + 1), entry]);
+    else if (entry) copy.set(path, entry);
+    else if (!isFolder(copy.get(path))) copy.delete(path);
+  }
+  for (const [name, inner] of below) {
+    const node = copy.get(name);
+    const edited = editFolder(isFolder(node) ? node : EMPTY_FOLDER, inner);
+    if (edited.size > 0) copy.set(name, edited);
+    else if (isFolder(node)) copy.delete(name);
+  }
+  return copy;
+}
