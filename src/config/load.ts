@@ -1,0 +1,45 @@
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import type { Repository } from '../git/repository.ts';
+import type { Tree } from '../git/tree.ts';
+import { TddError } from '../system/errors.ts';
+import { decode } from '../system/text.ts';
+import { defaultPolicy, parsePolicy, POLICY_FILE } from './parse.ts';
+import type { Policy } from './schema.ts';
+
+export interface LoadedPolicy {
+  policy: Policy;
+  /** Where it came from: `--config`, an uncommitted file, the tip of the base, or nowhere. */
+  source: 'option' | 'working-tree' | 'base' | 'defaults';
+}
+
+/**
+ * The policy in force. What belongs to whoever runs the command comes first. A committed policy is read from `base`,
+ * so that a branch cannot loosen its own rules.
+ */
+export async function loadPolicy(repository: Repository, base: Tree, file?: string): Promise<LoadedPolicy> {
+  if (file !== undefined) {
+    const text = await readText(file);
+    if (text === undefined)
+      throw new TddError(`The config ${file} cannot be read.`, 'Check the path given to --config.');
+    return { policy: parsePolicy(text, file), source: 'option' };
+  }
+  const uncommitted = await readUncommitted(repository);
+  if (uncommitted !== undefined) return { policy: parsePolicy(uncommitted, POLICY_FILE), source: 'working-tree' };
+
+  const committed = await base.text(POLICY_FILE);
+  if (committed === undefined) return { policy: defaultPolicy(), source: 'defaults' };
+  return { policy: parsePolicy(committed, `${POLICY_FILE} on the base`), source: 'base' };
+}
+
+async function readUncommitted(repository: Repository): Promise<string | undefined> {
+  const text = await readText(path.join(repository.root, POLICY_FILE));
+  if (text === undefined) return undefined;
+  // Git knows what a checkout does to line ends, so it decides whether the file differs.
+  const status = await repository.git(['status', '--porcelain', '--ignored', '--untracked-files', '--', POLICY_FILE]);
+  return status === '' ? undefined : text;
+}
+
+function readText(file: string): Promise<string | undefined> {
+  return readFile(file).then(decode, () => undefined);
+}

@@ -1,0 +1,63 @@
+import { closest } from 'fastest-levenshtein';
+import { parse, type ParseError, printParseErrorCode } from 'jsonc-parser';
+import * as z from 'zod/mini';
+import english from 'zod/v4/locales/en.js';
+import { TddError } from '../system/errors.ts';
+import { type Policy, policySchema } from './schema.ts';
+
+export const POLICY_FILE = '.tdd.config.json';
+const SIZE_LIMIT = 1_000_000;
+
+interface JsonSchema {
+  properties?: Record<string, JsonSchema>;
+  propertyNames?: { enum?: string[] };
+  items?: JsonSchema;
+}
+
+export function defaultPolicy(): Policy {
+  return policySchema.parse({});
+}
+
+/** Reads a policy. `source` says where the text came from, for the error. */
+export function parsePolicy(text: string, source: string): Policy {
+  return parseDocument(policySchema, text, source);
+}
+
+/** Reads JSON, with comments allowed, against a schema. Errors name the line or the key, and the nearest known key. */
+export function parseDocument<T extends z.ZodMiniType>(schema: T, text: string, source: string): z.output<T> {
+  if (text.length > SIZE_LIMIT) throw new TddError(`${source} is over 1 MB.`, 'Make it smaller.');
+  if (text.includes('\0')) throw new TddError(`${source} is not UTF-8 text.`, 'Save it as UTF-8, not UTF-16.');
+
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text, errors, { allowTrailingComma: true });
+  if (errors[0]) {
+    const line = text.slice(0, errors[0].offset).split('\n').length;
+    const cause = printParseErrorCode(errors[0].error)
+      .replaceAll(/\B[A-Z]/g, ' $&')
+      .toLowerCase();
+    throw new TddError(`${source} is not valid JSON: ${cause} on line ${line}.`, 'Correct that line.');
+  }
+
+  const result = schema.safeParse(value, { error: english().localeError });
+  if (result.success) return result.data;
+  const problems = result.error.issues.flatMap((issue) => describe(issue, toJsonSchema(schema)));
+  throw new TddError(`${source} is invalid: ${problems.join('; ')}.`, 'Correct it: the manual lists every key.');
+}
+
+export function toJsonSchema(schema: z.ZodMiniType): JsonSchema {
+  return z.toJSONSchema(schema, { io: 'input', target: 'draft-7' }) as JsonSchema;
+}
+
+function describe(issue: z.core.$ZodIssue, root: JsonSchema): string[] {
+  const place = (path: PropertyKey[]): string => `"${path.map(String).join('.')}"`;
+  if (issue.code !== 'unrecognized_keys')
+    return [`${issue.path.length > 0 ? `${place(issue.path)}: ` : ''}${issue.message}`];
+  const holder = issue.path.reduce<JsonSchema | undefined>(
+    (at, key) => at?.items ?? at?.properties?.[String(key)],
+    root,
+  );
+  const known = holder?.propertyNames?.enum ?? Object.keys(holder?.properties ?? {});
+  return issue.keys.map(
+    (key) => `unknown key ${place([...issue.path, key])} (the nearest is "${closest(key, known)}")`,
+  );
+}

@@ -1,0 +1,26 @@
+import * as z from 'zod/mini';
+
+/** A line for the shell, or a program and its arguments. */
+export const command = z.union([z.string().check(z.minLength(1)), z.array(z.string()).check(z.minLength(1))]);
+
+/** The description becomes part of the published JSON Schema. */
+export function described<T extends z.ZodMiniType>(description: string, schema: T): T {
+  z.globalRegistry.add(schema, { description });
+  return schema;
+}
+
+export function list<T extends z.ZodMiniType>(description: string, item: T): z.ZodMiniDefault<z.ZodMiniArray<T>> {
+  return described(description, z._default(z.array(item), []));
+}
+
+export function atLeast(description: string, minimum: number, fallback: number): z.ZodMiniDefault<z.ZodMiniNumber> {
+  return described(description, z._default(z.int().check(z.minimum(minimum)), fallback));
+}
+
+/** An object that may be left out, because each of its keys may. */
+export function section<T extends z.core.$ZodShape>(
+  description: string,
+  shape: T,
+): z.ZodMiniPrefault<z.ZodMiniObject<T, z.core.$strict>> {
+  return described(description, z.prefault(z.strictObject(shape), {} as never));
+}

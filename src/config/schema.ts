@@ -1,0 +1,78 @@
+import * as z from 'zod/mini';
+import { RULE_IDS } from '../audit/rule-ids.ts';
+import { agent, app, execution, reporting } from './loop-schema.ts';
+import { atLeast, command, described, list, section } from './schema-parts.ts';
+
+const pattern = z.string().check(z.refine(isRegExp, 'is not a valid regular expression'));
+
+const project = z.strictObject({
+  dir: described('The folder of the project, from the root of the repository.', z._default(z.string(), '.')),
+  testRunner: described('The runner, by name. Without it, it is detected.', z.optional(z.string())),
+  testCommand: described('The command that runs the tests, in place of the test script.', z.optional(command)),
+  report: described(
+    'For any other command: the report that it writes.',
+    z.optional(
+      z.strictObject({
+        format: z.enum(['junit', 'tap']),
+        path: described('A file or glob, from `dir`. Without it, standard output is read.', z.optional(z.string())),
+      }),
+    ),
+  ),
+});
+
+export const policySchema = z.strictObject({
+  $schema: z.optional(z.string()),
+  framework: described('The runner settings of a repository with one project.', z.optional(project)),
+  projects: list('The runner settings of each project, in place of detection.', project),
+  rules: described(
+    'The level of each rule that differs from its default.',
+    z._default(z.partialRecord(z.enum(RULE_IDS), z.enum(['error', 'warning', 'off'])), {}),
+  ),
+  strict: described('Apply the textbook rules.', z._default(z.boolean(), false)),
+  exempt: list('Globs of files that need no red.', z.string()),
+  tests: list('Globs of files that are tests or their support, whatever their path suggests.', z.string()),
+  source: list('Globs of files that are source, whatever their path suggests.', z.string()),
+  subjects: section('Further regular expressions that make a subject a claim.', {
+    red: list('Subjects that claim red.', pattern),
+    green: list('Subjects that claim green.', pattern),
+    refactor: list('Subjects that claim a refactor.', pattern),
+  }),
+  prepare: described('A command to run at the root of each tree before its tests.', z.optional(command)),
+  copy: list('Globs of ignored files that tests need, copied from the working tree.', z.string()),
+  env: section('The environment of the tests.', {
+    pass: list('Names or globs of variables that tests inherit.', z.string()),
+    set: described('Variables with fixed values.', z._default(z.record(z.string(), z.string()), {})),
+  }),
+  timeouts: section('Limits, in seconds.', {
+    run: atLeast('One run of the tests, of `prepare` or of a check.', 1, 600),
+    install: atLeast('One install of dependencies.', 1, 900),
+  }),
+  checks: list('Commands, such as a type checker, that a green or a refactor must not newly fail.', command),
+  antiCheat: section('What counts as a weak test.', {
+    minAssertionsPerTest: atLeast('The fewest checks that a test may make.', 0, 1),
+    maxRetries: atLeast('How often the agent loop retries a rejected turn.', 0, 3),
+    maxMockDepth: atLeast('How deeply mocks may nest.', 0, 2),
+    flagPrivateMethodTests: described('Warn where a test uses private members.', z._default(z.boolean(), true)),
+  }),
+  mutation: section('Mutation testing.', {
+    threshold: described(
+      'The lowest kill rate, in percent, that `tdd mutate` accepts.',
+      z.optional(z.number().check(z.minimum(0), z.maximum(100))),
+    ),
+  }),
+  execution,
+  reporting,
+  agent,
+  app,
+});
+
+export type Policy = z.output<typeof policySchema>;
+export type ProjectSettings = z.output<typeof project>;
+
+function isRegExp(source: string): boolean {
+  try {
+    return Boolean(new RegExp(source, 'iu'));
+  } catch {
+    return false;
+  }
+}
