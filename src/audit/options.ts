@@ -1,0 +1,42 @@
+import type { Level, RuleId } from './rule-ids.ts';
+
+/** How trees are replayed, and under which policy. */
+export interface JudgeOptions {
+  /** Any folder in the repository. The default is the current one. */
+  cwd?: string;
+  /** The branch that the work goes into. The default is the default branch. */
+  base?: string;
+  /** A policy file, in place of the base's. */
+  config?: string;
+  rules?: Partial<Record<RuleId, Level>>;
+  strict?: boolean;
+  /** Run every test on every tree. */
+  full?: boolean;
+  /** False neither reads nor stores results. The default is true, except in CI without `cacheDir`. */
+  cache?: boolean;
+  cacheDir?: string;
+  /** How many checkouts run at once. */
+  jobs?: number;
+  onProgress?: (progress: Progress) => void;
+}
+
+/** What is judged. */
+export interface RangeOptions {
+  /** The default is `HEAD`. */
+  head?: string;
+  /** The text of the pull request. With it, even empty, the evidence rules apply. */
+  pullRequest?: { text: string; /** The forge cut the text short. */ truncated?: boolean };
+  /** Turns `review` into `pass`. */
+  acceptWaivers?: boolean;
+  mutate?: boolean;
+}
+
+export interface AuditOptions extends JudgeOptions, RangeOptions {}
+
+export interface Progress {
+  /** What is being done, in a few words. */
+  activity: string;
+  /** Trees replayed, and trees asked for so far. */
+  done: number;
+  total: number;
+}

@@ -1,0 +1,98 @@
+import type { RuleId } from './rule-ids.ts';
+
+export type Verdict = 'pass' | 'fail' | 'review' | 'error';
+export type Claim = 'red' | 'green' | 'refactor';
+export type Phase =
+  'merge' | 'revert' | 'green' | 'red' | 'exempt' | 'characterization' | 'combined' | 'refactor' | 'unproven';
+
+export const EXIT_CODES: Record<Verdict, number> = { pass: 0, fail: 1, error: 2, review: 3 };
+
+/** What `audit()` returns and `--format json` prints. A test is named `file > suite > title`. */
+export interface Report {
+  version: 1;
+  verdict: Verdict;
+  /** The tip of the base. Null where the range starts at a first commit, or could not be found. */
+  base: string | null;
+  head: string | null;
+  /** Where the policy came from. */
+  policy: 'option' | 'working-tree' | 'base' | 'defaults' | null;
+  /** Parents first. */
+  commits: CommitReport[];
+  findings: Finding[];
+  /** Every test that was open at some commit of the range. */
+  tests: TestHistory[];
+  /** The tests that are open at the head. */
+  open: OpenTest[];
+  /** Why a person must accept the range, where the verdict is `review` or `--accept-waivers` made it a pass. */
+  review: string[];
+  /** What a language or runner could not support. */
+  notChecked: NotChecked[];
+  /** With the verdict `error`. */
+  error?: { message: string; remedy: string; output?: string };
+  stats: { seconds: number; ran: number; reused: number };
+}
+
+export interface CommitReport {
+  sha: string;
+  subject: string;
+  claim: Claim | null;
+  phase: Phase;
+  opened: string[];
+  closed: string[];
+  /** Tests that pass here and fail on the parent's source. */
+  derived: string[];
+  /** How each opened test, and each derived red, failed. */
+  failures: TestFailure[];
+  /** The whole suite at this commit. A file that does not load counts as one failure. */
+  counts: { passed: number; failed: number; skipped: number };
+  files: { path: string; kind: 'test' | 'support' | 'harness' | 'source' | 'exempt' }[];
+  /** For a `fixup!` or `squash!` commit: the commit that it was judged as part of. */
+  foldedInto?: string;
+}
+
+export interface TestFailure {
+  test: string;
+  file: string;
+  kind: 'assertion' | 'exception' | 'missing' | 'syntax' | 'timeout';
+  /** The runner's own words. */
+  message: string;
+}
+
+export interface Finding {
+  rule: RuleId;
+  severity: 'error' | 'warning';
+  /** The commit that caused it. Rules about the whole range name the head. */
+  commit: string;
+  tests: string[];
+  file?: string;
+  line?: number;
+  message: string;
+  remedy: string;
+  /** The few lines of runner output that matter. */
+  output?: string;
+  /** A unified diff: of the test, or of a seeded fault. */
+  diff?: string;
+  waived: boolean;
+  /** The reason given in the waiver. */
+  waiver?: string;
+}
+
+export interface TestHistory {
+  /** Its last name. */
+  test: string;
+  /** One for each of `commits`. A hidden test is in a file that did not load. */
+  outcomes: ('passed' | 'failed' | 'skipped' | 'hidden' | 'absent')[];
+}
+
+export interface OpenTest extends TestFailure {
+  line?: number;
+  /** Null for a test that already failed at the base. */
+  commit: string | null;
+  cause: 'red' | 'regression' | 'base';
+}
+
+export interface NotChecked {
+  rule: RuleId;
+  commit?: string;
+  reason: string;
+}

@@ -1,0 +1,25 @@
+import { stripVTControlCharacters } from 'node:util';
+import kleur from 'kleur';
+
+/** Users' text, with nothing left in it that a terminal or a CI log would act on. */
+export function plain(text: string): string {
+  return stripVTControlCharacters(text)
+    .replaceAll('\r\n', '\n')
+    .replaceAll(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, '\ufffd')
+    .replaceAll(/^(\s*):(?=:)/gm, '$1:\u200b')
+    .replaceAll('##[', '#\u200b#[');
+}
+
+/** Another program's output, set off from ours. */
+export function quoted(output: string, indent = '  '): string {
+  return plain(output.trim()).replaceAll(/^/gm, `${indent}${kleur.dim('│')} `);
+}
+
+export function renderError(error: { message: string; remedy: string; output?: string | undefined }): string {
+  const output = error.output?.trim().split('\n').slice(-30).join('\n');
+  return [
+    `${kleur.red().bold('error')} ${plain(error.message)}`,
+    ...(output ? [quoted(output)] : []),
+    `  ${kleur.cyan('→')} ${plain(error.remedy)}`,
+  ].join('\n');
+}

@@ -1,0 +1,32 @@
+import { TddError } from '../system/errors.ts';
+import type { Project, Trace } from './types.ts';
+
+/** The trace of a result that may depend on any file. */
+export const WHOLE_TREE: Trace = { loads: [], reads: [], lists: [], beyond: 'tree' };
+
+/** A run passed its time limit. A probe may expect that: a seeded fault can loop for ever. */
+export class RunTimeout extends TddError {
+  constructor(project: Project, seconds: number, output?: string) {
+    super(
+      `${describeProject(project)} did not finish within ${seconds} seconds.`,
+      'Find the test that hangs, or raise `timeouts.run` in .tdd.config.json.',
+      output,
+    );
+  }
+}
+
+export function runnerCrashed(project: Project, output: string): TddError {
+  return new TddError(
+    `${describeProject(project)} stopped without a report.`,
+    'Check out that commit, run its tests, and mend what the runner reports.',
+    output,
+  );
+}
+
+export function runnerMissing(project: Project, remedy: string, output?: string): TddError {
+  return new TddError(`${describeProject(project)} is not installed.`, remedy, output);
+}
+
+export function describeProject({ runner, dir }: Project): string {
+  return dir === '.' ? runner : `${runner} (in ${dir})`;
+}

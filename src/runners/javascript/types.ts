@@ -1,0 +1,35 @@
+import type { Command } from '../../system/process.ts';
+import type { Project, Session, TestName, Workspace } from '../types.ts';
+
+/** What is particular to one JavaScript runner. `javascriptRunner` adds detection, dependencies and the rest. */
+export interface JavaScriptRunnerSpec {
+  readonly name: string;
+  /** Its npm package. Undefined for a runner that is part of the runtime. */
+  readonly packageName: string | undefined;
+  /** Test files of this runner import this module, which tells it apart where no manifest does. */
+  readonly testModule: string | undefined;
+  /**
+   * The runner's arguments, where `argv` starts it; else undefined. Wrappers such as `npx` and `cross-env` are gone, and
+   * a path to a package's program is its name: `['vitest', 'run']`, `['node', '--test', 'test/']`.
+   */
+  argumentsIn(argv: readonly string[]): string[] | undefined;
+  /** Matches the own name of its config files. */
+  readonly configFile: RegExp;
+  /** The keys of package.json that configure it. */
+  readonly manifestKeys: readonly string[];
+  command(project: JavaScriptProject, units?: readonly string[], only?: TestName): Command;
+  start(project: JavaScriptProject, workspace: Workspace): Promise<Session>;
+}
+
+export interface JavaScriptProject extends Project {
+  readonly settings: {
+    /** What the test script passes to the runner. Globs are not expanded. */
+    readonly args: readonly string[];
+    /** What it passes to Node before a package's program, such as `--experimental-vm-modules`. */
+    readonly nodeArgs: readonly string[];
+    /** The variables that it sets. */
+    readonly env: Readonly<Record<string, string>>;
+    /** Shell lines that come before the runner: `pretest`, and the earlier parts of the script. */
+    readonly before: readonly string[];
+  };
+}

@@ -1,0 +1,183 @@
+import type { ProjectSettings } from '../config/schema.ts';
+import type { Change, Tree } from '../git/tree.ts';
+import type { Span } from '../syntax/types.ts';
+import type { Command } from '../system/process.ts';
+
+// Every path here is relative to the root of the repository, with forward slashes, unless it says otherwise.
+
+/** A test runner. `runners/<name>/runner.ts` exports one as `runner`. */
+export interface Runner {
+  readonly name: string;
+  /** The projects that use this runner. It is asked about every tree, so it reads little: see `Tree.find`. */
+  detect(tree: Tree): Promise<Project[]>;
+  /** The project that the policy describes. Undefined where the settings do not name or imply this runner. */
+  configure(settings: ProjectSettings, tree: Tree): Promise<Project | undefined>;
+  /** Whether a file configures how tests are found or run. Manifests are not: see `manifest`. */
+  isHarness(path: string): boolean;
+  /** For files that declare dependencies, and may hold some harness too. */
+  readonly manifest?: Manifest;
+  /**
+   * Whether a change can alter a result although its trace does not name the path: a config, a lockfile, a new file
+   * that an import would now resolve to. It is called often.
+   */
+  reaches(change: Change, trace: Trace, project: Project): boolean;
+  /** What results depend on outside the tree: the toolchain and the installed dependencies. It is quick. */
+  fingerprint(project: Project, host: Host): Promise<string>;
+  /** The runner's own command line for these units, or for all, run in `project.dir`. `only` names one test. */
+  command(project: Project, units?: readonly string[], only?: TestName): Command;
+  /**
+   * Makes a checkout ready to run: dependencies, links, builds. The engine calls it before `start` and after each
+   * change of tree, so it returns at once where nothing is to do.
+   */
+  provide(project: Project, workspace: Workspace): Promise<void>;
+  /** Throws a `TddError` where the runner is missing or its config is invalid. */
+  start(project: Project, workspace: Workspace): Promise<Session>;
+}
+
+export interface Manifest {
+  /** Matches the file's own name. Lockfiles match too. */
+  readonly name: RegExp;
+  /** `later`, with its test script and runner settings as in `earlier`. The very same text where those agree. */
+  restoreHarness(path: string, earlier: string, later: string): string;
+}
+
+/** One runner in one folder. It is plain data: projects that are equal as JSON share sessions and results. */
+export interface Project {
+  readonly runner: string;
+  /** `'.'` for the root. */
+  readonly dir: string;
+  /** The runner's own: arguments from the test script, and so on. */
+  readonly settings: unknown;
+}
+
+/** The machine, and the user's own checkout. Nothing in that may be written. */
+export interface Host {
+  /** The absolute path of the user's working tree. */
+  readonly userRoot: string;
+  /** An absolute folder that lasts between audits, for installs and build caches. Other processes share it. */
+  readonly store: string;
+  /** The environment for tests: `CI=true`, a throwaway `HOME` and temp folder, no secrets. */
+  readonly env: Record<string, string>;
+  readonly timeouts: { readonly run: number; readonly install: number };
+  /** Tells the user of slow work, such as an install. */
+  note(message: string): void;
+}
+
+/** A scratch checkout. The engine lays one tree after another in it, with current modification times. */
+export interface Workspace extends Host {
+  /** The absolute path of the checkout. */
+  readonly root: string;
+  /** An absolute folder outside the checkout, for reports and the like. It goes with the checkout. */
+  readonly temp: string;
+  /** The tree that is laid now. */
+  readonly tree: Tree;
+  /** Spares a path that is not in the tree, such as `node_modules`, when the engine clears what tests left behind. */
+  keep(path: string): void;
+}
+
+/** A runner in a checkout, warm where it can be. Calls never overlap. */
+export interface Session {
+  /**
+   * Another tree has been laid. Resolves false where the session cannot go on, as after a change to the runner's
+   * config; the engine then starts a new one.
+   */
+  update(changes: readonly Change[]): Promise<boolean>;
+  list(): Promise<Listing>;
+  /** One result for each unit. Throws a `TddError` where the runner crashes, or a `RunTimeout`. */
+  run(request: RunRequest): Promise<UnitResult[]>;
+  /** The units that reach these files by the import graph. Only hooks use it, until there are traces. */
+  related?(paths: readonly string[]): Promise<string[]>;
+  /** Also after a failure. It never throws. */
+  close(): Promise<void>;
+}
+
+export interface Listing {
+  /** A unit is the least that the runner runs: a test file, a package, or `'.'` for everything. */
+  readonly units: readonly Unit[];
+  /** Setup files and what the config imports. */
+  readonly harness: readonly string[];
+  /** The project runs one unit at a time, so two checkouts must not run it at once. */
+  readonly serial: boolean;
+  /** What the listing depends on, besides the names of the files in the tree. */
+  readonly trace: Trace;
+}
+
+export interface Unit {
+  readonly id: string;
+  /** The files that hold its tests, as far as is known before a run. */
+  readonly files: readonly string[];
+}
+
+export interface RunRequest {
+  readonly units: readonly string[];
+  /** Source files whose coverage is wanted. */
+  readonly cover: ReadonlySet<string>;
+  /** The run may stop at the first failure, and leave out the results of later units. */
+  readonly bail: boolean;
+  readonly timeoutSeconds: number;
+}
+
+export interface UnitResult {
+  readonly unit: string;
+  readonly files: readonly FileResult[];
+  readonly trace: Trace;
+  /** For each file of `cover` that the unit loaded. Undefined where the runner cannot measure it. */
+  readonly coverage?: Readonly<Record<string, Coverage>>;
+  readonly milliseconds: number;
+}
+
+export interface FileResult {
+  readonly file: string;
+  /** In the order of the source. Tests that a failure of the file kept from running are left out. */
+  readonly tests: readonly TestResult[];
+  /** The file did not load, a hook around its tests failed, the run was cut short, or an error went unhandled. */
+  readonly failure?: Failure;
+}
+
+/** The titles of the enclosing suites, then the test's own. */
+export type TestName = readonly string[];
+
+export interface TestResult {
+  readonly name: TestName;
+  /** As the runner counts it: an expected failure that fails has passed. */
+  readonly status: 'passed' | 'failed' | 'skipped';
+  readonly failure?: Failure;
+  /** It passed only on one of the runner's own retries. */
+  readonly retried?: boolean;
+}
+
+export interface Failure {
+  /**
+   * `missing`: a module, export, function or other symbol does not exist, at compile time or at run time.
+   * `syntax`: a file does not parse. `exception`: anything else that was thrown, other compile errors included.
+   */
+  readonly kind: 'assertion' | 'exception' | 'missing' | 'syntax' | 'timeout';
+  /** The runner's own words, without colour, stack frames or scratch paths. */
+  readonly message: string;
+  /** The runner's diff or code frame, if the message lacks it. */
+  readonly detail?: string;
+  /** Where it was thrown, or the file that does not parse: the nearest place in the tree. */
+  readonly file?: string;
+  readonly line?: number;
+}
+
+/** What a result depends on. It holds for any tree in which these paths are the same. */
+export interface Trace {
+  /** Modules that were run. With coverage, a change inside a function that was never entered does not count. */
+  readonly loads: readonly string[];
+  /** Files that were read, compiled or looked for, found or not. The runner's config and snapshots belong here. */
+  readonly reads: readonly string[];
+  /** Folders that were listed: a file added or deleted at any depth counts. The root is `'.'`. */
+  readonly lists: readonly string[];
+  /**
+   * What else it may have read unseen. `data`: any file but code and prose, through a plugin. `tree`: any file, as when
+   * it did not load or the runner cannot be traced. `subprocess`: the same, and coverage misses what the child ran.
+   */
+  readonly beyond: 'nothing' | 'data' | 'tree' | 'subprocess';
+}
+
+/** Sorted spans of a file's text, as `Tree.text` gives it. Text in neither list is unknown. */
+export interface Coverage {
+  readonly ran: readonly Span[];
+  readonly unrun: readonly Span[];
+}
