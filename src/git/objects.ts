@@ -18,6 +18,7 @@ export class Objects {
   readonly idBytes: number;
   private readonly cwd: string;
   private readonly format: string;
+  private readonly env: Record<string, string>;
   private readonly made = new Map<string, Buffer>();
   private requests: Request[] = [];
   private answered = 0;
@@ -26,7 +27,8 @@ export class Objects {
   private buffered = 0;
   private needed = 1;
 
-  constructor(cwd: string, format: string) {
+  constructor(cwd: string, format: string, env: Record<string, string> = {}) {
+    this.env = env;
     this.cwd = cwd;
     this.format = format;
     this.idBytes = format === 'sha256' ? 32 : 20;
@@ -54,7 +56,7 @@ export class Objects {
   }
 
   private startReader(): ChildProcessWithoutNullStreams {
-    const child = spawn('git', ['cat-file', '--batch'], { cwd: this.cwd, env: gitEnv() });
+    const child = spawn('git', ['cat-file', '--batch'], { cwd: this.cwd, env: { ...gitEnv(), ...this.env } });
     let stderr = '';
     child.stderr.on('data', (text: Buffer) => (stderr += text.toString()));
     child.stdout.on('data', (chunk: Buffer) => this.receive(chunk));

@@ -1,0 +1,83 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { extract } from '../git/extract.ts';
+import type { Repository } from '../git/repository.ts';
+import type { Change, Entry, Tree } from '../git/tree.ts';
+import { unique } from '../system/collections.ts';
+import { foldersOf } from './paths.ts';
+
+/** Stands for a file that a test or a build wrote. */
+const UNKNOWN: Entry = { mode: 'file', oid: '' };
+
+/** A folder that holds one tree after another, and nothing that an earlier one's tests left behind. */
+export class Checkout {
+  readonly root: string;
+  tree: Tree;
+  private readonly repository: Repository;
+  /** When each file's inode last changed. A test cannot set that back. */
+  private readonly stamps = new Map<string, number>();
+  private readonly kept = new Set(['.git']);
+  private readonly keptFolders = new Set<string>();
+
+  constructor(repository: Repository, root: string, empty: Tree) {
+    this.repository = repository;
+    this.root = root;
+    this.tree = empty;
+    fs.mkdirSync(root, { recursive: true });
+  }
+
+  keep(file: string): void {
+    this.kept.add(path.posix.normalize(file));
+    for (const folder of foldersOf(file)) this.keptFolders.add(folder);
+  }
+
+  /** Makes the folder hold exactly `tree`, and returns all that this changed on disk. */
+  async lay(tree: Tree): Promise<Change[]> {
+    const strays = this.strays();
+    for (const stray of strays) this.remove(stray);
+    const changes = this.tree.changesTo(tree);
+    const changing = new Set(changes.map((change) => change.path));
+    for (const [file, stamp] of this.stamps) {
+      if (!changing.has(file) && this.stampOf(file) !== stamp) {
+        changes.push({ path: file, before: UNKNOWN, after: tree.entry(file) });
+      }
+    }
+
+    for (const { path: file } of changes) {
+      this.remove(file);
+      this.stamps.delete(file);
+    }
+    const emptied = unique(changes.filter(({ after }) => !after).flatMap((change) => foldersOf(change.path)));
+    for (const folder of emptied) if (!tree.hasFolder(folder) && !this.keptFolders.has(folder)) this.remove(folder);
+
+    const written = changes.filter(({ after }) => after).map((change) => change.path);
+    await extract(this.repository, tree, written, this.root);
+    for (const file of written) this.stamps.set(file, this.stampOf(file));
+    this.tree = tree;
+    const removed = strays.filter((stray) => !changing.has(stray));
+    return [...changes, ...removed.map((stray) => ({ path: stray, before: UNKNOWN, after: undefined }))];
+  }
+
+  /** The outermost files and folders that are neither in the tree nor kept. */
+  strays(folder = '.'): string[] {
+    return fs.readdirSync(path.join(this.root, folder), { withFileTypes: true }).flatMap((found) => {
+      const file = folder === '.' ? found.name : `${folder}/${found.name}`;
+      if (this.kept.has(file) || this.stamps.has(file)) return [];
+      const expected = found.isDirectory() && (this.tree.hasFolder(file) || this.keptFolders.has(file));
+      return expected ? this.strays(file) : [file];
+    });
+  }
+
+  private stampOf(file: string): number {
+    return fs.lstatSync(path.join(this.root, file), { throwIfNoEntry: false })?.ctimeMs ?? -1;
+  }
+
+  private remove(file: string): void {
+    try {
+      fs.rmSync(path.join(this.root, file), { recursive: true, force: true });
+    } catch (error) {
+      // A file stands where this path has a folder, so there is nothing to remove.
+      if ((error as NodeJS.ErrnoException).code !== 'ENOTDIR') throw error;
+    }
+  }
+}

@@ -1,0 +1,178 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Policy } from '../config/schema.ts';
+import { lendObjects } from '../git/extract.ts';
+import type { Repository } from '../git/repository.ts';
+import type { Change, Entry, Tree } from '../git/tree.ts';
+import { runnerNamed } from '../runners/index.ts';
+import type { Host, Listing, Project, RunRequest, Session, Trace, UnitResult, Workspace } from '../runners/types.ts';
+import { TddError } from '../system/errors.ts';
+import { type Command, type Exit, run } from '../system/process.ts';
+import { createScratch, type Scratch } from '../system/scratch.ts';
+import { shellLine } from '../system/text.ts';
+import { Checkout } from './checkout.ts';
+import { foldersOf } from './paths.ts';
+
+export interface LaneSetup {
+  repository: Repository;
+  policy: Policy;
+  host: Host;
+  empty: Tree;
+  copies: readonly [string, Entry][];
+}
+
+export type Executed = Exit & { timedOut: boolean };
+
+/** One scratch checkout with its warm runners. It does one thing at a time. */
+export class Lane {
+  private readonly setup: LaneSetup;
+  private readonly scratch: Scratch = createScratch();
+  private readonly checkout: Checkout;
+  private readonly workspace: Workspace;
+  /** By project, with the changes that each has yet to hear of. */
+  private readonly sessions = new Map<string, { session: Session; unheard: Change[] }>();
+  /** The tree that is laid, until something has run on it. */
+  private pristine: Tree | undefined;
+  /** What builds wrote into the checkout. */
+  private generated = new Set<string>();
+  private head: Promise<string | undefined> | undefined;
+
+  constructor(setup: LaneSetup) {
+    this.setup = setup;
+    const checkout = new Checkout(setup.repository, this.place('repo'), setup.empty);
+    this.checkout = checkout;
+    this.workspace = {
+      ...setup.host,
+      env: { ...setup.host.env, HOME: this.place('home'), TMPDIR: this.place('tmp') },
+      root: checkout.root,
+      temp: this.place('runner'),
+      get tree(): Tree {
+        return checkout.tree;
+      },
+      keep: (file) => checkout.keep(file),
+    };
+    fs.mkdirSync(this.workspace.temp);
+  }
+
+  list(tree: Tree, projects: readonly Project[], project: Project): Promise<Listing> {
+    return this.withSession(tree, projects, project, async (session) => {
+      const listing = await session.list();
+      return { ...listing, trace: this.widen(listing.trace) };
+    });
+  }
+
+  run(tree: Tree, projects: readonly Project[], project: Project, request: RunRequest): Promise<UnitResult[]> {
+    return this.withSession(tree, projects, project, async (session) => {
+      this.pristine = undefined;
+      return (await session.run(request)).map((result) => ({ ...result, trace: this.widen(result.trace) }));
+    });
+  }
+
+  related(tree: Tree, projects: readonly Project[], project: Project, paths: string[]): Promise<string[] | undefined> {
+    return this.withSession(tree, projects, project, async (session) => session.related?.(paths));
+  }
+
+  /** Runs any command on a tree. No scratch path is left in its output. */
+  async execute(tree: Tree, projects: readonly Project[], command: Command, dir: string): Promise<Executed> {
+    await this.lay(tree, projects);
+    this.pristine = undefined;
+    return this.runCommand(command, dir);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.sessions.keys()].map((key) => this.endSession(key)));
+    this.scratch.remove();
+  }
+
+  private async withSession<T>(
+    tree: Tree,
+    projects: readonly Project[],
+    project: Project,
+    use: (session: Session) => Promise<T>,
+  ): Promise<T> {
+    await this.lay(tree, projects);
+    const key = JSON.stringify(project);
+    try {
+      const warm = this.sessions.get(key);
+      // A runner cannot know which of its modules a build has replaced.
+      const usable = warm && this.generated.size === 0 && (await warm.session.update(warm.unheard.splice(0)));
+      if (usable) return await use(warm.session);
+      await this.endSession(key);
+      const session = await runnerNamed(project.runner).start(project, this.workspace);
+      this.sessions.set(key, { session, unheard: [] });
+      return await use(session);
+    } catch (error) {
+      await this.endSession(key);
+      throw error;
+    }
+  }
+
+  private async lay(tree: Tree, projects: readonly Project[]): Promise<void> {
+    if (this.pristine?.id === tree.id) return;
+    this.pristine = undefined;
+    const { repository, policy, copies } = this.setup;
+    const changes = await this.checkout.lay(tree.with(copies.filter(([file]) => !tree.has(file))));
+    lendObjects(repository, await (this.head ??= repository.findCommit('HEAD')), this.checkout.root);
+    for (const folder of [this.place('home'), this.place('tmp')]) {
+      fs.rmSync(folder, { recursive: true, force: true });
+      fs.mkdirSync(folder);
+    }
+    const current = new Set(projects.map((project) => JSON.stringify(project)));
+    for (const [key, warm] of this.sessions) {
+      if (current.has(key)) warm.unheard = warm.unheard.concat(changes);
+      else await this.endSession(key);
+    }
+
+    for (const project of projects) await runnerNamed(project.runner).provide(project, this.workspace);
+    if (policy.prepare !== undefined) await this.prepare(policy.prepare);
+    this.generated = new Set(this.checkout.strays());
+    this.pristine = tree;
+  }
+
+  private async prepare(command: Command): Promise<void> {
+    const { code, timedOut, output } = await this.runCommand(command, '.');
+    if (code === 0) return;
+    throw new TddError(
+      `The policy's prepare command, ${describeCommand(command)}, ${timedOut ? 'timed out' : 'failed'}.`,
+      'Make it succeed on every commit, reds included, or change `prepare` in .tdd.config.json.',
+      output,
+    );
+  }
+
+  private async runCommand(command: Command, dir: string): Promise<Executed> {
+    const { root, env, timeouts } = this.workspace;
+    const cwd = path.join(root, dir);
+    const programs = [cwd, root].map((folder) => path.join(folder, 'node_modules', '.bin'));
+    const PATH = [...programs, env['PATH']].join(path.delimiter);
+    const result = await run(command, { cwd, env: { ...env, PATH, NO_COLOR: '1' }, timeoutSeconds: timeouts.run });
+    const output = result.output
+      .replaceAll(`${root}/`, '')
+      .replaceAll(root, '.')
+      .replaceAll(this.scratch.path, '…')
+      .replaceAll(`${this.setup.repository.root}/`, '');
+    return { ...result, output };
+  }
+
+  /** What a build wrote may come from any file, and coverage cannot see the source behind it. */
+  private widen(trace: Trace): Trace {
+    if (this.generated.size === 0) return trace;
+    const isGenerated = (file: string): boolean => [file, ...foldersOf(file)].some((part) => this.generated.has(part));
+    return [trace.loads, trace.reads, trace.lists].flat().some(isGenerated)
+      ? { ...trace, beyond: 'subprocess' }
+      : trace;
+  }
+
+  private async endSession(key: string): Promise<void> {
+    const warm = this.sessions.get(key);
+    this.sessions.delete(key);
+    await warm?.session.close();
+  }
+
+  private place(name: string): string {
+    return path.join(this.scratch.path, name);
+  }
+}
+
+export function describeCommand(command: Command): string {
+  return `\`${typeof command === 'string' ? command : shellLine(command)}\``;
+}

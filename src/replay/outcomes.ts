@@ -1,0 +1,53 @@
+import type { Tree } from '../git/tree.ts';
+import type { FileResult, Project, UnitResult } from '../runners/types.ts';
+
+export interface UnitOutcome extends UnitResult {
+  readonly project: Project;
+}
+
+export interface FileOutcome extends FileResult {
+  readonly unit: UnitOutcome;
+}
+
+/** The outcomes of the tests on a tree. */
+export interface Outcomes {
+  readonly tree: Tree;
+  readonly units: readonly UnitOutcome[];
+  /** By path. A file that the runners did not collect is not here. */
+  readonly files: ReadonlyMap<string, FileOutcome>;
+}
+
+export interface Query {
+  /** Only the units that hold these test files. */
+  files?: Iterable<string>;
+  /** Source files whose coverage must be known, in units that load them. */
+  covering?: Iterable<string>;
+  /** Run again, whatever is known. */
+  fresh?: boolean;
+  /** Stop at the first failure. Later units may then be missing. */
+  bail?: boolean;
+  /** In place of the policy's. Past it, a `RunTimeout` is thrown. */
+  timeoutSeconds?: number;
+}
+
+const filesOf = new WeakMap<UnitOutcome, FileOutcome[]>();
+
+export function gather(tree: Tree, units: readonly UnitOutcome[]): Outcomes {
+  const files = new Map<string, FileOutcome>();
+  for (const unit of units) {
+    if (!filesOf.has(unit))
+      filesOf.set(
+        unit,
+        unit.files.map((file) => ({ ...file, unit })),
+      );
+    for (const file of filesOf.get(unit) ?? []) {
+      // Two projects may collect one file. The one that finds tests in it speaks for it.
+      if (!files.get(file.file)?.tests.length) files.set(file.file, file);
+    }
+  }
+  return { tree, units, files };
+}
+
+export function hasFailure({ files }: UnitResult): boolean {
+  return files.some(({ failure, tests }) => failure ?? tests.some(({ status }) => status === 'failed'));
+}

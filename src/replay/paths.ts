@@ -1,0 +1,39 @@
+import path from 'node:path';
+
+// What a path alone says of a file. What a runner collects, and the policy, outrank it.
+
+const CODE = new Set(
+  `js jsx mjs cjs ts tsx mts cts vue svelte astro coffee py pyx go rs java kt kts scala groovy clj cljs rb php cs fs vb ex
+  exs erl c h cc cpp cxx hpp hh m mm swift dart lua pl pm r jl zig nim hs ml elm sol sh bash zsh ps1 sql wat`.split(
+    /\s+/,
+  ),
+);
+const PROSE =
+  /\.(md|markdown|mdx|rst|adoc)$|(^|\/)(readme|licen[cs]e|changelog|notice|authors|copying)(\.txt)?$|^docs?\/.*\.txt$/i;
+const TEST_NAME = /([._-](test|spec|cy|e2e)s?(-d)?\.|^test[_-].*\.|^tests?\.)\w+$|[a-z0-9]Tests?\.(java|kt|cs|php)$/;
+const TEST_FOLDER = /(^|\/)(tests?|__tests?__|__specs?__|[\w.]+\.Tests?)\/|^(specs?|e2e|cypress)\//i;
+const SUPPORT =
+  /(^|\/)(__(mocks|fixtures|snapshots)__|test[-_]?(data|utils?|helpers?|support|fixtures))(\/|\.\w+$)|^fixtures\/|\.snap$/i;
+
+export function isCode(file: string): boolean {
+  return CODE.has(path.extname(file).slice(1).toLowerCase());
+}
+
+export function isProse(file: string): boolean {
+  return PROSE.test(file);
+}
+
+export function looksLikeTest(file: string): boolean {
+  return isCode(file) && (TEST_NAME.test(path.basename(file)) || TEST_FOLDER.test(file));
+}
+
+/** Tests, and the helpers, fixtures, snapshots and mocks that go with them. */
+export function belongsToTests(file: string): boolean {
+  return looksLikeTest(file) || TEST_FOLDER.test(file) || SUPPORT.test(file);
+}
+
+/** The folders that hold a path, the nearest first and the root, `'.'`, last. */
+export function foldersOf(file: string): string[] {
+  const parent = path.posix.dirname(file);
+  return parent === '.' ? ['.'] : [parent, ...foldersOf(parent)];
+}

@@ -1,0 +1,159 @@
+import os from 'node:os';
+import path from 'node:path';
+import type { Policy } from '../config/schema.ts';
+import type { Repository } from '../git/repository.ts';
+import type { Tree } from '../git/tree.ts';
+import { runnerNamed } from '../runners/index.ts';
+import type { Host, Listing, Project, Unit } from '../runners/types.ts';
+import { remember } from '../system/collections.ts';
+import { digest } from '../system/digest.ts';
+import { version } from '../system/package.ts';
+import type { Command } from '../system/process.ts';
+import { affectedFiles } from './affected.ts';
+import { Cache } from './cache.ts';
+import { readCopies } from './copies.ts';
+import { policyEnv, testEnv } from './environment.ts';
+import type { Executed, LaneSetup } from './lane.ts';
+import { Lanes } from './lanes.ts';
+import { gather, type Outcomes, type Query, type UnitOutcome } from './outcomes.ts';
+import { projectsOf } from './projects.ts';
+import { Suite, type SuiteContext } from './suite.ts';
+
+export interface ReplayOptions {
+  /** Reuse a result only for the very same tree. */
+  full: boolean;
+  /** Where results are kept between processes, if anywhere. */
+  cacheDir: string | undefined;
+  jobs: number | undefined;
+  note(message: string): void;
+}
+
+/** The replay engine: the outcomes of the tests on any tree. Ask for many trees at once, and close it when done. */
+export class Replay {
+  /** Units that were run, and results that were reused. */
+  readonly stats = { ran: 0, reused: 0 };
+  private readonly setup: LaneSetup;
+  private readonly context: SuiteContext;
+  private readonly key: string;
+  private readonly suites = new Map<string, Promise<Suite>>();
+  private readonly detected = new WeakMap<Tree, Promise<Project[]>>();
+
+  private constructor(setup: LaneSetup, options: ReplayOptions) {
+    const { repository, policy, copies } = setup;
+    this.setup = setup;
+    this.key = digest(
+      version,
+      import.meta.env.BUILD_ID,
+      policyEnv(policy),
+      setup.host.env['TZ'],
+      policy.prepare,
+      copies,
+    );
+    this.context = {
+      cache: new Cache(options.cacheDir, repository.objects),
+      lanes: new Lanes(setup, options.jobs ?? Math.min(os.availableParallelism(), 4)),
+      full: options.full,
+      timeoutSeconds: policy.timeouts.run,
+      watched: new Set(),
+      stats: this.stats,
+      projects: (tree) => this.projects(tree),
+    };
+  }
+
+  static async open(repository: Repository, policy: Policy, options: ReplayOptions): Promise<Replay> {
+    const host: Host = {
+      userRoot: repository.root,
+      store: path.join(process.env['XDG_CACHE_HOME'] || path.join(os.homedir(), '.cache'), 'tdd-audit'),
+      env: testEnv(policy),
+      timeouts: policy.timeouts,
+      note: options.note,
+    };
+    const [empty, copies] = await Promise.all([repository.treeOf(null), readCopies(repository, policy.copy)]);
+    return new Replay({ repository, policy, host, empty, copies }, options);
+  }
+
+  /** Names the source files that differ among the trees to come. Runs record their coverage, which narrows selection. */
+  watch(files: Iterable<string>): void {
+    for (const file of files) this.context.watched.add(file);
+  }
+
+  projects(tree: Tree): Promise<Project[]> {
+    return remember(this.detected, tree, () => projectsOf(tree, this.setup.policy));
+  }
+
+  /** What each project's runner collects. No test runs. */
+  listings(tree: Tree): Promise<(Listing & { project: Project })[]> {
+    return this.eachSuite(tree, async (suite) => [{ ...(await suite.listing(tree)), project: suite.project }]);
+  }
+
+  async outcomes(tree: Tree, query: Query = {}): Promise<Outcomes> {
+    const files = query.files && new Set(query.files);
+    if (files?.size === 0) return gather(tree, []);
+    const covering = [...(query.covering ?? [])];
+    const wanted = (unit: Unit): boolean =>
+      !files || unit.files.length === 0 || unit.files.some((file) => files.has(file));
+    return gather(tree, await this.results(tree, wanted, { ...query, covering }));
+  }
+
+  /** Runs one share of the units, for the cache. `index` counts from 1. */
+  async fillShard(tree: Tree, index: number, count: number): Promise<void> {
+    await this.results(tree, ({ id }) => Number.parseInt(digest(id).slice(0, 8), 16) % count === index - 1, {});
+  }
+
+  /** The test files that the change from `earlier` to `later` is likely to affect. */
+  affected(earlier: Tree, later: Tree): Promise<string[]> {
+    return this.eachSuite(later, (suite) =>
+      affectedFiles(suite, earlier, later, (paths) =>
+        this.context.lanes.use(async (lane) => lane.related(later, await this.projects(later), suite.project, paths)),
+      ),
+    );
+  }
+
+  /** Runs a command in a checkout of `tree`, with its dependencies and the tests' environment. `dir` is in the tree. */
+  async execute(tree: Tree, command: Command, dir = '.', fresh = false): Promise<Executed> {
+    const projects = await this.projects(tree);
+    const prints = await Promise.all(projects.map((project) => this.keyOf(project)));
+    const shelf = this.context.cache.shelf<Executed>(digest(this.key, prints, command, dir));
+    const known = shelf.items.find(({ treeId }) => treeId === tree.id);
+    if (known && !fresh) return known.value;
+    const executed = await this.context.lanes.use((lane) => lane.execute(tree, projects, command, dir));
+    shelf.add(tree, executed, !executed.timedOut && !executed.missing);
+    return executed;
+  }
+
+  /** Keeps a flaky unit's results out of the cache, so that the next audit runs it anew. */
+  async distrust({ project, unit }: UnitOutcome): Promise<void> {
+    (await this.suite(project)).distrust(unit);
+  }
+
+  /** Writes what has been learnt so far to the cache. */
+  save(): void {
+    this.context.cache.save();
+  }
+
+  async close(): Promise<void> {
+    await this.context.lanes.close();
+    this.save();
+  }
+
+  private results(tree: Tree, wanted: (unit: Unit) => boolean, query: Query): Promise<UnitOutcome[]> {
+    return this.eachSuite(tree, async (suite) => {
+      const units = (await suite.listing(tree)).units.filter(wanted).map(({ id }) => id);
+      return suite.results(tree, units, query);
+    });
+  }
+
+  private async eachSuite<T>(tree: Tree, ask: (suite: Suite) => Promise<T[]>): Promise<T[]> {
+    const projects = await this.projects(tree);
+    return (await Promise.all(projects.map(async (project) => ask(await this.suite(project))))).flat();
+  }
+
+  private suite(project: Project): Promise<Suite> {
+    const make = async (): Promise<Suite> => new Suite(project, await this.keyOf(project), this.context);
+    return remember(this.suites, JSON.stringify(project), make);
+  }
+
+  private async keyOf(project: Project): Promise<string> {
+    return digest(this.key, project, await runnerNamed(project.runner).fingerprint(project, this.setup.host));
+  }
+}

@@ -1,0 +1,99 @@
+import path from 'node:path';
+import type { Change, Tree } from '../git/tree.ts';
+import { runnerNamed } from '../runners/index.ts';
+import type { Listing, Project, Trace, UnitResult } from '../runners/types.ts';
+import { remember } from '../system/collections.ts';
+import { carryCoverage } from './narrow.ts';
+import { foldersOf, isCode, isProse } from './paths.ts';
+
+// When a result from one tree holds for another.
+
+export interface Carried {
+  result: UnitResult;
+  /** Modules that differ, in functions that the run never entered. */
+  narrowed: string[];
+}
+
+const indexes = new WeakMap<Trace, Record<'loads' | 'reads' | 'lists', Set<string>>>();
+const diffs = new WeakMap<Tree, WeakMap<Tree, Change[]>>();
+
+export function changesBetween(earlier: Tree, later: Tree): Change[] {
+  const known = remember(diffs, later, () => new WeakMap<Tree, Change[]>());
+  return remember(known, earlier, () => earlier.changesTo(later));
+}
+
+/** The result as it would be on `later`, or undefined where the unit must run again. */
+export async function carry(
+  result: UnitResult,
+  project: Project,
+  earlier: Tree,
+  later: Tree,
+): Promise<Carried | undefined> {
+  const narrowed: string[] = [];
+  for (const change of changesBetween(earlier, later)) {
+    const effect = effectOf(change, result.trace, project, earlier, later);
+    if (effect === 'whole' || result.files.some(({ file }) => file === change.path)) return undefined;
+    if (effect === 'module') narrowed.push(change.path);
+  }
+  if (narrowed.length === 0) return { result, narrowed };
+
+  const coverage = { ...result.coverage };
+  for (const file of narrowed) {
+    const carried = coverage[file] && (await carryCoverage(coverage[file], file, earlier, later));
+    if (!carried) return undefined;
+    coverage[file] = carried;
+  }
+  return { result: { ...result, coverage }, narrowed };
+}
+
+export function listingHolds(listing: Listing, project: Project, earlier: Tree, later: Tree): boolean {
+  const couldBeTest = (file: string): boolean =>
+    !isProse(file) || listing.units.some(({ id }) => path.extname(id) === path.extname(file));
+  return changesBetween(earlier, later).every(
+    (change) =>
+      (Boolean(change.before && change.after) || !couldBeTest(change.path)) &&
+      effectOf(change, listing.trace, project, earlier, later) === 'none',
+  );
+}
+
+/** `module`: it edits a module that was loaded, which may matter or not. */
+export function effectOf(
+  change: Change,
+  trace: Trace,
+  project: Project,
+  earlier: Tree,
+  later: Tree,
+): 'none' | 'module' | 'whole' {
+  const { path: file, before, after } = change;
+  if (trace.beyond === 'tree' || trace.beyond === 'subprocess') return 'whole';
+  if (trace.beyond === 'data' && !isCode(file) && !isProse(file)) return 'whole';
+  // A link or a submodule stands for paths that no diff lists.
+  if ([before?.mode, after?.mode].some((mode) => mode === 'symlink' || mode === 'submodule')) return 'whole';
+
+  const { loads, reads, lists } = indexOf(trace);
+  if (reads.has(file) || runnerNamed(project.runner).reaches(change, trace, project)) return 'whole';
+  if (before && after) return loads.has(file) ? 'module' : 'none';
+  const noticed = (folder: string): boolean =>
+    lists.has(folder) || (reads.has(folder) && earlier.hasFolder(folder) !== later.hasFolder(folder));
+  return loads.has(file) || foldersOf(file).some(noticed) ? 'whole' : 'none';
+}
+
+/** Whether the run is known to have loaded or read a file. */
+export function names(trace: Trace, file: string): boolean {
+  const { loads, reads } = indexOf(trace);
+  return loads.has(file) || reads.has(file);
+}
+
+/** Whether the run may have depended on a file. */
+export function mayUse(trace: Trace, file: string): boolean {
+  if (trace.beyond === 'tree' || trace.beyond === 'subprocess' || names(trace, file)) return true;
+  return foldersOf(file).some((folder) => indexOf(trace).lists.has(folder));
+}
+
+function indexOf(trace: Trace): Record<'loads' | 'reads' | 'lists', Set<string>> {
+  return remember(indexes, trace, () => ({
+    loads: new Set(trace.loads),
+    reads: new Set(trace.reads),
+    lists: new Set(trace.lists),
+  }));
+}
