@@ -29,6 +29,8 @@ export interface JavaScriptProject extends Project {
     readonly nodeArgs: readonly string[];
     /** The variables that it sets. */
     readonly env: Readonly<Record<string, string>>;
+    /** The files that it loads variables from, through a wrapper such as `dotenv`, from `dir`. */
+    readonly envFiles?: readonly string[];
     /** Shell lines that come before the runner: `pretest`, and the earlier parts of the script. */
     readonly before: readonly string[];
   };

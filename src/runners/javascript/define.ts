@@ -1,0 +1,26 @@
+import type { Runner } from '../types.ts';
+import { fingerprint } from './dependencies/fingerprint.ts';
+import { configureProject } from './detect/configure.ts';
+import { detectProjects } from './detect/projects.ts';
+import { isHarness, manifestOf } from './harness.ts';
+import { reaches } from './reaches.ts';
+import type { JavaScriptProject, JavaScriptRunnerSpec } from './types.ts';
+
+/** A whole runner, from the little that sets one JavaScript runner apart. */
+export function javascriptRunner(spec: JavaScriptRunnerSpec): Runner {
+  return {
+    name: spec.name,
+    detect: (tree) => detectProjects(spec, tree),
+    configure: (settings, tree) => configureProject(spec, settings, tree),
+    isHarness: (path) => isHarness(spec, path),
+    manifest: manifestOf(spec.manifestKeys),
+    reaches: (change, trace, project) => reaches(spec, change, trace, project as JavaScriptProject),
+    fingerprint,
+    command: (project, units, only) => spec.command(project as JavaScriptProject, units, only),
+    async provide(project, workspace) {
+      const { provide } = await import('./dependencies/provide.ts');
+      await provide(project as JavaScriptProject, workspace, spec.packageName);
+    },
+    start: (project, workspace) => spec.start(project as JavaScriptProject, workspace),
+  };
+}

@@ -1,0 +1,89 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { groupBy } from '../../../system/collections.ts';
+import { dependenciesOf, stringsIn } from '../packages.ts';
+import { entriesOf, installedFolders, manifestAt } from './installed.ts';
+
+export interface Mirror {
+  /** The absolute folder that holds the installed packages. */
+  readonly base: string;
+  /** The absolute folder of the checkout. */
+  readonly checkout: string;
+  /** Absolute folders of packages that are copied, because a link would not do. */
+  readonly copied: readonly string[];
+}
+
+/** Other names with a dot are caches, or records that would invite a package manager to write through the links. */
+const KEPT_DOT_NAME = /^\.(bin|pnpm|prisma|yarn-state\.yml)$/;
+
+/**
+ * Builds a real folder of links to the packages in `source`, so that caches are written in the checkout. A link that
+ * stays inside the base, as one to a workspace does, leads to the same place in the checkout.
+ */
+export function mirrorModules(mirror: Mirror, source: string, target: string): void {
+  fs.mkdirSync(target, { recursive: true });
+  const parent = path.basename(source);
+  for (const entry of entriesOf(source)) {
+    const { name } = entry;
+    if (name.startsWith('.') && !KEPT_DOT_NAME.test(name)) continue;
+    const [from, to] = [path.join(source, name), path.join(target, name)];
+    if (entry.isSymbolicLink()) fs.symlinkSync(destinationOf(mirror, from), to);
+    else if (parent === '.bin') copyProgram(mirror, from, to);
+    else if (!entry.isDirectory()) fs.copyFileSync(from, to);
+    else if (name === '.prisma' || mirror.copied.includes(from)) copyPackage(mirror, from, to);
+    else if (isContainer(parent, name) || mirror.copied.some((folder) => folder.startsWith(from + path.sep))) {
+      mirrorModules(mirror, from, to);
+    } else fs.symlinkSync(from, to);
+  }
+}
+
+/**
+ * The installed packages that are among `names` or depend on one, however remotely. Node resolves a package's imports
+ * from its real folder, so through a link these would load the workspaces of the base, and not those of the checkout.
+ */
+export function dependentsOf(names: readonly string[], moduleFolders: readonly string[]): string[] {
+  if (names.length === 0) return [];
+  const uses = moduleFolders.flatMap(installedFolders).flatMap((folder) => {
+    const { name, dependencies, peerDependencies, optionalDependencies } = manifestAt(folder);
+    const used = [
+      ...dependenciesOf({ dependencies }),
+      ...stringsIn(peerDependencies),
+      ...stringsIn(optionalDependencies),
+    ];
+    return [String(name), ...used.map(([other]) => other)].map((other) => ({ folder, name: String(name), other }));
+  });
+  const users = groupBy(uses, ({ other }) => other);
+  const reached = new Set(names);
+  const folders = new Set<string>();
+  for (const name of reached) {
+    for (const user of users.get(name) ?? []) {
+      reached.add(user.name);
+      folders.add(user.folder);
+    }
+  }
+  return [...folders];
+}
+
+function isContainer(parent: string, name: string): boolean {
+  return parent === '.pnpm' ? name === 'node_modules' : /^(@|\.bin$|\.pnpm$)/.test(name);
+}
+
+function destinationOf({ base, checkout }: Mirror, link: string): string {
+  const text = fs.readlinkSync(link);
+  const inside = path.relative(base, path.resolve(path.dirname(link), text));
+  if (inside.split(path.sep)[0] !== '..') return path.join(checkout, inside);
+  return path.resolve(fs.realpathSync(path.dirname(link)), text);
+}
+
+/** pnpm's programs are shell scripts, with the base in their `NODE_PATH`. */
+function copyProgram({ base, checkout }: Mirror, from: string, to: string): void {
+  const bytes = fs.readFileSync(from);
+  const content = bytes.includes(0) ? bytes : bytes.toString().replaceAll(base + path.sep, () => checkout + path.sep);
+  fs.writeFileSync(to, content, { mode: 0o755 });
+}
+
+function copyPackage(mirror: Mirror, from: string, to: string): void {
+  const modules = path.join(from, 'node_modules');
+  fs.cpSync(from, to, { recursive: true, mode: fs.constants.COPYFILE_FICLONE, filter: (file) => file !== modules });
+  if (fs.existsSync(modules)) mirrorModules(mirror, modules, path.join(to, 'node_modules'));
+}

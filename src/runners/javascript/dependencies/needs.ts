@@ -1,0 +1,97 @@
+import { posix } from 'node:path';
+import satisfies from 'semver/functions/satisfies.js';
+import type { Tree } from '../../../git/tree.ts';
+import { standingOf } from '../detect/layout.ts';
+import { isWithin, joinFolder } from '../folders.ts';
+import {
+  dependenciesOf,
+  hasPackage,
+  objectIn,
+  type Package,
+  readData,
+  readPackage,
+  stringsIn,
+  workspaceDirs,
+} from '../packages.ts';
+
+/** What a tree needs installed in one folder: a package that stands alone, or the root of some workspaces. */
+export interface Needs {
+  readonly root: string;
+  /** The root, its workspaces, and the packages that they name by path. */
+  readonly packages: readonly Package[];
+  /** Packages from outside the tree. */
+  readonly external: readonly Dependency[];
+  /** Packages of the tree itself, each with the folder whose node_modules holds its link. */
+  readonly links: readonly Link[];
+  /** Tarballs and patches. Their content is part of what is installed. */
+  readonly inputs: readonly string[];
+}
+
+export interface Dependency {
+  /** The folder of the package that declares it. */
+  readonly from: string;
+  readonly name: string;
+  /** A range, or another specifier, such as a tag or an address. */
+  readonly wanted: string;
+}
+
+export interface Link {
+  readonly from: string;
+  readonly name: string;
+  readonly to: Package;
+  /** No manifest asks for it: npm and Yarn link every workspace at the root. */
+  readonly hoisted: boolean;
+}
+
+const BY_PATH = /^(?:file:|link:|portal:|workspace:(?=\.)|(?=\.\.?\/))(.*)/;
+
+export async function needsOf(tree: Tree, root: string): Promise<Needs> {
+  const members = await Promise.all((await workspaceDirs(tree, root)).map((dir) => readPackage(tree, dir)));
+  const byName = new Map(members.concat(await readPackage(tree, root)).map((found) => [found.manifest.name, found]));
+  const pnpm = await readData(tree, posix.join(root, 'pnpm-workspace.yaml'));
+  const isPnpm = 'packages' in pnpm;
+
+  const packages = [await readPackage(tree, root), ...members];
+  const external: Dependency[] = [];
+  const inputs = ['patches', '.yarn/patches'].flatMap((folder) => tree.paths(posix.join(root, folder)));
+  const links: Link[] = members.flatMap((to) =>
+    !isPnpm && typeof to.manifest.name === 'string' ? [{ from: root, name: to.manifest.name, to, hoisted: true }] : [],
+  );
+
+  for (const { dir: from, manifest } of [...packages]) {
+    for (const [name, specifier] of dependenciesOf(manifest)) {
+      const path = BY_PATH.exec(specifier)?.[1];
+      const target = path === undefined || path.startsWith('/') ? undefined : joinFolder(from, path);
+      const member = byName.get(/^workspace:(.+)@/.exec(specifier)?.[1] ?? name);
+      if (target !== undefined && isWithin('.', target) && tree.hasFolder(target)) {
+        const to = packages.find(({ dir }) => dir === target) ?? (await readPackage(tree, target));
+        if (!packages.includes(to) && hasPackage(tree, target)) packages.push(to);
+        links.push({ from, name, to, hoisted: false });
+      } else if (
+        member &&
+        (specifier.startsWith('workspace:') || (!isPnpm && member.dir !== root && fits(member, specifier)))
+      ) {
+        links.push({ from, name, to: member, hoisted: false });
+      } else {
+        if (target !== undefined && tree.has(target)) inputs.push(target);
+        if (from !== root && standingOf(from, true) === 'sample') continue;
+        const catalog = /^catalog:(.*)/.exec(specifier)?.[1];
+        const listed =
+          catalog === undefined ? undefined : (objectIn(pnpm.catalogs)[catalog || 'default'] ?? pnpm.catalog);
+        external.push({ from, name, wanted: stringsIn(listed).get(name) ?? specifier });
+      }
+    }
+  }
+
+  // A package that is named by its path brings what it needs at run time, unless it is only linked.
+  for (const { dir: from, manifest } of packages.slice(members.length + 1)) {
+    for (const [name, wanted] of stringsIn(manifest.dependencies)) {
+      if (!BY_PATH.test(wanted)) external.push({ from, name, wanted });
+    }
+  }
+  return { root, packages, external, links, inputs };
+}
+
+function fits({ manifest }: Package, range: string): boolean {
+  return range === '*' || satisfies(String(manifest.version), range, { includePrerelease: true });
+}

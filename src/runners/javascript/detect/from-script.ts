@@ -1,0 +1,51 @@
+import { posix } from 'node:path';
+import { shellLine } from '../../../system/text.ts';
+import { isWithin, joinFolder } from '../folders.ts';
+import type { Json } from '../packages.ts';
+import type { JavaScriptProject, JavaScriptRunnerSpec } from '../types.ts';
+import { runsTests, scriptSteps, type Step, TEST_SCRIPTS } from './steps.ts';
+
+const stepsByManifest = new WeakMap<Json, Step[][]>();
+
+/** The steps of a package's first script that runs tests; else those of `test`. */
+export function testSteps(spec: JavaScriptRunnerSpec, manifest: Json): Step[] {
+  const scripts = stepsByManifest.get(manifest) ?? TEST_SCRIPTS.map((name) => scriptSteps(manifest, name));
+  stepsByManifest.set(manifest, scripts);
+  return scripts.find((steps) => steps.some((step) => runsTests(step) || starts(spec, step))) ?? scripts[0] ?? [];
+}
+
+/** The projects that these steps start: in each folder, the first call of a runner, if it is this one. */
+export function projectsIn(spec: JavaScriptRunnerSpec, steps: readonly Step[], dir: string): JavaScriptProject[] {
+  const calls = steps.filter((step) => step.kind === 'runner' || starts(spec, step));
+  return calls.flatMap((call) => {
+    const args = spec.argumentsIn(call.argv);
+    const folder = joinFolder(dir, call.cwd);
+    if (!args || calls.find(({ cwd }) => cwd === call.cwd) !== call || !isWithin('.', folder)) return [];
+    const earlier = steps.slice(0, steps.indexOf(call)).filter((step) => !calls.includes(step));
+    const { nodeArgs, env, envFiles } = call;
+    const before = buildLines(earlier, dir, folder);
+    const settings = { args, nodeArgs, env, ...(envFiles.length > 0 && { envFiles }), before };
+    return [{ runner: spec.name, dir: folder, settings }];
+  });
+}
+
+/** The runner with no arguments, after `pretest`. */
+export function plainProject(spec: JavaScriptRunnerSpec, manifest: Json, dir: string): JavaScriptProject {
+  const before = buildLines(scriptSteps(manifest, 'pretest'), dir, dir);
+  return { runner: spec.name, dir, settings: { args: [], nodeArgs: [], env: {}, before } };
+}
+
+/** The build steps of the package in `dir`, as lines that run in the folder `from`. */
+export function buildLines(steps: readonly Step[], dir: string, from: string): string[] {
+  return steps
+    .filter(({ kind }) => kind === 'build')
+    .map(({ cwd, line }) => {
+      const way = posix.relative(`/${from}`, posix.join('/', dir, cwd));
+      return way === '' ? line : `cd ${shellLine([way])} || exit; ${line}`;
+    });
+}
+
+/** A runner may know ways to start it that `isRunner` does not. A script that runs before the tests is not one. */
+function starts(spec: JavaScriptRunnerSpec, step: Step): boolean {
+  return !step.scripts.includes('pretest') && spec.argumentsIn(step.argv) !== undefined;
+}

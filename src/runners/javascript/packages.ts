@@ -1,0 +1,99 @@
+import { posix } from 'node:path';
+import picomatch from 'picomatch';
+import type { Tree } from '../../git/tree.ts';
+import { remember } from '../../system/collections.ts';
+import { TddError } from '../../system/errors.ts';
+import { ancestors, isWithin, joinFolder } from './folders.ts';
+
+export type Json = Readonly<Record<string, unknown>>;
+
+/** A folder with a package.json. */
+export interface Package {
+  readonly dir: string;
+  readonly manifest: Json;
+}
+
+const PACKAGE_JSON = /^package\.json$/;
+const parsed = new Map<string, Promise<Json | Error>>();
+const matchers = new Map<string, (path: string) => boolean>();
+
+/** The folders that hold a package.json, the shallowest first. */
+export function packageDirs(tree: Tree): string[] {
+  return tree
+    .find(PACKAGE_JSON)
+    .filter((path) => !/(^|\/)node_modules\//.test(path))
+    .map((path) => posix.dirname(path))
+    .sort((a, b) => ancestors(a).length - ancestors(b).length);
+}
+
+export function hasPackage(tree: Tree, dir: string): boolean {
+  return tree.has(posix.join(dir, 'package.json'));
+}
+
+/** A folder with no package.json reads as an empty package. */
+export async function readPackage(tree: Tree, dir: string): Promise<Package> {
+  return { dir, manifest: await readData(tree, posix.join(dir, 'package.json')) };
+}
+
+/** The object in a JSON or YAML file, parsed once for all trees. A missing file is an empty object. */
+export async function readData(tree: Tree, path: string): Promise<Json> {
+  const entry = tree.entry(path);
+  if (!entry) return {};
+  const format = path.endsWith('.json') ? 'JSON' : 'YAML';
+  const data = await remember(parsed, `${format} ${entry.oid}`, async () => {
+    const parse = format === 'JSON' ? JSON.parse : (await import('yaml')).parse;
+    const text = (await tree.text(path)) ?? '';
+    try {
+      return objectIn(parse(text));
+    } catch (error) {
+      return error as Error;
+    }
+  });
+  if (!(data instanceof Error)) return data;
+  throw new TddError(`${path} is not valid ${format}.`, 'Mend it in the commit that broke it.', data.message);
+}
+
+export function objectIn(value: unknown): Json {
+  return typeof value === 'object' && value !== null && !Array.isArray(value) ? (value as Json) : {};
+}
+
+/** The entries of an object whose values are text. */
+export function stringsIn(value: unknown): Map<string, string> {
+  return new Map(
+    Object.entries(objectIn(value)).filter((pair): pair is [string, string] => typeof pair[1] === 'string'),
+  );
+}
+
+/** What an install of the package must bring: each name, with its range or other specifier. */
+export function dependenciesOf(manifest: Json): Map<string, string> {
+  return new Map([...stringsIn(manifest.dependencies), ...stringsIn(manifest.devDependencies)]);
+}
+
+/** The folder whose workspaces include `dir`; else `dir` itself. */
+export async function workspaceRoot(tree: Tree, dir: string): Promise<string> {
+  for (const above of ancestors(dir).reverse()) {
+    if (above !== dir && (await workspaceMatcher(tree, above))(dir)) return above;
+  }
+  return dir;
+}
+
+/** The folders of the workspaces that `root` declares. */
+export async function workspaceDirs(tree: Tree, root: string): Promise<string[]> {
+  return packageDirs(tree).filter(await workspaceMatcher(tree, root));
+}
+
+async function workspaceMatcher(tree: Tree, root: string): Promise<(dir: string) => boolean> {
+  const { workspaces } = (await readPackage(tree, root)).manifest;
+  const { packages } = await readData(tree, posix.join(root, 'pnpm-workspace.yaml'));
+  const globs = [packages ?? objectIn(workspaces).packages ?? workspaces]
+    .flat()
+    .filter((glob): glob is string => typeof glob === 'string' && glob !== '');
+  const matches = remember(matchers, globs.join('\n'), () => {
+    const ignore = globs.filter((glob) => glob.startsWith('!')).map((glob) => joinFolder(glob.slice(1)));
+    return picomatch(
+      globs.filter((glob) => !glob.startsWith('!')).map((glob) => joinFolder(glob)),
+      { ignore },
+    );
+  });
+  return (dir) => dir !== root && isWithin(root, dir) && matches(root === '.' ? dir : dir.slice(root.length + 1));
+}
