@@ -1,0 +1,95 @@
+import path from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { inspect, stripVTControlCharacters } from 'node:util';
+import { clip } from '../../system/text.ts';
+import type { Failure } from '../types.ts';
+import { kindOf } from './failure-kind.ts';
+
+/** The fields of an error that matter here, which survive JSON. */
+export interface ThrownError {
+  readonly name: string;
+  readonly message: string;
+  readonly stack: string;
+  readonly code: string;
+  /** The runner's diff or code frame. */
+  readonly detail: string;
+  /** Where a compiler says that the fault is, as `file:line`. */
+  readonly place: string;
+}
+
+const MESSAGE_LIMIT = 8000;
+const FRAME = /^\s+at (?:.*[:(]\d+:\d+\)?|.*\((?:<anonymous>|native|index \d+)\)|<anonymous>)(?: \{)?$/;
+
+/**
+ * Describes an error, thrown or serialised, of a test in the checkout at `root`.
+ * A compiler's relative paths start at `dir`, the folder of the project.
+ */
+export function toFailure(error: unknown, root: string, dir = '.'): Failure {
+  const thrown = describeError(error);
+  const { name, message, detail } = thrown;
+  const named = name === '' || name === 'Error' || message.startsWith(name) ? message : `${name}: ${message}`;
+  const kind = kindOf(thrown);
+  return {
+    kind,
+    message: cleanMessage(named, root) || name,
+    ...(detail && { detail: cleanMessage(detail, root) }),
+    ...placeOf(thrown, kind, root, dir),
+  };
+}
+
+/** Any thrown value as plain data without colour, fit to send to another process. */
+export function describeError(error: unknown): ThrownError {
+  const fields = (typeof error === 'object' && error !== null ? error : {}) as Record<string, unknown>;
+  const text = (value: unknown): string => (typeof value === 'string' ? stripVTControlCharacters(value) : '');
+  const { file = fields.id, line } = (fields.loc ?? {}) as { file?: unknown; line?: unknown };
+  return {
+    name: text(fields.name),
+    message: text(
+      typeof error === 'string' ? error : typeof fields.message === 'string' ? fields.message : inspect(error),
+    ),
+    stack: text(fields.stack),
+    code: text(fields.code),
+    detail: text(fields.detail) || text(fields.diff) || text(fields.frame),
+    place: text(fields.place) || (text(file) && `${text(file)}:${Number(line ?? 1)}`),
+  };
+}
+
+/** Runner output without colour, stack frames or the path of the checkout. */
+export function cleanMessage(text: string, root: string): string {
+  let clean = stripVTControlCharacters(text)
+    .split(/\r?\n/)
+    .filter((line) => !FRAME.test(line))
+    .join('\n');
+  for (const prefix of [pathToFileURL(root).href, root])
+    clean = clean.replaceAll(`${prefix}/`, '').replaceAll(prefix, '.');
+  return clip(clean.trim(), MESSAGE_LIMIT);
+}
+
+type Place = Pick<Failure, 'file' | 'line'>;
+
+function placeOf({ message, stack, place }: ThrownError, kind: Failure['kind'], root: string, dir: string): Place {
+  // The frames of a syntax error show who imported the file, so the compiler's words come first.
+  const words = kind === 'syntax' || /\bTS\d{4,5}\b/.test(message) ? message : '';
+  const head = stack.split('\n', 1)[0] ?? '';
+  const candidates = [
+    ...matches(place, /^(.+):(\d+)$/g),
+    // Node puts the place of a syntax error above the stack.
+    ...matches(head, /^((?:file:|\/).+):(\d+)$/g),
+    // Babel, TypeScript and esbuild, then swc and oxc.
+    ...matches(words, /(\/.+?\.\w+): .*\((\d+):\d+\)/g),
+    ...matches(words, /^\s*(\S.*?\.\w+)[:(](\d+)[:,]\d+\)?(?::| -) error/gim),
+    ...matches(words, /[-─]\[ ?(.+?):(\d+):\d+ ?\]/g),
+    ...matches(`${stack}\n${message}`, /^\s+at (?:async )?(?:.*? \()?((?:file:|\/).+?):(\d+):\d+\)?(?: \{)?$/gm),
+  ];
+  for (const [name, line] of candidates) {
+    const absolute = name.startsWith('file:') ? fileURLToPath(name) : path.resolve(root, dir, name);
+    const parts = path.relative(root, absolute).split(path.sep);
+    if (parts[0] !== '..' && !parts.includes('node_modules'))
+      return { file: parts.join('/').replace(/\?.*/, ''), line };
+  }
+  return {};
+}
+
+function matches(text: string, pattern: RegExp): [file: string, line: number][] {
+  return [...text.matchAll(pattern)].map(([, file = '', line]) => [file, Number(line)]);
+}

@@ -1,0 +1,140 @@
+import childProcess from 'node:child_process';
+import fs from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
+import workerThreads from 'node:worker_threads';
+import type { Trace } from '../types.ts';
+import { callerOf, definingFiles } from './tracer-origins.ts';
+import { type Access, TracedPaths } from './tracer-paths.ts';
+
+/** Paths may be absolute, relative to the working folder, or file URLs. Those outside the checkout are dropped. */
+export interface Tracer {
+  /** Notes a module that the runner ran. What Node's own loaders read is noted without this. */
+  load(file: string): void;
+  read(file: string): void;
+  /** Widens `beyond`. It never narrows it. */
+  widen(beyond: Trace['beyond']): void;
+  /** Watches `Function.prototype.toString` in a `vm` context too. */
+  watchRealm(global: { Function: FunctionConstructor }): void;
+  /** Runs synchronous work of the runner's that no result depends on. */
+  untraced<T>(work: () => T): T;
+  /** What was noted since the last call. Take V8's coverage first. */
+  take(): Trace;
+}
+
+const ACCESSES: Record<Access, string[]> = {
+  read: ['readFile', 'open', 'createReadStream', 'openAsBlob', 'copyFile', 'link'],
+  probe: ['stat', 'lstat', 'access', 'exists', 'realpath', 'readlink', 'unlink', 'rmdir'],
+  list: ['readdir', 'opendir'],
+  copy: ['cp', 'rename'],
+};
+const WIDTHS: Trace['beyond'][] = ['nothing', 'data', 'tree', 'subprocess'];
+const NODE_LOADER = /^node:internal\/modules\//;
+const CODE = /\.[cm]?[jt]sx?$/;
+const INSTALLED = Symbol.for('tdd-audit.tracer');
+
+/**
+ * Starts to note what this thread reads under `root`. Later calls return the same tracer.
+ * `loaders` matches the files of the runner that resolve, compile and load modules. Code that they read counts as
+ * loaded, and their other probes, their processes and their calls of `toString` do not count.
+ */
+export function startTracing(root: string, loaders?: RegExp): Tracer {
+  // `fs` is the one object that every copy of this module, in every realm, has in common.
+  if (!(INSTALLED in fs)) Object.defineProperty(fs, INSTALLED, { value: install(root, loaders) });
+  return Reflect.get(fs, INSTALLED) as Tracer;
+}
+
+function install(root: string, loaders: RegExp | undefined): Tracer {
+  let paths = new TracedPaths(root);
+  let beyond: Trace['beyond'] = 'nothing';
+  let paused = false;
+  const printed = new Set<unknown>();
+
+  const untraced = <T>(work: () => T): T => {
+    const before = paused;
+    paused = true;
+    try {
+      return work();
+    } finally {
+      paused = before;
+    }
+  };
+  const widen = (to: Trace['beyond']): void => {
+    if (WIDTHS.indexOf(to) > WIDTHS.indexOf(beyond)) beyond = to;
+  };
+  const byLoader = (trap: object): boolean => {
+    const caller = callerOf(trap);
+    return NODE_LOADER.test(caller) || (loaders?.test(caller) ?? false);
+  };
+
+  /** A proxy keeps the name, the length and the properties of the function. */
+  const watch = (owner: object, name: string, note: (args: unknown[], trap: object, self: unknown) => void): void => {
+    const original: unknown = Reflect.get(owner, name);
+    if (typeof original !== 'function') return;
+    const apply = (target: typeof original, self: unknown, args: unknown[]): unknown => {
+      if (!paused) untraced(() => note(args, apply, self));
+      return Reflect.apply(target, self, args);
+    };
+    const construct = (target: typeof original, args: unknown[], newTarget: typeof original): object => {
+      if (!paused) untraced(() => note(args, construct, undefined));
+      return Reflect.construct(target, args, newTarget) as object;
+    };
+    Reflect.set(owner, name, new Proxy(original, { apply, construct }));
+  };
+  const watchPath = (owner: object, name: string, access: Access): void =>
+    watch(owner, name, ([target], trap) => {
+      const place = paths.locate(target);
+      if (place === undefined) return;
+      if (!byLoader(trap)) paths.note(place, access);
+      else if (access === 'read') paths.note(place, CODE.test(place) ? 'load' : 'read');
+    });
+  const watchRealm: Tracer['watchRealm'] = (global) =>
+    watch(global.Function.prototype, 'toString', (_, trap, self) => {
+      if (!printed.has(self) && !byLoader(trap)) printed.add(self);
+    });
+  const noteChild = (_: unknown, trap: object): void => widen(byLoader(trap) ? 'nothing' : 'subprocess');
+
+  for (const [access, names] of Object.entries(ACCESSES) as [Access, string[]][]) {
+    for (const name of names) {
+      for (const owner of [fs, fs.promises]) watchPath(owner, name, access);
+      watchPath(fs, `${name}Sync`, access);
+    }
+  }
+  for (const owner of [fs.realpath, fs.realpathSync]) watchPath(owner, 'native', 'probe');
+  for (const owner of [fs, fs.promises]) {
+    for (const name of ['glob', 'globSync']) watch(owner, name, () => paths.note('.', 'list'));
+  }
+  for (const name of ['spawnSync', 'execSync', 'execFileSync']) watch(childProcess, name, noteChild);
+  watch(childProcess.ChildProcess.prototype, 'spawn', noteChild);
+  watch(workerThreads, 'Worker', noteChild);
+  for (const name of ['dlopen', 'loadEnvFile']) watch(process, name, () => widen('data'));
+  watchRealm(globalThis);
+  syncBuiltinESMExports();
+
+  const note = (file: string, access: Access | 'load'): void =>
+    untraced(() => {
+      const place = paths.locate(file);
+      if (place !== undefined) paths.note(place, access);
+    });
+  return {
+    load: (file) => note(file, 'load'),
+    read: (file) => note(file, 'read'),
+    widen,
+    watchRealm,
+    untraced,
+    take() {
+      // The text of a function matters to whoever prints it, whether or not it is ever entered.
+      for (const file of untraced(() => definingFiles([...printed]))) note(file, 'read');
+      if (readsNatively()) widen('data');
+      const trace = { ...paths.sorted(), beyond };
+      [paths, beyond] = [new TracedPaths(root), 'nothing'];
+      printed.clear();
+      return trace;
+    },
+  };
+}
+
+/** These modules open files in native code. Loading them here, to watch them, would print a warning. */
+function readsNatively(): boolean {
+  const loaded = Reflect.get(process, 'moduleLoadList') as string[];
+  return loaded.includes('NativeModule sqlite') || loaded.includes('NativeModule wasi');
+}
