@@ -19,7 +19,7 @@ export function javascriptRunner(spec: JavaScriptRunnerSpec): Runner {
     command: (project, units, only) => spec.command(project as JavaScriptProject, units, only),
     async provide(project, workspace) {
       const { provide } = await import('./dependencies/provide.ts');
-      await provide(project as JavaScriptProject, workspace, spec.packageName);
+      await provide(project, (project as JavaScriptProject).settings.before, spec.packageName, workspace);
     },
     start: (project, workspace) => spec.start(project as JavaScriptProject, workspace),
   };

@@ -41,7 +41,7 @@ export async function readData(tree: Tree, path: string): Promise<Json> {
   if (!entry) return {};
   const format = path.endsWith('.json') ? 'JSON' : 'YAML';
   const data = await remember(parsed, `${format} ${entry.oid}`, async () => {
-    const parse = format === 'JSON' ? JSON.parse : (await import('yaml')).parse;
+    const parse: (text: string) => unknown = format === 'JSON' ? JSON.parse : (await import('yaml')).parse;
     const text = (await tree.text(path)) ?? '';
     try {
       return objectIn(parse(text));

@@ -1,15 +1,30 @@
-import { type Dirent, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { ancestors } from '../folders.ts';
 import { type Json, objectIn } from '../packages.ts';
+import type { Needs } from './needs.ts';
 
 // A base is an absolute folder laid out like the repository, with node_modules in it: the user's, or one in the store.
+
+/** Where pnpm, Bun and Yarn's pnpm linker keep the packages that the rest of node_modules links to. */
+export const VIRTUAL_STORE = /^\.(pnpm|bun|store)$/;
 
 /** The folder that Node finds for `name` from the folder `from` of a base. */
 export function findInstalled(base: string, from: string, name: string): string | undefined {
   return ancestors(from)
     .map((above) => path.join(base, above, 'node_modules', name))
     .find((folder) => existsSync(path.join(folder, 'package.json')));
+}
+
+/** The folder that holds what the package in `dir` needs. For a copy of a `file:` package, it is in or beside the copy. */
+export function modulesOf({ links }: Needs, base: string, dir: string): string {
+  const own = path.join(base, dir, 'node_modules');
+  const link = links.find(({ to, hoisted }) => !hoisted && to.dir === dir);
+  const installed = link && !existsSync(own) && findInstalled(base, link.from, link.name);
+  if (!installed) return own;
+  const real = realpathSync(installed);
+  const isVirtual = real.split(path.sep).some((name) => VIRTUAL_STORE.test(name));
+  return isVirtual ? real.slice(0, -link.name.length - 1) : path.join(real, 'node_modules');
 }
 
 /** The package.json in a folder on disk. One that is missing or broken says nothing. */
@@ -27,7 +42,7 @@ export function installedFolders(modules: string): string[] {
     const folder = path.join(modules, entry.name);
     if (!entry.isDirectory()) return [];
     if (entry.name.startsWith('@')) return installedFolders(folder);
-    if (entry.name === '.pnpm') {
+    if (VIRTUAL_STORE.test(entry.name)) {
       return entriesOf(folder).flatMap(({ name }) => installedFolders(path.join(folder, name, 'node_modules')));
     }
     return entry.name.startsWith('.') ? [] : [folder, ...installedFolders(path.join(folder, 'node_modules'))];

@@ -4,7 +4,7 @@ import { unique } from '../../../system/collections.ts';
 import { shellLine } from '../../../system/text.ts';
 import type { Workspace } from '../../types.ts';
 import { stringsIn } from '../packages.ts';
-import { findInstalled } from './installed.ts';
+import { modulesOf } from './installed.ts';
 import { dependentsOf, mirrorModules } from './mirror.ts';
 import type { Link, Needs } from './needs.ts';
 
@@ -27,24 +27,13 @@ export function linkModules(needs: Needs, base: string, workspace: Workspace): v
   );
 
   for (const modules of paths) {
-    const [source, target] = [sourceOf(needs, base, modules), path.join(workspace.root, modules)];
+    const [source, target] = [modulesOf(needs, base, path.posix.dirname(modules)), path.join(workspace.root, modules)];
     fs.rmSync(target, { recursive: true, force: true });
-    if (fs.existsSync(source)) mirrorModules({ base, checkout: workspace.root, copied }, source, target);
+    if (fs.existsSync(source)) mirrorModules({ base, checkout: workspace.root, paths, copied }, source, target);
   }
   for (const link of needs.links) {
     if (paths.includes(path.posix.join(link.from, 'node_modules'))) linkPackage(link, workspace.root);
   }
-}
-
-/** The folder that holds what a package needs. For a copy of a `file:` package, that is in or beside the copy. */
-export function sourceOf({ links }: Needs, base: string, modules: string): string {
-  const own = path.join(base, modules);
-  const link = links.find(({ to, hoisted }) => !hoisted && to.dir === path.posix.dirname(modules));
-  const installed = link && !fs.existsSync(own) && findInstalled(base, link.from, link.name);
-  if (!installed) return own;
-  const real = fs.realpathSync(installed);
-  const beside = real.slice(0, -link.name.length - 1);
-  return beside.includes(`${path.sep}.pnpm${path.sep}`) ? beside : path.join(real, 'node_modules');
 }
 
 /** The manifests decide these links: the base may lack one, or hold a stale copy in its place. */

@@ -2,19 +2,21 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { groupBy } from '../../../system/collections.ts';
 import { dependenciesOf, stringsIn } from '../packages.ts';
-import { entriesOf, installedFolders, manifestAt } from './installed.ts';
+import { entriesOf, installedFolders, manifestAt, VIRTUAL_STORE } from './installed.ts';
 
 export interface Mirror {
   /** The absolute folder that holds the installed packages. */
   readonly base: string;
   /** The absolute folder of the checkout. */
   readonly checkout: string;
+  /** Every node_modules that is mirrored, from the base. */
+  readonly paths: readonly string[];
   /** Absolute folders of packages that are copied, because a link would not do. */
   readonly copied: readonly string[];
 }
 
 /** Other names with a dot are caches, or records that would invite a package manager to write through the links. */
-const KEPT_DOT_NAME = /^\.(bin|pnpm|prisma|yarn-state\.yml)$/;
+const KEPT_DOT_NAME = /^\.(bin|prisma|yarn-state\.yml)$/;
 
 /**
  * Builds a real folder of links to the packages in `source`, so that caches are written in the checkout. A link that
@@ -25,7 +27,7 @@ export function mirrorModules(mirror: Mirror, source: string, target: string): v
   const parent = path.basename(source);
   for (const entry of entriesOf(source)) {
     const { name } = entry;
-    if (name.startsWith('.') && !KEPT_DOT_NAME.test(name)) continue;
+    if (name.startsWith('.') && !KEPT_DOT_NAME.test(name) && !VIRTUAL_STORE.test(name)) continue;
     const [from, to] = [path.join(source, name), path.join(target, name)];
     if (entry.isSymbolicLink()) fs.symlinkSync(destinationOf(mirror, from), to);
     else if (parent === '.bin') copyProgram(mirror, from, to);
@@ -65,13 +67,16 @@ export function dependentsOf(names: readonly string[], moduleFolders: readonly s
 }
 
 function isContainer(parent: string, name: string): boolean {
-  return parent === '.pnpm' ? name === 'node_modules' : /^(@|\.bin$|\.pnpm$)/.test(name);
+  if (VIRTUAL_STORE.test(parent)) return name === 'node_modules';
+  return name.startsWith('@') || name === '.bin' || VIRTUAL_STORE.test(name);
 }
 
-function destinationOf({ base, checkout }: Mirror, link: string): string {
+function destinationOf({ base, checkout, paths }: Mirror, link: string): string {
   const text = fs.readlinkSync(link);
   const inside = path.relative(base, path.resolve(path.dirname(link), text));
-  if (inside.split(path.sep)[0] !== '..') return path.join(checkout, inside);
+  const parts = inside.split(path.sep);
+  const modules = parts.slice(0, parts.indexOf('node_modules') + 1).join('/');
+  if (parts[0] !== '..' && (modules === '' || paths.includes(modules))) return path.join(checkout, inside);
   return path.resolve(fs.realpathSync(path.dirname(link)), text);
 }
 

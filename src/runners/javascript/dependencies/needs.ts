@@ -43,6 +43,7 @@ export interface Link {
   readonly hoisted: boolean;
 }
 
+export const PATCH_FOLDERS = ['patches', '.yarn/patches'];
 const BY_PATH = /^(?:file:|link:|portal:|workspace:(?=\.)|(?=\.\.?\/))(.*)/;
 
 export async function needsOf(tree: Tree, root: string): Promise<Needs> {
@@ -53,7 +54,7 @@ export async function needsOf(tree: Tree, root: string): Promise<Needs> {
 
   const packages = [await readPackage(tree, root), ...members];
   const external: Dependency[] = [];
-  const inputs = ['patches', '.yarn/patches'].flatMap((folder) => tree.paths(posix.join(root, folder)));
+  const inputs = PATCH_FOLDERS.flatMap((folder) => tree.paths(posix.join(root, folder)));
   const links: Link[] = members.flatMap((to) =>
     !isPnpm && typeof to.manifest.name === 'string' ? [{ from: root, name: to.manifest.name, to, hoisted: true }] : [],
   );
@@ -83,10 +84,10 @@ export async function needsOf(tree: Tree, root: string): Promise<Needs> {
     }
   }
 
-  // A package that is named by its path brings what it needs at run time, unless it is only linked.
+  // A package that is named by its path brings what it needs at run time.
   for (const { dir: from, manifest } of packages.slice(members.length + 1)) {
     for (const [name, wanted] of stringsIn(manifest.dependencies)) {
-      if (!BY_PATH.test(wanted)) external.push({ from, name, wanted });
+      if (!BY_PATH.test(wanted) && !byName.has(name)) external.push({ from, name, wanted });
     }
   }
   return { root, packages, external, links, inputs };

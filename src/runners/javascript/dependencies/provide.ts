@@ -1,15 +1,114 @@
-import type { Workspace } from '../../types.ts';
-import { workspaceRoot } from '../packages.ts';
-import type { JavaScriptProject } from '../types.ts';
+import fs from 'node:fs';
+import path from 'node:path';
+import { remember } from '../../../system/collections.ts';
+import { digest } from '../../../system/digest.ts';
+import type { Project, Workspace } from '../../types.ts';
+import { hasPackage } from '../packages.ts';
+import { runBuild } from './build.ts';
+import { type Build, lifecycleBuilds } from './lifecycle.ts';
 import { linkModules, modulePaths } from './link.ts';
-import { needsOf } from './needs.ts';
+import { type Needs, needsOf } from './needs.ts';
+import { type Root, rootsFor } from './roots.ts';
+import { isSatisfied } from './satisfied.ts';
 
-const linked = new Set<string>();
+/** What has been done in one checkout. */
+interface Provided {
+  /** Names the files that decide the dependencies. */
+  inputs: string;
+  /** By project folder and runner: the needs of its own root, once all its roots are linked. */
+  readonly ready: Map<string, Needs>;
+  /** By root. */
+  readonly linked: Map<string, { required: boolean; inputs: string; layout: string; paths: string[] }>;
+  /** The projects and builds that were seen to since a tree was last laid. */
+  round: { readonly tree: string; readonly done: Set<string> };
+}
 
-export async function provide(project: JavaScriptProject, workspace: Workspace, _runner?: string): Promise<void> {
-  const needs = await needsOf(workspace.tree, await workspaceRoot(workspace.tree, project.dir));
-  for (const modules of modulePaths(needs, workspace)) workspace.keep(modules);
-  const key = JSON.stringify([workspace.root, needs]);
-  if (!linked.has(key)) linkModules(needs, workspace.userRoot, workspace);
-  linked.add(key);
+const INPUT =
+  /^(package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-(lock|workspace)\.yaml|yarn\.lock|bun\.lockb?|.+\.(patch|tgz|tar\.gz))$/;
+
+const checkouts = new Map<string, Provided>();
+
+/** Gives the checkout the dependencies of the tree that is laid, then runs the builds that its tests need. */
+export async function provide(
+  project: Project,
+  before: readonly string[],
+  runnerPackage: string | undefined,
+  workspace: Workspace,
+): Promise<void> {
+  const { tree } = workspace;
+  const state = remember(checkouts, workspace.root, (): Provided => {
+    return { inputs: '', ready: new Map(), linked: new Map(), round: { tree: '', done: new Set() } };
+  });
+  const inputs = digest(tree.find(INPUT).map((file) => [file, tree.entry(file)?.oid]));
+  if (inputs !== state.inputs) forget(state, inputs, workspace);
+
+  const key = JSON.stringify([project.dir, runnerPackage]);
+  let needs = state.ready.get(key);
+  if (!needs) {
+    const [own, ...others] = await rootsFor(project.dir, runnerPackage, workspace);
+    needs = await linkRoot(own, state, workspace);
+    for (const root of others) await linkRoot(root, state, workspace);
+    state.ready.set(key, needs);
+  }
+
+  const pretest = before.map((line) => ({ dir: project.dir, event: 'pretest', line }));
+  await build([...(await lifecycleBuilds(tree, needs, project.dir)), ...pretest], project, state, workspace);
+}
+
+function forget(state: Provided, inputs: string, workspace: Workspace): void {
+  state.inputs = inputs;
+  state.ready.clear();
+  for (const [root, { paths }] of state.linked) {
+    if (paths.every((modules) => hasPackage(workspace.tree, path.posix.dirname(modules)))) continue;
+    unlink(paths, workspace);
+    state.linked.delete(root);
+  }
+}
+
+async function linkRoot({ dir, required }: Root, state: Provided, workspace: Workspace): Promise<Needs> {
+  const needs = await needsOf(workspace.tree, dir);
+  const earlier = state.linked.get(dir);
+  if (earlier?.inputs === state.inputs && (earlier.required || !required)) return needs;
+
+  const paths = modulePaths(needs, workspace);
+  const isCommitted = !paths.includes(path.posix.join(dir, 'node_modules'));
+  const reuses = !required || isCommitted || (await isSatisfied(workspace.tree, needs, workspace.userRoot));
+  const base = reuses ? workspace.userRoot : await (await import('./install.ts')).installFor(needs, workspace);
+  const layout = digest(base, paths, needs.links);
+  if (layout !== earlier?.layout) {
+    state.linked.delete(dir);
+    unlink(earlier?.paths ?? [], workspace);
+    for (const modules of paths) workspace.keep(modules);
+    linkModules(needs, base, workspace);
+  }
+  state.linked.set(dir, { required, inputs: state.inputs, layout, paths });
+  return needs;
+}
+
+function unlink(paths: readonly string[], { root, tree }: Workspace): void {
+  for (const modules of paths) {
+    if (!tree.hasFolder(modules)) fs.rmSync(path.join(root, modules), { recursive: true, force: true });
+  }
+}
+
+/** Projects in one checkout share their builds. The same project again means that a tree was laid again. */
+async function build(builds: readonly Build[], project: Project, state: Provided, workspace: Workspace): Promise<void> {
+  if (builds.length === 0) return;
+  const caller = JSON.stringify(project);
+  if (state.round.tree !== workspace.tree.id || state.round.done.has(caller)) {
+    state.round = { tree: workspace.tree.id, done: new Set() };
+    // An incremental build keeps its record there, and would take the output that was cleared for up to date.
+    const caches = [...state.linked.values()].flatMap(({ paths }) =>
+      paths.flatMap((at) => [`${at}/.cache`, `${at}/.tmp`]),
+    );
+    unlink(caches, workspace);
+  }
+  const { done } = state.round;
+  const shared = new Set(done);
+  done.add(caller);
+  for (const step of builds) {
+    if (shared.has(JSON.stringify(step))) continue;
+    await runBuild(step, workspace);
+    done.add(JSON.stringify(step));
+  }
 }

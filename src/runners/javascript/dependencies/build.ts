@@ -1,0 +1,45 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { TddError } from '../../../system/errors.ts';
+import { run } from '../../../system/process.ts';
+import { shellLine } from '../../../system/text.ts';
+import type { Workspace } from '../../types.ts';
+import { managerPrograms, scriptEnv } from '../environment.ts';
+import { workspaceRoot } from '../packages.ts';
+import type { Build } from './lifecycle.ts';
+import { managerOf } from './manager.ts';
+
+const TYPE_ERROR = /error.{0,20}\bTS(?![56]0\d\d)\d{4,5}\b/;
+const PLAIN_TSC = /^(npx )?tsc(?!.* (-b|--build)\b)[^|<>;]*$/;
+
+/** pnpm would otherwise fetch itself, or "repair" the checkout's node_modules. */
+const PNPM = { npm_config_manage_package_manager_versions: 'false', npm_config_verify_deps_before_run: 'false' };
+
+/** Runs one step that the tests depend on. Type errors do not stop it: an honest red often has one. */
+export async function runBuild({ dir, event, line }: Build, workspace: Workspace): Promise<void> {
+  await offerManager(dir, line, workspace);
+  const { code, timedOut, output } = await run(PLAIN_TSC.test(line) ? `${line} --noEmitOnError false` : line, {
+    cwd: path.join(workspace.root, dir),
+    env: { ...scriptEnv(dir, event, workspace), NO_COLOR: '1', ...(/\bpnpm\b/.test(line) && PNPM) },
+    timeoutSeconds: workspace.timeouts.run,
+  });
+  if (code === 0 || (!timedOut && TYPE_ERROR.test(output))) return;
+  throw new TddError(
+    `\`${line}\`, which ${path.posix.join(dir, 'package.json')} runs before its tests, ${timedOut ? 'timed out' : 'failed'}.`,
+    event === 'pretest'
+      ? 'Make it succeed on every commit, reds included, or set `framework.testCommand` in .tdd.config.json to the runner alone.'
+      : `Make the \`${event}\` script succeed in a fresh clone of every commit, reds included.`,
+    output.replaceAll(`${workspace.root}/`, ''),
+  );
+}
+
+/** Puts the project's package manager on the PATH of scripts, where a line calls it and the machine lacks it. */
+export async function offerManager(dir: string, line: string, workspace: Workspace): Promise<void> {
+  if (!/\b(pnpm|yarn)\b/.test(line)) return;
+  const manager = await managerOf(workspace.tree, await workspaceRoot(workspace.tree, dir));
+  const program = await (await import('./download.ts')).managerProgram(manager, workspace);
+  if (!path.isAbsolute(program)) return;
+  fs.mkdirSync(managerPrograms(workspace), { recursive: true });
+  const launcher = `#!/bin/sh\nexec ${shellLine([program])} "$@"\n`;
+  fs.writeFileSync(path.join(managerPrograms(workspace), manager.name), launcher, { mode: 0o755 });
+}

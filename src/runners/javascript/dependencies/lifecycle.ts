@@ -1,0 +1,93 @@
+import { posix } from 'node:path';
+import type { Tree } from '../../../git/tree.ts';
+import { buildLines } from '../detect/from-script.ts';
+import { testsImport } from '../detect/layout.ts';
+import { scriptSteps, type Step } from '../detect/steps.ts';
+import { isWithin } from '../folders.ts';
+import { objectIn, type Package, stringsIn } from '../packages.ts';
+import type { Needs } from './needs.ts';
+
+/** A line for the shell, with the folder and the script that it belongs to. */
+export interface Build {
+  readonly dir: string;
+  readonly event: string;
+  readonly line: string;
+}
+
+/** Steps that set up a developer's machine or git hooks. No test needs them. */
+const SETS_UP_MACHINE =
+  /\b(husky|lefthook|simple-git-hooks|git-?hooks|ghooks|is-ci|only-allow|opencollective|manypkg|sherif|pinst|git config|pre-commit install|playwright install|pod[ -]install)\b/;
+/** Steps that rewrite installed packages. Through the links, they would write into the user's own. */
+const REWRITES_PACKAGES =
+  /patch-package|node_modules(?!\/\.bin)|\b(rebuild|install-app-deps|ts-patch|ngcc|(npm|pnpm|yarn) (.* )?(i|install|ci))\b/;
+/** Tools whose output the source imports, or its tsconfig extends. */
+const GENERATES = /\b(prepare|sync|generate|codegen|typegen)\b/;
+
+/**
+ * What an install and the task runner would run for the project in `dir`, dependencies first. Their output comes from
+ * the source, so they run on each tree, and only where tests may need them.
+ */
+export async function lifecycleBuilds(tree: Tree, needs: Needs, dir: string): Promise<Build[]> {
+  const own = needs.packages.filter((found) => isWithin(dir, found.dir) || isWithin(found.dir, dir));
+  const ordered = new Set<Package>();
+  const imported = new Set<Package>();
+  const visit = (found: Package): void => {
+    for (const { from, to, hoisted } of needs.links) {
+      if (from !== found.dir || hoisted || imported.has(to)) continue;
+      imported.add(to);
+      visit(to);
+    }
+    ordered.add(found);
+  };
+  own.forEach(visit);
+
+  const tasks = await tasksBeforeTest(tree, needs.root);
+  const builds: Build[] = [];
+  for (const found of ordered) {
+    const stepsOf = (event: string): Step[] =>
+      scriptSteps(found.manifest, event).filter(({ kind }) => kind === 'build');
+    const prepare = stepsOf('prepare').filter(({ line }) => !SETS_UP_MACHINE.test(line));
+    const needsOutput = prepare.length > 0 && (imported.has(found) || (await testsUseOutput(tree, found)));
+    const isBuilt = imported.has(found)
+      ? tasks.includes('^build')
+      : found.dir === dir && dir !== needs.root && tasks.includes('build');
+    const scripts = {
+      postinstall: stepsOf('postinstall').filter(({ line }) => !SETS_UP_MACHINE.test(line)),
+      prepare: prepare.filter(({ line }) => needsOutput || GENERATES.test(line)),
+      build: isBuilt ? stepsOf('build') : [],
+    };
+    for (const [event, steps] of Object.entries(scripts)) {
+      for (const step of steps) {
+        if (event !== 'build' && (await rewritesPackages(tree, found.dir, step))) continue;
+        builds.push(...buildLines([step], found.dir, found.dir).map((line) => ({ dir: found.dir, event, line })));
+      }
+    }
+  }
+  return builds;
+}
+
+/** What the `test` task depends on, in Turborepo or Nx. */
+async function tasksBeforeTest(tree: Tree, root: string): Promise<unknown[]> {
+  const text = (await tree.text(posix.join(root, 'turbo.json'))) ?? (await tree.text(posix.join(root, 'nx.json')));
+  if (text === undefined) return [];
+  const { tasks, pipeline, targetDefaults } = objectIn((await import('jsonc-parser')).parse(text));
+  const wanted = [objectIn(objectIn(tasks ?? pipeline ?? targetDefaults).test).dependsOn].flat();
+  return wanted.includes('build') ? [...wanted, '^build'] : wanted;
+}
+
+/** Whether the tests import the package as its users do, or from a folder that the tree lacks. */
+function testsUseOutput(tree: Tree, { dir, manifest }: Package): Promise<boolean> {
+  const fields = [manifest.main, manifest.module, manifest.exports, ...stringsIn(manifest.bin).values()];
+  const folders = [...JSON.stringify(fields).matchAll(/"(?:\.\/)?([\w-]+)\//g)].map(([, folder = '']) => folder);
+  const built = folders.filter((folder) => !tree.hasFolder(posix.join(dir, folder)));
+  return testsImport(tree, dir, (module) => {
+    if (`${module}/`.startsWith(`${String(manifest.name)}/`) || /^[./]+$/.test(module)) return true;
+    return module.startsWith('.') && module.split('/').some((name) => name === 'dist' || built.includes(name));
+  });
+}
+
+async function rewritesPackages(tree: Tree, dir: string, { line, argv, cwd }: Step): Promise<boolean> {
+  if (REWRITES_PACKAGES.test(line)) return true;
+  const scripts = await Promise.all(argv.map((word) => tree.text(posix.join(dir, cwd, word))));
+  return scripts.some((text) => text !== undefined && /node_modules(?!\/\.bin)/.test(text));
+}
