@@ -5,18 +5,22 @@ import workerThreads from 'node:worker_threads';
 import type { Trace } from '../types.ts';
 import { callerOf, definingFiles } from './tracer-origins.ts';
 import { type Access, TracedPaths } from './tracer-paths.ts';
+import { wider } from './traces.ts';
 
 /** Paths may be absolute, relative to the working folder, or file URLs. Those outside the checkout are dropped. */
 export interface Tracer {
   /** Notes a module that the runner ran. What Node's own loaders read is noted without this. */
   load(file: string): void;
   read(file: string): void;
+  list(folder: string): void;
   /** Widens `beyond`. It never narrows it. */
   widen(beyond: Trace['beyond']): void;
   /** Watches `Function.prototype.toString` in a `vm` context too. */
   watchRealm(global: { Function: FunctionConstructor }): void;
   /** Runs synchronous work of the runner's that no result depends on. */
   untraced<T>(work: () => T): T;
+  /** Calls `listener` after each watched call, for a thread that gets no word of its own end. */
+  onCall(listener: () => void): void;
   /** What was noted since the last call. Take V8's coverage first. */
   take(): Trace;
 }
@@ -27,7 +31,6 @@ const ACCESSES: Record<Access, string[]> = {
   list: ['readdir', 'opendir'],
   copy: ['cp', 'rename'],
 };
-const WIDTHS: Trace['beyond'][] = ['nothing', 'data', 'tree', 'subprocess'];
 const NODE_LOADER = /^node:internal\/modules\//;
 const CODE = /\.[cm]?[jt]sx?$/;
 const INSTALLED = Symbol.for('tdd-audit.tracer');
@@ -47,6 +50,7 @@ function install(root: string, loaders: RegExp | undefined): Tracer {
   let paths = new TracedPaths(root);
   let beyond: Trace['beyond'] = 'nothing';
   let paused = false;
+  let listener: (() => void) | undefined;
   const printed = new Set<unknown>();
 
   const untraced = <T>(work: () => T): T => {
@@ -59,7 +63,7 @@ function install(root: string, loaders: RegExp | undefined): Tracer {
     }
   };
   const widen = (to: Trace['beyond']): void => {
-    if (WIDTHS.indexOf(to) > WIDTHS.indexOf(beyond)) beyond = to;
+    beyond = wider(beyond, to);
   };
   const byLoader = (trap: object): boolean => {
     const caller = callerOf(trap);
@@ -72,6 +76,7 @@ function install(root: string, loaders: RegExp | undefined): Tracer {
     if (typeof original !== 'function') return;
     const apply = (target: typeof original, self: unknown, args: unknown[]): unknown => {
       if (!paused) untraced(() => note(args, apply, self));
+      if (!paused && listener) untraced(listener);
       return Reflect.apply(target, self, args);
     };
     const construct = (target: typeof original, args: unknown[], newTarget: typeof original): object => {
@@ -118,9 +123,11 @@ function install(root: string, loaders: RegExp | undefined): Tracer {
   return {
     load: (file) => note(file, 'load'),
     read: (file) => note(file, 'read'),
+    list: (folder) => note(folder, 'list'),
     widen,
     watchRealm,
     untraced,
+    onCall: (next) => (listener = next),
     take() {
       // The text of a function matters to whoever prints it, whether or not it is ever entered.
       for (const file of untraced(() => definingFiles([...printed]))) note(file, 'read');

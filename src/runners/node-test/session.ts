@@ -1,0 +1,82 @@
+import { realpathSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import path, { posix } from 'node:path';
+import pLimit from 'p-limit';
+import which from 'which';
+import { run } from '../../system/process.ts';
+import { runnerCrashed } from '../failures.ts';
+import { projectEnv } from '../javascript/environment.ts';
+import { readPackage, stringsIn } from '../javascript/packages.ts';
+import type { JavaScriptProject } from '../javascript/types.ts';
+import type { Session, UnitResult, Workspace } from '../types.ts';
+import { readArguments } from './arguments.ts';
+import { sourceOf } from './built.ts';
+import { findTestFiles } from './files.ts';
+import { Launcher } from './launcher.ts';
+
+/** Each file runs in a process of its own, so nothing is kept from one tree to the next. */
+export async function startSession(project: JavaScriptProject, workspace: Workspace): Promise<Session> {
+  const { root } = workspace;
+  const cwd = path.join(root, project.dir);
+  const args = readArguments(project.settings);
+  const { node, version } = await findNode(project, workspace);
+  let launcher: Launcher | undefined;
+
+  return {
+    update: () => Promise.resolve(true),
+
+    async list() {
+      const { manifest } = await readPackage(workspace.tree, project.dir);
+      const files = findTestFiles({ cwd, version, args, scripts: [...stringsIn(manifest.scripts).values()] });
+      const preloads = args.preloads.flatMap((name) =>
+        ['', '.js', '.cjs', '.ts', '/index.js'].map((ending) => posix.join(project.dir, name + ending)),
+      );
+      return {
+        units: files
+          .map((file) => path.relative(root, file))
+          .map((id) => ({ id, files: [sourceOf(id, workspace.tree)] })),
+        harness: preloads.filter((file) => workspace.tree.has(file)),
+        serial: args.serial,
+        trace: {
+          loads: [],
+          reads: [posix.join(project.dir, 'package.json')],
+          lists: [],
+          beyond: 'nothing',
+        },
+      };
+    },
+
+    async run(request) {
+      const current = (launcher = new Launcher(node, args, project, workspace, request));
+      const limit = pLimit(args.serial ? 1 : availableParallelism());
+      let stopped = false;
+      const runUnit = async (unit: string): Promise<UnitResult[]> => {
+        if (stopped) return [];
+        const result = await current.run(unit);
+        const failed = result.files.some(({ failure, tests }) => failure ?? tests.some((test) => test.failure));
+        stopped ||= request.bail && failed;
+        return [result];
+      };
+      try {
+        return (await limit.map(request.units, runUnit)).flat();
+      } finally {
+        stopped = true;
+        await current.close();
+      }
+    },
+
+    close: async () => launcher?.close(),
+  };
+}
+
+/** The Node that the test script would start. */
+async function findNode(project: JavaScriptProject, workspace: Workspace): Promise<{ node: string; version: string }> {
+  const env = projectEnv(project, workspace);
+  const node = (await which('node', { path: env.PATH, nothrow: true })) ?? process.execPath;
+  if (realpathSync(node) === realpathSync(process.execPath)) return { node, version: process.version };
+  const cwd = path.join(workspace.root, project.dir);
+  const { code, output } = await run([node, '--version'], { cwd, env, timeoutSeconds: workspace.timeouts.run });
+  const [version] = /^v\d+\.\d+\.\d+/m.exec(output) ?? [];
+  if (code !== 0 || version === undefined) throw runnerCrashed(project, output);
+  return { node, version };
+}
