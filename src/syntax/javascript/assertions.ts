@@ -1,0 +1,153 @@
+import type { SyntaxNode } from '../kit/node.ts';
+import { enclosing } from '../kit/walk.ts';
+import { functionOf, isParameter } from './bindings.ts';
+import { type Claim, conditionClaims, restate } from './claims.ts';
+import { assertClaim, chainClaims, responseClaims } from './expectations.ts';
+import { originOf } from './imports.ts';
+import type { Script } from './script.ts';
+import { isFunction, type Link, linksOf, receiverOf, userOf } from './shapes.ts';
+
+const ASSERT_MODULE = /^(?:node:)?assert(?:\/strict)?$|^(?:uvu\/assert|power-assert)$/;
+/** The assertions on the `t` of AVA, tape and tap. */
+const CONTEXT_METHOD =
+  /^(?:is|not|ok|notOk|true|false|truthy|falsy|assert|pass|fail|like|has|type|error|ifError|snapshot|(?:not|doesNot|strict|deep|loose)*(?:equals?|same|throws?|throwsAsync|rejects?|resolves|regex|match|matchSnapshot))$/i;
+export const QUERY =
+  /^(?:get|find)(?:All)?By(?:Role|Text|LabelText|PlaceholderText|AltText|Title|DisplayValue|TestId)$/;
+const SUPPORT_PATH =
+  /(?:^|[/._-])(?:tests?|specs?|testing|helpers?|support|assert\w*|matchers?|testutils?)(?:$|[/._-])/i;
+/** Support that arranges or acts, and does not check. */
+const ARRANGES =
+  /^(?:set|tear|reset|clean|clear|create|make|build|seed|mock|stub|render|mount|start|stop|close|open|init|install|restore|sleep|wait|delay|flush|tick|advance|log|sign|use|add|write|remove|register|given|before|after)/;
+
+/** The claims that each assertion of a file makes. */
+export function findAssertions(script: Script): Map<SyntaxNode, Claim[]> {
+  const chains = new Set(script.chains);
+  const found = new Map<SyntaxNode, Claim[]>();
+  for (const node of script.nodes) {
+    const claims = chains.has(node) ? claimsOf(script, node) : node.type === 'if_statement' ? guardClaims(node) : [];
+    if (claims.length > 0) found.set(node, claims);
+  }
+  return found;
+}
+
+function claimsOf(script: Script, chain: SyntaxNode): Claim[] {
+  const links = importedLinks(script, linksOf(chain));
+  const claims =
+    expectClaims(script, links) ?? assertClaims(script, links) ?? shouldClaims(links) ?? requestClaims(links);
+  return claims?.flatMap(restate) ?? queryClaims(chain, links) ?? helperClaims(script, chain, links);
+}
+
+/** A chain whose first name is the one that its module exports, whatever the file calls it. */
+function importedLinks(script: Script, links: Link[]): Link[] {
+  const [head, ...rest] = links;
+  const origin = head && originOf(script.bindings.get(head.node));
+  if (!head || !origin) return links;
+  const keys = origin.keys.map((name, index) =>
+    index === origin.keys.length - 1 ? { ...head, name } : { name, node: head.node },
+  );
+  if (!ASSERT_MODULE.test(origin.from)) return keys.length > 0 ? [...keys, ...rest] : links;
+  return keys.length > 0
+    ? [{ name: 'assert', node: head.node }, ...keys, ...rest]
+    : [{ ...head, name: 'assert' }, ...rest];
+}
+
+function expectClaims(script: Script, links: readonly Link[]): Claim[] | undefined {
+  const start = links.findIndex(({ name }) => /^(?:expect|expectTypeOf|expectAsync|should)$/.test(name));
+  const [head, expect, next] = [links[0], links[start], links[start + 1]];
+  if (!head || !expect || start > 1 || (start === 1 && (head.call || expect.name === 'should'))) return undefined;
+  if (
+    functionOf(script.bindings.get(head.node)) ||
+    (start === 1 && !/^(?:chai|vitest|t|ctx|context|this)$/.test(head.name))
+  )
+    return undefined;
+  if (expect.name === 'expectTypeOf') return [{ subject: expect.args?.[0], word: 'type', negated: false, args: [] }];
+  if (expect.args) return chainClaims(expect.args[0], links.slice(start + 1));
+  if (!next?.args) return [];
+  if (/^(?:soft|poll|element)$/.test(next.name)) return chainClaims(next.args[0], links.slice(start + 2));
+  if (/^(?:assertions|hasAssertions)$/.test(next.name))
+    return [{ subject: undefined, word: next.name, negated: false, args: next.args }];
+  return /^(?:fail|unreachable)$/.test(next.name) ? [assertClaim('fail', [])] : [];
+}
+
+function assertClaims(script: Script, links: readonly Link[]): Claim[] | undefined {
+  const called = links.findIndex((link) => link.call);
+  const [head, last] = [links[0], links[called]];
+  if (!head || !last?.args) return undefined;
+  const binding = script.bindings.get(head.node);
+  if (functionOf(binding)) return undefined;
+  const path = links.slice(0, called + 1).map(({ name }) => name);
+  if (path.slice(0, 2).includes('assert') && head.name !== 'console') {
+    return [assertClaim(last.name === 'strict' ? 'ok' : last.name, last.args)];
+  }
+  if (called !== 1 || !binding || !isParameter(binding) || !/^(?:t{1,2}|st|t\d)$/.test(head.name)) return undefined;
+  if (last.name === 'plan') return [{ subject: undefined, word: 'plan', negated: false, args: last.args }];
+  return CONTEXT_METHOD.test(last.name) ? [assertClaim(last.name, last.args)] : undefined;
+}
+
+function shouldClaims(links: readonly Link[]): Claim[] | undefined {
+  const start = links.findIndex(({ name }, index) => name === 'should' && index > 0);
+  const should = links[start];
+  if (!should || (!should.args?.length && start === links.length - 1)) return undefined;
+  const subject = should.node.child('object');
+  return should.args?.length
+    ? [{ subject, word: 'should', negated: false, args: should.args }]
+    : chainClaims(subject, links.slice(start + 1));
+}
+
+function requestClaims(links: readonly Link[]): Claim[] | undefined {
+  const expects = links.filter(({ name, args }, index) => name === 'expect' && args && index > 0);
+  return expects.length > 0
+    ? expects.flatMap((link) => responseClaims(link, expects[0]?.node.child('object')))
+    : undefined;
+}
+
+/** A Testing Library query throws where it finds nothing. Playwright's have the same names, and do not. */
+function queryClaims(chain: SyntaxNode, links: readonly Link[]): Claim[] | undefined {
+  const query = links.find(({ name, args }) => args && QUERY.test(name));
+  if (!query || links.some(({ name }) => /page$|^locator$/i.test(name))) return undefined;
+  if (receiverOf(chain.parent?.type === 'await_expression' ? chain.parent : chain) === 'expect') return [];
+  // A query that only fetches an element to act on may be reworded freely.
+  const args = query.call === chain && isStatement(chain) ? (query.args ?? []) : [];
+  return [{ subject: undefined, word: args.length > 0 ? query.name : 'getBy', negated: false, args }];
+}
+
+function helperClaims(script: Script, chain: SyntaxNode, links: readonly Link[]): Claim[] {
+  const [head, last] = [links[0], links.at(-1)];
+  if (!head || !last?.args || !isStatement(chain)) return [];
+  const binding = script.bindings.get(head.node);
+  const from = originOf(binding)?.from;
+  if (binding && from === undefined && links.length === 1) return [];
+  const isSupport = from !== undefined && /^[.@~#]/.test(from) && !/^@[^/]/.test(from) && SUPPORT_PATH.test(from);
+  const asserts =
+    links.some(({ name, call }) => call && /^(?:expect|assert)[A-Z_]/.test(name)) ||
+    (/^(?:check|verify|should)(?:[A-Z_]|$)/.test(last.name) &&
+      from !== undefined &&
+      (isSupport || !/(?:^|\/)(?:src|lib)\//.test(from))) ||
+    (isSupport && last.args.length > 0 && !ARRANGES.test(last.name));
+  const [subject, ...args] = links.flatMap((link) => link.args ?? []);
+  return asserts ? [{ subject, word: last.name, negated: false, args, strength: 'helper' }] : [];
+}
+
+/** `if (total !== 5) throw …`, other than in a fake that a test hands to its subject. */
+function guardClaims(statement: SyntaxNode): Claim[] {
+  const [condition, consequence] = [statement.child('condition'), statement.child('consequence')];
+  const last = consequence?.type === 'statement_block' ? consequence.parts.at(-1) : consequence;
+  if (!condition || last?.type !== 'throw_statement') return [];
+  const holder = enclosing(statement, isFunction);
+  if (
+    holder &&
+    (holder.type === 'method_definition' ||
+      holder.parent?.type === 'pair' ||
+      /^(?:fn|mock\w*|callsFake)$/.test(receiverOf(holder)))
+  )
+    return [];
+  return conditionClaims(condition, false) ?? [{ subject: condition, word: 'ok', negated: true, args: [] }];
+}
+
+/** The call is made for its effect: its value is dropped, or only handed back to the runner. */
+function isStatement(chain: SyntaxNode): boolean {
+  const user = userOf(chain);
+  if (user?.type === 'arrow_function')
+    return receiverOf(user) !== 'expect' && !/^(?:throws|rejects|doesNot\w+)$/.test(receiverOf(user));
+  return user?.type === 'expression_statement' || user?.type === 'return_statement';
+}

@@ -1,0 +1,72 @@
+import { collectFunctions, type FunctionRules, inFields, spanOf } from '../kit/functions.ts';
+import type { SyntaxNode } from '../kit/node.ts';
+import type { Declaration, FunctionInfo, Span } from '../types.ts';
+import { isLogical } from './parentheses.ts';
+import { isInlineTest, type Script } from './script.ts';
+import { FUNCTIONS, keyOf, operatorOf } from './shapes.ts';
+import { tokensOf } from './tokens.ts';
+
+const BRANCHES: FunctionRules['branches'] = {
+  if_statement: inFields('consequence'),
+  // An `else if` is counted by its own arms.
+  else_clause: (node) => node.parts.filter(({ type }) => type !== 'if_statement').map(({ span }) => span),
+  ternary_expression: inFields('consequence', 'alternative'),
+  switch_case: caseBody,
+  switch_default: caseBody,
+  catch_clause: inFields('body'),
+  for_statement: inFields('body'),
+  for_in_statement: inFields('body'),
+  while_statement: inFields('body'),
+  binary_expression: (node) => (isLogical(node) ? [node.child('right')?.span] : []),
+  augmented_assignment_expression: (node) =>
+    ['&&=', '||=', '??='].includes(operatorOf(node)) ? [node.child('right')?.span] : [],
+};
+
+export function readFunctions(script: Script, owners: ReadonlyMap<SyntaxNode, Declaration>): FunctionInfo[] {
+  return collectFunctions(
+    script.nodes.filter((node) => !isInlineTest(script, node)),
+    {
+      functions: FUNCTIONS,
+      branches: BRANCHES,
+      describe(fn) {
+        const owner = owners.get(fn) ?? wrapperOwner(fn, owners);
+        return {
+          name: owner?.name ?? localName(fn),
+          body: bodyOf(fn),
+          exported: (owner?.exported ?? false) && !isPrivate(fn),
+          tokens: tokensOf(fn),
+        };
+      },
+    },
+  );
+}
+
+/** `const Row = memo(() => …)` declares the function that it wraps. */
+function wrapperOwner(fn: SyntaxNode, owners: ReadonlyMap<SyntaxNode, Declaration>): Declaration | undefined {
+  const call = fn.parent?.type === 'arguments' ? fn.parent.parent : undefined;
+  const callee = call?.child('function');
+  return call && /^(?:memo|forwardRef|observer)$/.test((callee?.child('property') ?? callee)?.text ?? '')
+    ? owners.get(call)
+    : undefined;
+}
+
+function localName(fn: SyntaxNode): string {
+  return keyOf(fn) || (fn.field === 'value' && fn.parent ? keyOf(fn.parent) : '');
+}
+
+function isPrivate(fn: SyntaxNode): boolean {
+  const member = fn.type === 'method_definition' ? fn : fn.parent;
+  return member?.childOfType('accessibility_modifier')?.text === 'private';
+}
+
+function bodyOf(fn: SyntaxNode): Span {
+  const body = fn.child('body');
+  if (!body) return [fn.end, fn.end];
+  return body.type === 'statement_block'
+    ? [body.start + 1, Math.max(body.start + 1, body.end - 1)]
+    : (body.outer ?? body.span);
+}
+
+function caseBody(node: SyntaxNode): (Span | undefined)[] {
+  return [spanOf(node.children.filter(({ field }) => field === 'body'))];
+}

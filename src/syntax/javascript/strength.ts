@@ -1,0 +1,126 @@
+import type { SyntaxNode } from '../kit/node.ts';
+import { NEGATED, numberIn, type Range, rangeOf } from '../kit/ranges.ts';
+import { joinTokens, sameTokens } from '../kit/tokens.ts';
+import type { Check, Tokens } from '../types.ts';
+import { QUERY } from './assertions.ts';
+import { type Claim, propertyKeys } from './claims.ts';
+import { type Meaning, meaningOf } from './matchers.ts';
+import type { Script } from './script.ts';
+import { tokensOf } from './tokens.ts';
+import { accessTokens, type Given, resolve, valueTokens } from './values.ts';
+
+type Graded = Omit<Check, 'line' | 'conditional'>;
+
+const LITERAL = /^(?:["\d]|(?:true|false|null|undefined|NaN|Infinity|typeof)$|[^\w$#\p{L}]+$)/u;
+
+/** A claim as a check: what it is about, and how much it asks. */
+export function grade(script: Script, claim: Claim, given: Given): Graded {
+  const read = (node: SyntaxNode | undefined): Tokens => (node ? valueTokens(script, { node, given }) : []);
+  const matcher = [claim.awaits, claim.negated && 'not', claim.word].filter(Boolean).join('.');
+  const { meaning, keys, args } = focus(claim);
+  const literal = (node: SyntaxNode | undefined): boolean => node !== undefined && isLiteral(script, node, given);
+  // `assert.equal(5, total)` has its arguments the other way round.
+  const swapped =
+    meaning.kind === 'equal' && keys.length === 0 && literal(claim.subject) && args[0] && !literal(args[0]);
+  const subject = [...read(swapped ? args[0] : claim.subject), ...accessTokens(keys)];
+  const values = swapped
+    ? [read(claim.subject)]
+    : meaning.kind === 'equal' && meaning.value
+      ? [[meaning.value]]
+      : args.map(read);
+  const check = {
+    subject,
+    matcher,
+    expected: joinTokens(values.map((tokens, index) => (index > 0 ? [',', ...tokens] : tokens))),
+  };
+  if (claim.strength) return { ...check, strength: claim.strength };
+  const isSelf =
+    keys.length === 0 &&
+    !claim.negated &&
+    claim.subject &&
+    args[0] &&
+    isSameValue(script, claim.subject, args[0], given);
+  if (isSelf || (literal(claim.subject) && args.every(literal))) return { ...check, strength: 'none' };
+  const strength = strengthOf(meaning, claim.negated, check);
+  const range = rangeFor(meaning, claim, values.map(numberIn));
+  // The query has already proved what the page holds.
+  const isQuery = strength === 'existence' && subject.some((token) => QUERY.test(token));
+  return { ...check, strength: isQuery ? 'partial' : strength, ...(range && { range }) };
+}
+
+/** `toHaveLength(2)` and `toHaveProperty('size', 2)` are about a property of the subject, and no more of it. */
+function focus({ word, keys = [], args, negated, strength }: Claim): {
+  meaning: Meaning;
+  keys: readonly string[];
+  args: readonly SyntaxNode[];
+} {
+  const meaning: Meaning = strength ? { kind: 'part' } : meaningOf(word);
+  if (meaning.kind === 'equal' && meaning.of) return { meaning, keys: [...keys, meaning.of], args };
+  const path = meaning.kind === 'property' && !negated ? propertyKeys(args[0]) : undefined;
+  if (!path) return { meaning, keys, args };
+  return { meaning: { kind: args.length > 1 ? 'equal' : 'defined' }, keys: [...keys, ...path], args: args.slice(1, 2) };
+}
+
+function strengthOf(
+  meaning: Meaning,
+  negated: boolean,
+  { subject, expected }: Pick<Check, 'subject' | 'expected'>,
+): Check['strength'] {
+  switch (meaning.kind) {
+    case 'equal':
+      if (subject[0] === 'typeof') return 'existence';
+      if (negated) return /^(?:null|undefined)$/.test(expected.join(' ')) ? 'existence' : 'partial';
+      return equalityStrength(meaning.of, expected);
+    case 'defined':
+      return negated ? 'exact' : 'existence';
+    case 'truthy':
+    case 'falsy':
+      return negated === (meaning.kind === 'falsy') ? 'existence' : 'partial';
+    case 'type':
+    case 'count':
+      return 'existence';
+    default:
+      return 'partial';
+  }
+}
+
+/** An asymmetric matcher, such as `expect.any(Number)`, lets many values through. */
+function equalityStrength(aspect: string | undefined, expected: Tokens): Check['strength'] {
+  const loose = expected.findIndex(
+    (token, index) => (token === 'expect' || token === 'jasmine') && expected[index + 1] === '.',
+  );
+  if (loose < 0) return aspect && /^\/./.test(expected[0] ?? '') ? 'partial' : 'exact';
+  return loose === 0 && !aspect && /^any(?:thing)?$/.test(expected[2] ?? '') ? 'existence' : 'partial';
+}
+
+function rangeFor(
+  meaning: Meaning,
+  { word, negated, args }: Claim,
+  [first, second]: (number | undefined)[],
+): Range | undefined {
+  if (meaning.kind === 'count') return [first ?? 1, Infinity];
+  if (first === undefined) return undefined;
+  if (meaning.kind === 'bound') return rangeOf(negated ? NEGATED[meaning.comparison] : meaning.comparison, first);
+  if (negated || (args.length > 1 && second === undefined)) return undefined;
+  if (meaning.kind === 'within') return [first, second ?? first];
+  if (meaning.kind !== 'close') return undefined;
+  // Jest counts digits, and Chai takes the distance itself.
+  const distance = word === 'toBeCloseTo' ? 10 ** -(second ?? 2) / 2 : (second ?? 0);
+  return [first - distance, first + distance];
+}
+
+/** A named array or object may have been changed since it was written, so it is no literal. */
+function isLiteral(script: Script, node: SyntaxNode, given: Given): boolean {
+  const isPlain = (tokens: Tokens): boolean =>
+    tokens.every((token, index) => LITERAL.test(token) || tokens[index + 1] === ':');
+  if (isPlain(tokensOf(node))) return true;
+  const tokens = valueTokens(script, { node, given });
+  return isPlain(tokens) && !tokens.includes('[') && !tokens.includes('{');
+}
+
+/** Only another name for the subject is the subject: `const before = cart.total` keeps an earlier value. */
+function isSameValue(script: Script, subject: SyntaxNode, expected: SyntaxNode, given: Given): boolean {
+  if (sameTokens(tokensOf(subject), tokensOf(expected))) return true;
+  const [one, other] = [resolve(script, { node: subject, given }), resolve(script, { node: expected, given })];
+  return one.node === other.node && sameTokens(one.suffix ?? [], other.suffix ?? []);
+}

@@ -1,0 +1,124 @@
+import type { SyntaxNode } from '../kit/node.ts';
+import { descendants } from '../kit/walk.ts';
+import type { Declaration } from '../types.ts';
+import { initialValue, isParameter } from './bindings.ts';
+import type { Script } from './script.ts';
+import { dottedName, isFunction, keyOf, linksOf, operatorOf, parametersOf } from './shapes.ts';
+
+/** Nodes that compute nothing of their own, or only arithmetic on what they hold. */
+const INERT =
+  /^(?:string|string_fragment|escape_sequence|template_\w+|number|regex\w*|true|false|null|undefined|array|object|pair|property_identifier|computed_property_name|spread_element|arguments|new_expression|await_expression|unary_expression|jsx_\w+|html_character_reference)$/;
+const CONSTANT_CALLS =
+  /^(?:Object\.(?:freeze|create)|Promise\.resolve|Symbol(?:\.for)?|BigInt|Array\.of|Buffer\.(?:from|alloc))$/;
+const THROWING_CALLS = /^(?:Promise\.reject|not_?(?:yet_?)?implemented|unimplemented|todo)$/i;
+const ERROR_SETUP = /^(?:super|Object\.setPrototypeOf|Error\.captureStackTrace)$/;
+
+export function stubOf(script: Script, fn: SyntaxNode): Declaration['stub'] {
+  const parameters = parametersOf(fn);
+  const defaults = parameters.flatMap((node) => descendants(node).filter(({ field }) => field === 'right'));
+  const body = fn.child('body');
+  if (!body || !defaults.every((value) => isConstant(script, value))) return undefined;
+  if (body.type !== 'statement_block') return stubReturning(script, body);
+  const statements = body.parts.filter((statement) => !onlyMentions(statement));
+  const [first] = statements;
+  const value = first?.parts[0];
+  if (!first) return parameters.some(({ type }) => type === 'parameter_property') ? 'constant' : 'throws';
+  const steps =
+    keyOf(fn) === 'constructor' ? statements.filter((statement) => !onlyStores(script, statement)) : statements;
+  const [last] = steps;
+  if (!last) return 'constant';
+  if (steps.length > 1) return undefined;
+  if (last.type === 'throw_statement') return last.parts.some(hasLogic) ? undefined : 'throws';
+  if (first.type === 'return_statement') return value ? stubReturning(script, value) : 'throws';
+  return first.type === 'expression_statement' && value && isThrowingCall(value) ? 'throws' : undefined;
+}
+
+/** A literal, or a value built only from literals and other constants. */
+export function isConstant(script: Script, value: SyntaxNode): boolean {
+  let inert = true;
+  const visit = (node: SyntaxNode): boolean => {
+    if (!node.named || node.field === 'function' || (node.parent?.type.endsWith('_element') && node.field === 'name'))
+      return true;
+    const opens =
+      INERT.test(node.type) ||
+      isArithmetic(node) ||
+      (node.type === 'call_expression' && CONSTANT_CALLS.test(dottedName(node)));
+    inert &&= opens || isConstantLeaf(script, node);
+    return !opens || !inert;
+  };
+  if (!visit(value)) descendants(value, visit);
+  return inert;
+}
+
+function isConstantLeaf(script: Script, node: SyntaxNode): boolean {
+  if (isFunction(node)) return nesting(node) < 20 && stubOf(script, node) !== undefined;
+  if (node.type !== 'identifier' && node.type !== 'member_expression') return false;
+  const links = linksOf(node);
+  const [head] = links;
+  if (!head || head.node.type !== 'identifier' || links.some((link) => link.call)) return false;
+  const binding = script.bindings.get(head.node);
+  if (
+    binding &&
+    (isParameter(binding) || (binding.declaration.type === 'variable_declarator' && !initialValue(binding)))
+  )
+    return false;
+  // `Status.Open` and `Number.NaN` are constants, where `cache.size` and `process.env.PORT` are state.
+  return /^[A-Z]/.test(head.name) || (links.length === 1 && binding !== undefined);
+}
+
+/** How many functions hold a node. It bounds the recursion through functions that return functions. */
+function nesting(node: SyntaxNode): number {
+  let depth = 0;
+  for (let at = node.parent; at; at = at.parent) if (isFunction(at)) depth++;
+  return depth;
+}
+
+function isArithmetic(node: SyntaxNode): boolean {
+  return node.type === 'binary_expression' && /^(?:[-+*/|]|\*\*|<<)$/.test(operatorOf(node));
+}
+
+function stubReturning(script: Script, value: SyntaxNode): Declaration['stub'] {
+  if (isThrowingCall(value)) return 'throws';
+  return value.type === 'this' || isConstant(script, value) ? 'constant' : undefined;
+}
+
+function isThrowingCall(value: SyntaxNode): boolean {
+  return value.type === 'call_expression' && THROWING_CALLS.test(dottedName(value)) && !hasLogic(value);
+}
+
+function hasLogic(value: SyntaxNode): boolean {
+  return descendants(value).some((node) => isFunction(node) || node.type === 'ternary_expression');
+}
+
+/** `void name;`, which quiets a linter about an unused parameter. */
+function onlyMentions(statement: SyntaxNode): boolean {
+  const value = statement.type === 'expression_statement' ? statement.parts[0] : undefined;
+  const mentioned = value && operatorOf(value) === 'void' ? value.child('argument') : value;
+  return (
+    mentioned !== undefined &&
+    descendants(mentioned).every(
+      ({ named, type }) => !named || /^(?:identifier|array|this|member_expression|\w*property_identifier)$/.test(type),
+    )
+  );
+}
+
+/** A constructor's `super(…)`, or `this.name = ` an argument or a constant. */
+function onlyStores(script: Script, statement: SyntaxNode): boolean {
+  const step = statement.type === 'expression_statement' ? statement.parts[0] : undefined;
+  if (step?.type === 'call_expression') {
+    const args = step.child('arguments');
+    return (
+      ERROR_SETUP.test(dottedName(step)) &&
+      args !== undefined &&
+      !hasLogic(args) &&
+      !descendants(args).some(({ type }) => type === 'call_expression')
+    );
+  }
+  const value = step?.type === 'assignment_expression' ? step.child('right') : undefined;
+  if (!value || step?.child('left')?.child('object')?.type !== 'this') return false;
+  return (
+    value.type === 'identifier' ||
+    /^(?:new\.target|this\.constructor)\.name$/.test(value.text) ||
+    isConstant(script, value)
+  );
+}

@@ -1,0 +1,140 @@
+import { diffArrays } from 'diff';
+import { groupBy, subtract } from '../system/collections.ts';
+import { type FileDiff, isCode, ownerName, ownName, renamedName } from './declaration-diff.ts';
+import { isWord, joinTokens } from './kit/tokens.ts';
+import type { Declaration, Tokens } from './types.ts';
+
+/** How alike, from 0 to 1, a vanished declaration and a new one must be to count as one that was renamed. */
+const LIKENESS = 0.6;
+/** Past this many pairs, only declarations that are the same but for their names are compared. */
+const PAIR_LIMIT = 2500;
+const EDIT_LIMIT = 200;
+
+/** The identifiers that were renamed, from old to new. */
+export function findRenames(diffs: readonly FileDiff[]): Map<string, string> {
+  const renamed = new Map<string, string>();
+  const [before, after] = [diffs.flatMap((diff) => diff.before), diffs.flatMap((diff) => diff.after)];
+  const depthOf = ({ name }: Declaration): number => name.split('.').length;
+  // Owners go first, so that the methods of a renamed class are found under its new name.
+  for (const [, level] of [...groupBy(before, depthOf)].toSorted(([a], [b]) => a - b)) {
+    const had = new Set(before.filter(isNamed).map(({ name }) => renamedName(name, renamed)));
+    const has = new Set(after.filter(isNamed).map(({ name }) => name));
+    const vanished = level.filter((one) => isNamed(one) && !has.has(renamedName(one.name, renamed)));
+    const arrived = after.filter((one) => isNamed(one) && !had.has(one.name));
+    for (const [earlier, later] of pairUp(vanished, arrived, before, after, renamed)) {
+      if (!renamed.has(ownName(earlier.name))) renamed.set(ownName(earlier.name), ownName(later.name));
+    }
+  }
+  for (const [from, to] of renamedKeys(diffs, renamed, before, after)) if (!renamed.has(from)) renamed.set(from, to);
+  return renamed;
+}
+
+function isNamed(one: Declaration): boolean {
+  return isWord(ownName(one.name)) && one.name !== 'default' && (isCode(one) || one.exported);
+}
+
+/** Pairs each vanished declaration with the new one that is most like it. */
+function pairUp(
+  vanished: readonly Declaration[],
+  arrived: readonly Declaration[],
+  before: readonly Declaration[],
+  after: readonly Declaration[],
+  renamed: ReadonlyMap<string, string>,
+): [Declaration, Declaration][] {
+  const [oldMembers, newMembers] = [before, after].map((all) => groupBy(all, ({ name }) => ownerName(name)));
+  const isMany = vanished.length * arrived.length > PAIR_LIMIT;
+  const groupOf = (one: Declaration, owner: string, print: Tokens): string =>
+    JSON.stringify([one.kind, owner, isMany && print]);
+  const heirs = groupBy(
+    arrived.map((later) => ({ later, print: fingerprint(later, newMembers) })),
+    ({ later, print }) => groupOf(later, ownerName(later.name), print),
+  );
+  const candidates = vanished.flatMap((earlier) => {
+    const own = fingerprint(earlier, oldMembers);
+    const group = heirs.get(groupOf(earlier, renamedName(ownerName(earlier.name), renamed), own)) ?? [];
+    return (isMany ? group.splice(0, 1) : group).map(({ later, print }) => ({
+      earlier,
+      later,
+      score: likeness(own, print),
+    }));
+  });
+  // The wiring that exports a function follows the function's own rename.
+  const ranked = candidates.toSorted(
+    (a, b) => Number(isCode(b.earlier)) - Number(isCode(a.earlier)) || b.score - a.score,
+  );
+  const taken = new Set<string>();
+  return ranked.flatMap(({ earlier, later, score }) => {
+    const isOnlyWiring = !isCode(earlier) && vanished.some((one) => isCode(one) && one.name === earlier.name);
+    if (score < LIKENESS || isOnlyWiring || taken.has(earlier.name) || taken.has(later.name)) return [];
+    taken.add(earlier.name).add(later.name);
+    return [[earlier, later]];
+  });
+}
+
+/** A declaration's tokens and its members', without its name. */
+function fingerprint(one: Declaration, members: ReadonlyMap<string, Declaration[]> | undefined): Tokens {
+  const tokens = joinTokens([one, ...(members?.get(one.name) ?? [])].map((part) => part.tokens));
+  const name = ownName(one.name);
+  return tokens.map((token) => (token === name ? '' : token));
+}
+
+/** The share of neighbouring tokens that two lists have in common. A name that only one has may be a renamed local. */
+function likeness(a: Tokens, b: Tokens): number {
+  const blur = (tokens: Tokens, others: ReadonlySet<string>): Tokens =>
+    tokens.map((token) => (others.has(token) || !isWord(token) ? token : '?'));
+  const share = (x: Tokens, y: Tokens): number => {
+    const [one, other] = [x, y].map((tokens) => tokens.map((token, at) => `${token} ${tokens[at + 1]}`));
+    return (2 * (x.length - subtract(one ?? [], other ?? []).length)) / (x.length + y.length);
+  };
+  return (share(a, b) + share(blur(a, new Set(b)), blur(b, new Set(a)))) / 2;
+}
+
+/** Keys and properties of which every use gave way to one new name. */
+function renamedKeys(
+  diffs: readonly FileDiff[],
+  renamed: ReadonlyMap<string, string>,
+  before: readonly Declaration[],
+  after: readonly Declaration[],
+): [string, string][] {
+  const added = groupBy(
+    diffs.flatMap((diff) => diff.added.filter(isCode)),
+    ({ name }) => name,
+  );
+  const swaps = diffs
+    .flatMap((diff) => diff.gone.filter(isCode))
+    .flatMap((earlier) => {
+      const later = added.get(renamedName(earlier.name, renamed))?.shift();
+      return later ? swappedKeys(earlier.tokens, later.tokens) : [];
+    });
+  const keysIn = (all: readonly Declaration[]): Set<string> =>
+    new Set(all.flatMap(({ tokens }) => tokens.filter((_, at) => isKey(tokens, at))));
+  const [oldKeys, newKeys] = [keysIn(before), keysIn(after)];
+  return swaps.filter(
+    ([from, to]) =>
+      !newKeys.has(from) && !oldKeys.has(to) && swaps.every((other) => (other[0] === from) === (other[1] === to)),
+  );
+}
+
+function swappedKeys(earlier: Tokens, later: Tokens): [string, string][] {
+  const swaps: [string, string][] = [];
+  const changes = diffArrays([...earlier], [...later], { maxEditLength: EDIT_LIMIT }) ?? [];
+  let [from, to] = [0, 0];
+  for (const [index, { added, removed, count }] of changes.entries()) {
+    const next = changes[index + 1];
+    for (let step = 0; removed && next?.added && step < Math.min(count, next.count); step++) {
+      if (isKey(earlier, from + step) && isKey(later, to + step))
+        swaps.push([earlier[from + step] ?? '', later[to + step] ?? '']);
+    }
+    if (!added) from += count;
+    if (!removed) to += count;
+  }
+  return swaps;
+}
+
+/** The key of a literal, or a property that is read or set. `Math.floor` and `list.some(…)` are others' names. */
+function isKey(tokens: Tokens, at: number): boolean {
+  const [receiver = '', previous, next] = [tokens[at - 2], tokens[at - 1], tokens[at + 1]];
+  if (!isWord(tokens[at] ?? '')) return false;
+  if (previous === '.' || previous === '?.') return next !== '(' && !/^[A-Z]/.test(receiver);
+  return next === ':' && (previous === '{' || previous === ',');
+}

@@ -1,0 +1,103 @@
+import { unique } from '../system/collections.ts';
+import { diffFile, type FileDiff, isCode, renamedName, type SourceFile } from './declaration-diff.ts';
+import { onlyDeletesIn } from './deletions.ts';
+import { sameTokens } from './kit/tokens.ts';
+import { findRenames } from './renames.ts';
+import type { Declaration } from './types.ts';
+
+export interface SourceChange {
+  /** Anything changed but types, comments, formatting and the order of imports. */
+  readonly behaviour: boolean;
+  /** What is more than new stubs, constants and wiring, a new export, or a new shape for a stub that only throws. */
+  readonly beyondStubs: { path: string; line: number; name: string }[];
+  /** Whole functions, classes, methods and files went, with the constants and wiring that only they named. No more. */
+  readonly onlyDeletes: boolean;
+  /** The names that no changed file declares any more, and that were not renamed. */
+  readonly deleted: string[];
+  /** Identifiers that were renamed consistently, from old to new: declarations, methods and object keys. */
+  readonly renamed: Map<string, string>;
+  /** A declaration or a whole file went from one path to another. */
+  readonly moved: boolean;
+}
+
+/** What a commit did to source files. An outline is undefined where its file is absent. */
+export function compareSource(files: readonly SourceFile[]): SourceChange {
+  const diffs = files.map(diffFile);
+  const behaviour = diffs.some((diff) => diff.changed);
+  const renamed = findRenames(diffs);
+  const declared = new Set(
+    diffs.flatMap(({ after }) => after.filter((one) => isCode(one) || one.exported).map(({ name }) => name)),
+  );
+  const gone = unique(diffs.flatMap((diff) => diff.gone.filter(isCode).map(({ name }) => name)));
+  const deleted = gone.filter((name) => name && !declared.has(name) && !declared.has(renamedName(name, renamed)));
+  return {
+    behaviour,
+    beyondStubs: diffs.flatMap((diff) => beyondStubs(diff).map(({ line, name }) => ({ path: diff.path, line, name }))),
+    onlyDeletes: behaviour && onlyDeletesIn(diffs),
+    deleted,
+    renamed,
+    moved: hasMove(diffs, renamed),
+  };
+}
+
+function beyondStubs(diff: FileDiff): Declaration[] {
+  const { gone, added, kept, hidden, reordered } = diff;
+  const replaces = (later: Declaration, earlier: Declaration): boolean =>
+    later.name !== '' &&
+    later.name === earlier.name &&
+    isCode(later) === isCode(earlier) &&
+    (isCode(later) || later.exported === earlier.exported);
+  const worked = gone.filter((earlier) => (isCode(earlier) ? earlier.stub !== 'throws' : wasInUse(earlier, diff)));
+  const listed = added.filter(
+    (later) =>
+      (isCode(later) && (!later.stub || kept.some((other) => shadows(later, other)))) ||
+      worked.some((earlier) => replaces(later, earlier)),
+  );
+  return [
+    ...listed,
+    ...worked.filter((earlier) => !listed.some((later) => replaces(later, earlier))),
+    ...hidden,
+    ...reordered.filter(({ kind }) => kind === 'statement').slice(0, 1),
+  ];
+}
+
+/** Wiring that led to working code, which now finds something else or nothing. */
+function wasInUse({ name, exported }: Declaration, { gone, kept }: FileDiff): boolean {
+  if (!exported) return kept.some((other) => other.tokens.includes(name));
+  const isNamed = (other: Declaration): boolean => isCode(other) && other.name === name;
+  return (
+    !kept.some((other) => isNamed(other) && other.exported) &&
+    !gone.some((other) => isNamed(other) && other.stub === 'throws')
+  );
+}
+
+/** A second function with the name and the parameters of a working one. An overload or a setter differs in those. */
+function shadows(later: Declaration, earlier: Declaration): boolean {
+  const head = ({ tokens }: Declaration): readonly string[] => tokens.slice(0, tokens.indexOf(')'));
+  return (
+    later.kind === 'function' &&
+    later.name === earlier.name &&
+    isCode(earlier) &&
+    sameTokens(head(later), head(earlier))
+  );
+}
+
+function hasMove(diffs: readonly FileDiff[], renamed: ReadonlyMap<string, string>): boolean {
+  const identity = (one: Declaration, name: string): string =>
+    isCode(one) && name && name !== 'default' ? name : one.tokens.join(' ');
+  const arrivals = new Set(
+    diffs.flatMap(({ before, added, isNew }) => {
+      const had = new Set(before.filter(isCode).map(({ name }) => renamedName(name, renamed)));
+      return added
+        .filter((one) => (isCode(one) ? !one.name || !had.has(one.name) : isNew && one.exported))
+        .map((one) => identity(one, one.name));
+    }),
+  );
+  return diffs.some(({ gone, after, isDeleted }) => {
+    const stays = new Set(after.filter(isCode).map((one) => identity(one, one.name)));
+    const left = gone
+      .filter((one) => isCode(one) || isDeleted)
+      .map((one) => identity(one, renamedName(one.name, renamed)));
+    return left.some((key) => arrivals.has(key) && !stays.has(key));
+  });
+}
