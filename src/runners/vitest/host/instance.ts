@@ -1,0 +1,130 @@
+import { readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { unique } from '../../../system/collections.ts';
+import type { HostSetup } from '../protocol.ts';
+import type { Config, NodeApi, PoolOptions, Project, RawSpec, Server, Vitest } from './api.ts';
+
+const POOLS = ['forks', 'threads', 'vmForks', 'vmThreads'];
+
+/** What the test script may ask for that would change which files run, or write elsewhere. */
+const DROPPED = ['changed', 'related', 'shard', 'reporter', 'outputFile', 'mergeReports', 'inspect', 'inspectBrk'];
+
+/** One test file in one of Vitest's projects. */
+export interface Spec {
+  readonly file: string;
+  readonly project: Project;
+  readonly raw: RawSpec;
+}
+
+/** The project's own Vitest, made quiet, behind what its versions have in common. */
+export interface Instance {
+  readonly vitest: Vitest;
+  /** The root project too, which may run no tests. */
+  readonly projects: readonly Project[];
+  readonly servers: readonly Server[];
+  /** The configs ask for one file at a time. */
+  readonly serial: boolean;
+  /** Vitest keeps something going for the whole of a run, which a second run must not inherit. */
+  readonly singleUse: boolean;
+  /** Workers that wait between runs may hold code of an earlier tree. */
+  readonly workersAge: boolean;
+  /** Whether one test file can see what another left in memory. */
+  sharesMemory(project: Project): boolean;
+  glob(): Promise<Spec[]>;
+}
+
+/** `onConfig` is called once the root config file has been evaluated. */
+export async function createInstance(setup: HostSetup, onConfig: () => void): Promise<Instance> {
+  Object.assign(process.env, { TEST: 'true', VITEST: 'true', NODE_ENV: process.env.NODE_ENV ?? 'test' });
+  const api = (await import(pathToFileURL(path.join(setup.vitest, 'dist/node.js')).href)) as NodeApi;
+  const { version } = JSON.parse(readFileSync(path.join(setup.vitest, 'package.json'), 'utf8')) as { version: string };
+  const major = Number.parseInt(version, 10);
+  const { filter, options } = api.parseCLI(['vitest', 'run', ...setup.args]);
+  const vitest = await api.createVitest('test', quiet(options, major), {
+    cacheDir: path.join(setup.temp, 'vite'),
+    plugins: [{ name: 'vitest:tdd', enforce: 'pre', config: { order: 'pre', handler: onConfig } }],
+  });
+
+  const root = vitest.getRootProject?.() ?? vitest.getCoreWorkspaceProject?.();
+  const projects = unique([...(root ? [root] : []), ...vitest.projects]);
+  const configs = unique([vitest.config, ...projects.map(({ config }) => config)]);
+  const pools = (config: Config): PoolOptions[] =>
+    major >= 4 ? [] : [config, vitest.config].flatMap(({ poolOptions }) => poolOptions?.[config.pool] ?? []);
+  const isShared = (config: Config): boolean =>
+    pools(config).some((pool) => pool.singleFork || pool.singleThread) ||
+    (!config.pool.startsWith('vm') && [config, ...pools(config)].some(({ isolate }) => isolate === false));
+  const isSerial = (config: Config): boolean =>
+    config.fileParallelism === false ||
+    config.maxWorkers === 1 ||
+    config.globalSetup.length > 0 ||
+    pools(config).some((pool) => pool.singleFork || pool.singleThread || (pool.maxForks ?? pool.maxThreads) === 1);
+  const preloads = (config: Config): boolean =>
+    [config, ...pools(config)].some(({ execArgv }) => execArgv?.length) || Boolean(process.env.NODE_OPTIONS);
+
+  const instance: Instance = {
+    vitest,
+    projects,
+    servers: unique(projects.map(serverOf)),
+    serial: configs.some(isSerial),
+    singleUse: configs.some((each) => each.globalSetup.length > 0 || each.typecheck?.enabled || each.browser?.enabled),
+    workersAge: configs.some((config) => isShared(config) || config.pool.startsWith('vm') || preloads(config)),
+    sharesMemory: ({ config }) => isShared(config),
+    async glob() {
+      for (const project of projects) project.testFilesList = project.typecheckFilesList = null;
+      const specs = (await (vitest.globTestSpecifications ?? vitest.globTestFiles)?.call(vitest, filter)) ?? [];
+      return specs.map((raw) => {
+        const [listed, file] = 'moduleId' in raw ? [raw.project, raw.moduleId] : raw;
+        // In Vitest 2, a specification's `project` is a public facade.
+        return { raw, file, project: major === 2 ? (raw as readonly [Project, string])[0] : listed };
+      });
+    },
+  };
+  for (const config of configs) adapt(config, setup.preload, major);
+  vitest.config.maxWorkers ??= availableParallelism();
+  // Nothing shows what tests print, and a flood of it would fill the memory.
+  vitest.state.updateUserLog = () => {};
+  return instance;
+}
+
+export function serverOf(project: Project): Server {
+  return (project.vite ?? project.server) as Server;
+}
+
+function quiet({ exclude, ...options }: Record<string, unknown>, major: number): object {
+  for (const key of DROPPED) delete options[key];
+  return {
+    ...options,
+    ...(exclude !== undefined && { cliExclude: [exclude].flat() }),
+    // Its key leaves out where imports resolve to.
+    ...(major === 4 && { experimental: { ...(options.experimental as object), fsModuleCache: false } }),
+    ...(major > 4 && { fsModuleCache: false }),
+    run: true,
+    watch: false,
+    ui: false,
+    open: false,
+    api: false,
+    cache: false,
+    update: false,
+    reporters: [{}],
+    coverage: { enabled: false },
+  };
+}
+
+/** Projects do not inherit every option of the command line, so these are set on each resolved config. */
+function adapt(config: Config, preload: string, major: number): void {
+  config.allowOnly = true;
+  config.bail = 0;
+  config.coverage.enabled = false;
+  config.snapshotOptions.updateSnapshot = 'none';
+  // An error in a file that is no test belongs to no unit. It is for the policy's `checks`.
+  if (config.typecheck) config.typecheck.ignoreSourceErrors = true;
+  const withPreload = (execArgv: readonly string[] = []): string[] => [`--require=${preload}`, ...execArgv];
+  if (major >= 4) config.execArgv = withPreload(config.execArgv);
+  else {
+    const pools = { ...config.poolOptions };
+    for (const name of POOLS) pools[name] = { ...pools[name], execArgv: withPreload(pools[name]?.execArgv) };
+    config.poolOptions = pools;
+  }
+}

@@ -1,0 +1,71 @@
+import { unique } from '../../../system/collections.ts';
+import { serve } from '../../javascript/serve.ts';
+import type { HostApi } from '../protocol.ts';
+import type { Spec } from './instance.ts';
+import { type Host, openHost } from './open.ts';
+import { relatedSpecs } from './related.ts';
+import { runUnits } from './run.ts';
+import { mergeTraces } from './traces.ts';
+
+let host: Host;
+/** `searched` are the source files that Vitest read, to see whether they hold tests. */
+let found: { specs: Spec[]; searched: string[] } | undefined;
+
+serve<HostApi>({
+  async open(setup) {
+    host = await openHost(setup);
+  },
+
+  update(changes) {
+    const { tracer, footing, checkout, modules } = host;
+    return tracer.untraced(() => {
+      if (!changes.every((change) => footing.survives(change))) return false;
+      for (const { path } of changes) checkout.forget(path);
+      modules.invalidate(changes);
+      if (changes.some(({ path, moved }) => moved || found?.searched.includes(path))) found = undefined;
+      return true;
+    });
+  },
+
+  async list() {
+    const { specs, searched } = await find();
+    return {
+      units: unitsOf(specs).map((id) => ({ id, files: [id] })),
+      harness: host.footing.harness,
+      serial: host.instance.serial,
+      trace: mergeTraces([host.footing.trace, { loads: [], reads: searched, lists: [], beyond: 'nothing' }]),
+    };
+  },
+
+  async run(request) {
+    const { singleUse, vitest } = host.instance;
+    try {
+      return { results: await runUnits(host, (await find()).specs, request), spent: singleUse };
+    } finally {
+      if (singleUse) await vitest.close();
+    }
+  },
+
+  async related(paths) {
+    const { specs } = await find();
+    const { footing, checkout, modules, tracer } = host;
+    if (!paths.every((path) => footing.survives({ path, moved: false }) && !footing.harness.includes(path))) {
+      return unitsOf(specs);
+    }
+    const related = await relatedSpecs(specs, paths, checkout, modules);
+    tracer.take();
+    return unitsOf(related);
+  },
+});
+
+async function find(): Promise<NonNullable<typeof found>> {
+  if (found) return found;
+  const specs = await host.instance.glob();
+  const { loads, reads } = host.tracer.take();
+  const inSource = host.instance.projects.some(({ config }) => config.includeSource?.length);
+  return (found = { specs, searched: inSource ? [...loads, ...reads] : [] });
+}
+
+function unitsOf(specs: readonly Spec[]): string[] {
+  return unique(host.checkout.inside(specs.map(({ file }) => file))).sort();
+}

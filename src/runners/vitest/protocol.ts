@@ -1,0 +1,54 @@
+import type { Evaluation } from '../javascript/coverage.ts';
+import type { Listing, RunRequest, Trace, UnitResult } from '../types.ts';
+
+// Three kinds of process take part: tdd holds the session, the host holds Vitest, and Vitest's workers run the tests.
+
+/** What the session asks of the host. */
+export interface HostApi {
+  open(setup: HostSetup): Promise<void>;
+  update(changes: readonly PathChange[]): boolean;
+  list(): Promise<Listing>;
+  /** A host that is `spent` has shut Vitest down, and cannot be used again. */
+  run(request: RunRequest): Promise<{ results: UnitResult[]; spent: boolean }>;
+  related(paths: readonly string[]): Promise<string[]>;
+}
+
+/** Paths are absolute, except `dir`. */
+export interface HostSetup {
+  readonly root: string;
+  readonly dir: string;
+  readonly args: readonly string[];
+  /** The project's own copy of Vitest. */
+  readonly vitest: string;
+  readonly preload: string;
+  /** An empty folder that lasts as long as the host. */
+  readonly temp: string;
+}
+
+export interface PathChange {
+  readonly path: string;
+  /** The file was added or deleted. */
+  readonly moved: boolean;
+}
+
+/** The variable that gives a worker its `WorkerSetup`, as JSON. */
+export const WORKER_SETUP = 'TDD_VITEST_WORKER';
+
+export interface WorkerSetup {
+  readonly root: string;
+  /** A JSON list of the absolute paths whose coverage the current run wants. */
+  readonly coverFile: string;
+  /** Where workers write their records, one JSON file each. */
+  readonly records: string;
+}
+
+/** A worker writes one as it starts on a test file, and another with `seen` once that has run. */
+export interface WorkerRecord {
+  readonly file: string;
+  readonly project: string;
+  readonly seen?: {
+    readonly trace: Trace;
+    /** By absolute path. The code holds its source map, if it has one. */
+    readonly evaluations: Readonly<Record<string, readonly Omit<Evaluation, 'map'>[]>>;
+  };
+}

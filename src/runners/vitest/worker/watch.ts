@@ -1,0 +1,93 @@
+import fs from 'node:fs';
+import Module from 'node:module';
+import { threadId } from 'node:worker_threads';
+import vm from 'node:vm';
+import { startTracing, type Tracer } from '../../javascript/tracer.ts';
+import type { WorkerRecord, WorkerSetup } from '../protocol.ts';
+import { Profile } from './profile.ts';
+import { tapState, type WorkerState } from './state.ts';
+
+const LOADERS = /[\\/]node_modules[\\/](vite|vitest|vite-node|@vitest|chai|tinypool|tinyspy)[\\/]/;
+const WRAPPER = /^'use strict';async \([^)]*\)=>\{\{/;
+
+// Tests may replace any of these with a mock.
+const { readFileSync, writeFileSync } = fs;
+const { parse, stringify } = JSON;
+const name = `${process.pid}-${threadId}`;
+
+/**
+ * Records what each test file loads, reads and runs. Every version of Vitest evaluates modules through `vm`, so
+ * watching that needs no setup file, and sees custom environments and snapshot serializers too.
+ */
+export function watchWorker(setup: WorkerSetup): void {
+  const tracer = startTracing(setup.root, LOADERS);
+  const profile = new Profile();
+  const started = new Set<string>();
+  const evaluated = new Set<string>();
+  let cover = new Set<string>();
+  let written = 0;
+
+  const write = (record: WorkerRecord): void =>
+    tracer.untraced(() => writeFileSync(`${setup.records}/${name}-${written++}`, stringify(record)));
+
+  const finish = (file: string, project: string): void => {
+    // Some modes of Vitest go round `vm`. With no record, the file depends on the whole tree.
+    if (!evaluated.has(file)) return;
+    write({ file, project, seen: { evaluations: profile.take(), trace: tracer.take() } });
+  };
+
+  const beforeModule = (realm: object, code: string, id: string): void => {
+    const state = Reflect.get(realm, '__vitest_worker__') as WorkerState | undefined;
+    const offset = WRAPPER.exec(code)?.[0].length;
+    if (offset === undefined) return;
+    if (state) tapState(state, tracer, finish);
+    if (state?.filepath && !started.has(state.filepath)) {
+      started.add(state.filepath);
+      cover = new Set(parse(tracer.untraced(() => readFileSync(setup.coverFile, 'utf8'))) as string[]);
+      write({ file: state.filepath, project: state.ctx.projectName ?? '' });
+    }
+    evaluated.add(id);
+    noteModule(tracer, id);
+    if (cover.has(id)) profile.follow(id, code.slice(offset), offset);
+  };
+
+  const realms = new WeakSet<object>();
+  const { runInThisContext, runInContext } = vm;
+  vm.runInThisContext = (code, options) => {
+    beforeModule(globalThis, code, filenameIn(options));
+    return runInThisContext(code, options);
+  };
+  vm.runInContext = (code, context, options) => {
+    if (!realms.has(context) && WRAPPER.test(code)) {
+      realms.add(context);
+      tracer.watchRealm(runInContext('({ Function })', context) as typeof globalThis);
+    }
+    beforeModule(context, code, filenameIn(options));
+    return runInContext(code, context, options);
+  };
+  watchRequire((file, code) => cover.has(file) && profile.follow(file, code, 0));
+}
+
+/** An id with a query, such as `?raw`, is made from the file's text in some other way. */
+function noteModule(tracer: Tracer, id: string): void {
+  const [file = '', query] = id.split('?');
+  if (!file.startsWith('/')) return;
+  if (query === undefined) tracer.load(file);
+  else tracer.read(file);
+}
+
+function filenameIn(options: string | { filename?: string } | undefined): string {
+  return (typeof options === 'string' ? options : options?.filename) ?? '';
+}
+
+/** `require` goes round Vite. */
+function watchRequire(beforeCompile: (file: string, code: string) => void): void {
+  const prototype = Module.prototype as unknown as {
+    _compile(code: string, file: string, ...rest: unknown[]): unknown;
+  };
+  const compile = prototype._compile;
+  prototype._compile = function (code, file, ...rest) {
+    beforeCompile(file, code);
+    return compile.call(this, code, file, ...rest);
+  };
+}
