@@ -1,0 +1,127 @@
+import path from 'node:path';
+import { TddError } from '../../system/errors.ts';
+import { type Exit, run } from '../../system/process.ts';
+import { RunTimeout, WHOLE_TREE } from '../failures.ts';
+import { scriptEnv } from '../javascript/environment.ts';
+import { cleanMessage } from '../javascript/failure.ts';
+import { failureOf } from '../reports/failure.ts';
+import { parseJunit } from '../reports/junit.ts';
+import type { Site } from '../reports/locate.ts';
+import { cutShort, fileResults } from '../reports/results.ts';
+import { parseTap } from '../reports/tap.ts';
+import { testFilesIn } from '../reports/test-files.ts';
+import type { Report } from '../reports/types.ts';
+import type { FileResult, Session, UnitResult, Workspace } from '../types.ts';
+import { clearReports, readReports } from './report-files.ts';
+import type { CommandProject } from './types.ts';
+
+const PARSERS = { junit: parseJunit, tap: parseTap };
+const FORMATS = { junit: 'JUnit XML', tap: 'TAP' };
+
+export function commandSession(project: CommandProject, workspace: Workspace): Session {
+  return {
+    update: async () => true,
+    async list() {
+      const files = (await testFilesIn(workspace.tree, project.dir)).map((file) => file.path);
+      // Nothing says that two runs can share the machine: they may hold one port or database.
+      return { units: [{ id: '.', files }], harness: [], serial: true, trace: WHOLE_TREE };
+    },
+    run: async ({ units, timeoutSeconds }) =>
+      units.length > 0 ? [await runAll(project, workspace, timeoutSeconds)] : [],
+    close: async () => {},
+  };
+}
+
+async function runAll(project: CommandProject, workspace: Workspace, timeoutSeconds: number): Promise<UnitResult> {
+  const { dir, settings } = project;
+  const { root, tree } = workspace;
+  const cwd = path.join(root, dir);
+  const pattern = settings.report?.path;
+  if (pattern !== undefined) clearReports(pattern, cwd, root);
+
+  let stdout = '';
+  const started = performance.now();
+  const exit = await run(settings.command, {
+    cwd,
+    env: { ...scriptEnv(dir, 'test', workspace), NO_COLOR: '1' },
+    timeoutSeconds,
+    onOutput(text, stream) {
+      if (stream === 'stdout' && pattern === undefined) stdout += text;
+    },
+  });
+  const milliseconds = performance.now() - started;
+  if (exit.timedOut) throw new RunTimeout(project, timeoutSeconds, cleanMessage(exit.output, root));
+
+  const report = readReport(project, pattern === undefined ? [stdout] : readReports(pattern, cwd, root));
+  const site = { tree, root, dir, files: await testFilesIn(tree, dir) };
+  return { unit: '.', files: agree(project, report, exit, site), trace: WHOLE_TREE, milliseconds };
+}
+
+/** Undefined where there is no report, or any is unreadable. */
+function readReport({ settings: { report } }: CommandProject, texts: readonly string[]): Report | undefined {
+  const parsed = texts.map((text) => (report ? PARSERS[report.format](text) : (parseJunit(text) ?? parseTap(text))));
+  const reports = parsed.filter((one) => one !== undefined);
+  if (reports.length === 0 || reports.length < parsed.length) return undefined;
+  return {
+    cases: reports.flatMap(({ cases }) => cases),
+    incomplete: reports.find((one) => one.incomplete)?.incomplete,
+  };
+}
+
+/** The results, where the report and the exit code tell the same story. */
+function agree(project: CommandProject, report: Report | undefined, exit: Exit, site: Site): FileResult[] {
+  const results = fileResults(report ?? { cases: [] }, site);
+  const failed = report?.cases.some(({ status }) => status === 'failed') ?? false;
+  const isWhole = report !== undefined && report.incomplete === undefined;
+  const hasNoTests = results.length === 0 && site.files.length === 0 && !exit.missing;
+  if (isWhole && exit.code !== undefined && (failed === (exit.code !== 0) || hasNoTests)) return results;
+
+  if (exit.code !== undefined && exit.code !== 0 && !exit.missing) {
+    // Many runners stop, with half a report or none, at a test file that does not load or a test that throws.
+    const failure = failureOf(
+      { type: '', message: '', text: exit.output, presumed: 'exception' },
+      true,
+      site.root,
+      site.dir,
+    );
+    const namesTest = site.files.some((file) => exit.output.includes(path.posix.relative(site.dir, file.path)));
+    const didNotLoad =
+      failure.kind === 'missing' ? namesTest : failure.kind === 'syntax' && (namesTest || failure.file);
+    if (didNotLoad || (report?.incomplete && (failed || (namesTest && failure.file)))) {
+      const stopped = cutShort(results, failure, site);
+      if (failed || stopped.some((result) => result.failure)) return stopped;
+    }
+  }
+  const [cause, remedy] = disagreement(project, report, exit);
+  throw new TddError(`The testCommand ${cause}`, remedy, cleanMessage(exit.output, site.root));
+}
+
+function disagreement({ settings }: CommandProject, report: Report | undefined, exit: Exit): [string, string] {
+  const ending = exit.code === undefined ? 'was killed' : `exited with ${exit.code}`;
+  if (exit.missing)
+    return ['names a program that is not installed.', 'Install it, or correct `testCommand` in .tdd.config.json.'];
+  if (!report && !settings.report) {
+    return [
+      `${ending}, starts no runner that tdd knows, and printed neither TAP nor JUnit XML.`,
+      'Have it write one of them, and say where in .tdd.config.json: "report": { "format": "junit", "path": "junit.xml" }.',
+    ];
+  }
+  if (!report) {
+    const { format = 'junit', path: where = 'standard output' } = settings.report ?? {};
+    return [
+      `${ending} and left no valid ${FORMATS[format]} in ${where}.`,
+      'Check out that commit and run it. Mend what it reports, or correct `report` in .tdd.config.json.',
+    ];
+  }
+  if (report.incomplete)
+    return [`${ending} before its report was whole. ${report.incomplete}`, 'Find what ends the run early.'];
+  return exit.code === 0
+    ? [
+        'exited with 0, but its report holds a failure.',
+        'Have it exit with another code when a test fails. A pipe or `|| true` hides that code.',
+      ]
+    : [
+        `${ending}, but its report holds no failure.`,
+        'Have it run the tests alone, with no linter or coverage threshold.',
+      ];
+}

@@ -1,0 +1,33 @@
+import type { TestResult } from '../types.ts';
+
+/** What a JUnit or TAP report says, before it is matched with the files of a tree. */
+export interface Report {
+  readonly cases: readonly ReportedCase[];
+  /** Why the run seems to have been cut short. */
+  readonly incomplete?: string;
+}
+
+export interface ReportedCase {
+  /** The names of the enclosing suites. One may be a file or a class. */
+  readonly suites: readonly string[];
+  /** Undefined where a suite failed outside its tests. */
+  readonly title: string | undefined;
+  readonly status: TestResult['status'];
+  readonly retried?: boolean;
+  readonly error?: ReportedError;
+  /** As written: absolute, or from the runner's folder. */
+  readonly file?: string;
+  readonly className?: string;
+  /** The comment above it. Some TAP producers report each assertion, and name the test in a comment. */
+  readonly heading?: string;
+}
+
+export interface ReportedError {
+  /** The class of what was thrown, if the report names it. */
+  readonly type: string;
+  readonly message: string;
+  /** The stack, the diff, and whatever else came with it. */
+  readonly text: string;
+  /** What the report's form implies, where its words say nothing. */
+  readonly presumed: 'assertion' | 'exception';
+}
