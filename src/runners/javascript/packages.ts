@@ -15,15 +15,18 @@ export interface Package {
 
 const PACKAGE_JSON = /^package\.json$/;
 const parsed = new Map<string, Promise<Json | Error>>();
+const dirsOfTree = new WeakMap<Tree, string[]>();
 const matchers = new Map<string, (path: string) => boolean>();
 
 /** The folders that hold a package.json, the shallowest first. */
-export function packageDirs(tree: Tree): string[] {
-  return tree
-    .find(PACKAGE_JSON)
-    .filter((path) => !/(^|\/)node_modules\//.test(path))
-    .map((path) => posix.dirname(path))
-    .sort((a, b) => ancestors(a).length - ancestors(b).length);
+export function packageDirs(tree: Tree): readonly string[] {
+  return remember(dirsOfTree, tree, () =>
+    tree
+      .find(PACKAGE_JSON)
+      .filter((path) => !/(^|\/)node_modules\//.test(path))
+      .map((path) => posix.dirname(path))
+      .sort((a, b) => ancestors(a).length - ancestors(b).length),
+  );
 }
 
 export function hasPackage(tree: Tree, dir: string): boolean {

@@ -29,7 +29,9 @@ export function parseTap(text: string): Report | undefined {
 function whyIncomplete(events: readonly Event[]): string | undefined {
   const { bailout, plan, count } = valueOf(events, 'complete') as FinalResults;
   if (bailout) return `The run bailed out${bailout === true ? '' : `: ${bailout}`}.`;
-  if (plan.start === null || plan.end === null) return 'The TAP has no plan, such as `1..3`.';
+  // The parser makes up this plan for a stream that ends before its first test.
+  if (plan.start === null || plan.end === null || plan.comment === 'no tests found')
+    return 'The TAP has no plan, such as `1..3`.';
   const planned = plan.end - plan.start + 1;
   return planned === count ? undefined : `The TAP plans ${planned} tests and reports ${count}.`;
 }

@@ -72,7 +72,7 @@ describe('a test script', () => {
   it('hands any arguments on unchanged, and no text breaks the reader', () => {
     const word = fc.stringMatching(/^[\w &;|<>"'*#=é\\-]+$/);
     const survives = (args) =>
-      expect(commandSteps({}, shellLine(['jest', ...args]))[0].argv).toEqual(['jest', ...args]);
+      void expect(commandSteps({}, shellLine(['jest', ...args]))[0].argv).toEqual(['jest', ...args]);
     fc.assert(fc.property(fc.array(word), survives), { seed: 1 });
     const isRead = (line) => Array.isArray(commandSteps({ scripts: { a: line } }, `yarn a; ${line}`));
     fc.assert(fc.property(fc.string(), isRead), { seed: 1 });

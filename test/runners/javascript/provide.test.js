@@ -47,6 +47,25 @@ describe("the user's installed packages", () => {
     expect(notes).toEqual([]);
   });
 
+  it('are linked again after a test has deleted them', async () => {
+    const { user, lay, print } = await checkoutOf(files);
+    user.write(installed);
+    await lay();
+    await print('rm -r node_modules');
+    await lay();
+    expect(await print(load('@acme/tax'))).toBe('20');
+  });
+
+  it('are not written through a scope that is a link', async () => {
+    const { user, lay, print } = await checkoutOf({ 'package.json': { scripts, workspaces: ['libs/*'] } });
+    const scope = tempFolder();
+    fs.mkdirSync(user.path('node_modules'));
+    fs.symlinkSync(scope, user.path('node_modules/@acme'));
+    await lay(packageAt('libs/money', { name: '@acme/money' }, '1'));
+    expect(await print(load('@acme/money'))).toBe('1');
+    expect(fs.readdirSync(scope)).toEqual([]);
+  });
+
   it('are linked for a nested package too', async () => {
     const { user, lay, print } = await checkoutOf({ 'package.json': { scripts }, 'api/package.json': {} });
     user.write(packageAt('api/node_modules/tax', { name: 'tax' }, '5'));

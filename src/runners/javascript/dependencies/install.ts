@@ -17,6 +17,16 @@ import { fillOnce, markUsed, readyFolders, removeUnused } from './store.ts';
 const MANIFEST_EXTRAS = ['scripts', 'packageManager', 'engines', 'devEngines'];
 const YARNRC_EXTRAS = ['yarnPath', 'plugins'];
 
+/** Install scripts that would fetch a browser into the throwaway HOME, or write git hooks. */
+const SKIPPED = {
+  CYPRESS_INSTALL_BINARY: '0',
+  PUPPETEER_SKIP_DOWNLOAD: 'true',
+  PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD: '1',
+  SENTRYCLI_SKIP_DOWNLOAD: '1',
+  HUSKY_SKIP_INSTALL: '1',
+  SKIP_INSTALL_SIMPLE_GIT_HOOKS: '1',
+};
+
 /** A base in the store that satisfies the tree: an earlier install where one does, else a new one. */
 export async function installFor(needs: Needs, workspace: Workspace): Promise<string> {
   const { tree } = workspace;
@@ -68,7 +78,7 @@ async function install(needs: Needs, base: string, workspace: Workspace): Promis
   for (const command of await buildCommands(manager, cwd, workspace)) {
     const { code, output } = await run(command, {
       cwd,
-      env: workspace.env,
+      env: { ...SKIPPED, ...workspace.env },
       timeoutSeconds: workspace.timeouts.install,
     });
     if (code === 0) continue;

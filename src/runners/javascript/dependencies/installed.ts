@@ -1,4 +1,4 @@
-import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { ancestors } from '../folders.ts';
 import { type Json, objectIn } from '../packages.ts';
@@ -50,5 +50,5 @@ export function installedFolders(modules: string): string[] {
 }
 
 export function entriesOf(folder: string): Dirent[] {
-  return existsSync(`${folder}${path.sep}.`) ? readdirSync(folder, { withFileTypes: true }) : [];
+  return existsSync(folder) && statSync(folder).isDirectory() ? readdirSync(folder, { withFileTypes: true }) : [];
 }

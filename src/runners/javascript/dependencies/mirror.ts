@@ -29,13 +29,14 @@ export function mirrorModules(mirror: Mirror, source: string, target: string): v
     const { name } = entry;
     if (name.startsWith('.') && !KEPT_DOT_NAME.test(name) && !VIRTUAL_STORE.test(name)) continue;
     const [from, to] = [path.join(source, name), path.join(target, name)];
-    if (entry.isSymbolicLink()) fs.symlinkSync(destinationOf(mirror, from), to);
-    else if (parent === '.bin') copyProgram(mirror, from, to);
-    else if (!entry.isDirectory()) fs.copyFileSync(from, to);
+    // Links are added to a container later, so it is a real folder even where the user's is a link.
+    if (isContainer(parent, name)) mirrorModules(mirror, from, to);
+    else if (entry.isSymbolicLink()) fs.symlinkSync(destinationOf(mirror, from), to);
+    else if (entry.isFile() && parent === '.bin') copyProgram(mirror, from, to);
+    else if (entry.isFile()) fs.copyFileSync(from, to);
     else if (name === '.prisma' || mirror.copied.includes(from)) copyPackage(mirror, from, to);
-    else if (isContainer(parent, name) || mirror.copied.some((folder) => folder.startsWith(from + path.sep))) {
-      mirrorModules(mirror, from, to);
-    } else fs.symlinkSync(from, to);
+    else if (mirror.copied.some((folder) => folder.startsWith(from + path.sep))) mirrorModules(mirror, from, to);
+    else fs.symlinkSync(from, to);
   }
 }
 

@@ -18,9 +18,19 @@ interface Provided {
   /** By project folder and runner: the needs of its own root, once all its roots are linked. */
   readonly ready: Map<string, Needs>;
   /** By root. */
-  readonly linked: Map<string, { required: boolean; inputs: string; layout: string; paths: string[] }>;
+  readonly linked: Map<string, Linked>;
   /** The projects and builds that were seen to since a tree was last laid. */
   round: { readonly tree: string; readonly done: Set<string> };
+}
+
+interface Linked {
+  readonly required: boolean;
+  readonly inputs: string;
+  /** Names the base and the links to workspaces. While it holds, nothing is linked again. */
+  readonly layout: string;
+  readonly paths: readonly string[];
+  /** The root has a node_modules. */
+  readonly wasMade: boolean;
 }
 
 const INPUT =
@@ -39,8 +49,7 @@ export async function provide(
   const state = remember(checkouts, workspace.root, (): Provided => {
     return { inputs: '', ready: new Map(), linked: new Map(), round: { tree: '', done: new Set() } };
   });
-  const inputs = digest(tree.find(INPUT).map((file) => [file, tree.entry(file)?.oid]));
-  if (inputs !== state.inputs) forget(state, inputs, workspace);
+  forgetStale(state, workspace);
 
   const key = JSON.stringify([project.dir, runnerPackage]);
   let needs = state.ready.get(key);
@@ -55,14 +64,24 @@ export async function provide(
   await build([...(await lifecycleBuilds(tree, needs, project.dir)), ...pretest], project, state, workspace);
 }
 
-function forget(state: Provided, inputs: string, workspace: Workspace): void {
+function forgetStale(state: Provided, workspace: Workspace): void {
+  const { tree } = workspace;
+  const inputs = digest(tree.find(INPUT).map((file) => [file, tree.entry(file)?.oid]));
+  const changed = inputs !== state.inputs;
   state.inputs = inputs;
-  state.ready.clear();
-  for (const [root, { paths }] of state.linked) {
-    if (paths.every((modules) => hasPackage(workspace.tree, path.posix.dirname(modules)))) continue;
+  if (changed) state.ready.clear();
+  for (const [root, { paths, wasMade }] of state.linked) {
+    const isLeftOver = changed && !paths.every((modules) => hasPackage(tree, path.posix.dirname(modules)));
+    // A test may delete node_modules, and a commit may hold a link by that name.
+    if (!isLeftOver && hasModules(root, workspace) === wasMade) continue;
     unlink(paths, workspace);
     state.linked.delete(root);
+    state.ready.clear();
   }
+}
+
+function hasModules(dir: string, { root }: Workspace): boolean {
+  return fs.lstatSync(path.join(root, dir, 'node_modules'), { throwIfNoEntry: false })?.isDirectory() ?? false;
 }
 
 async function linkRoot({ dir, required }: Root, state: Provided, workspace: Workspace): Promise<Needs> {
@@ -81,7 +100,7 @@ async function linkRoot({ dir, required }: Root, state: Provided, workspace: Wor
     for (const modules of paths) workspace.keep(modules);
     linkModules(needs, base, workspace);
   }
-  state.linked.set(dir, { required, inputs: state.inputs, layout, paths });
+  state.linked.set(dir, { required, inputs: state.inputs, layout, paths, wasMade: hasModules(dir, workspace) });
   return needs;
 }
 

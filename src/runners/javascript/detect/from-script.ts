@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { remember } from '../../../system/collections.ts';
 import { shellLine } from '../../../system/text.ts';
 import { isWithin, joinFolder } from '../folders.ts';
 import type { Json } from '../packages.ts';
@@ -9,8 +10,7 @@ const stepsByManifest = new WeakMap<Json, Step[][]>();
 
 /** The steps of a package's first script that runs tests; else those of `test`. */
 export function testSteps(spec: JavaScriptRunnerSpec, manifest: Json): Step[] {
-  const scripts = stepsByManifest.get(manifest) ?? TEST_SCRIPTS.map((name) => scriptSteps(manifest, name));
-  stepsByManifest.set(manifest, scripts);
+  const scripts = remember(stepsByManifest, manifest, () => TEST_SCRIPTS.map((name) => scriptSteps(manifest, name)));
   return scripts.find((steps) => steps.some((step) => runsTests(step) || starts(spec, step))) ?? scripts[0] ?? [];
 }
 

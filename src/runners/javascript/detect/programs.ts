@@ -11,8 +11,8 @@ const IDLE = /^((echo|printf|exit|true|false|:|clear)( [^>|]*)?|(npm|pnpm|yarn|b
 export const CHECK_SCRIPT =
   /(^|[:_-])(lint|eslint|prettier|format|fmt|typecheck|type-check|check-types|spellcheck)($|[:_-])/i;
 
-/** Packages that are test runners. */
-export const RUNNER_PACKAGES = ['vitest', 'jest', 'mocha', 'ava', 'tap', 'jasmine'];
+/** Packages that are test runners. Tests that import none use globals, so those that provide globals come first. */
+export const RUNNER_PACKAGES = ['jest', 'mocha', 'jasmine', 'vitest', 'ava', 'tap'];
 
 export function isRunner(argv: readonly string[]): boolean {
   return RUNNER.test(argv.join(' '));
