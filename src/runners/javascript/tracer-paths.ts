@@ -40,11 +40,9 @@ export class TracedPaths {
     if (access === 'load') return void this.loads.add(place);
     if (access === 'list') return void this.lists.add(place);
     if (place === '.' && access !== 'copy') return;
-    const stats = statsOf(join(this.root, place));
-    if (!stats?.isDirectory()) this.reads.add(place);
-    // A tree has no entry for a folder: one comes and goes with the files in it.
-    if (stats ? stats.isDirectory() : access !== 'read') this.lists.add(place);
-    if (access !== 'copy' || !stats?.isDirectory()) return;
+    this.reads.add(place);
+    if (access !== 'copy' || !statsOf(join(this.root, place))?.isDirectory()) return;
+    this.lists.add(place);
     for (const name of readdirSync(join(this.root, place))) {
       const inner = this.inside(join(this.root, place, name));
       if (inner !== undefined) this.note(inner, 'copy');

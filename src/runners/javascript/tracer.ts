@@ -23,6 +23,8 @@ export interface Tracer {
   onCall(listener: () => void): void;
   /** What was noted since the last call. Take V8's coverage first. */
   take(): Trace;
+  /** The same, but functions that were printed wait for `take`: looking them up erases V8's block counters. */
+  takeSoFar(): Trace;
 }
 
 const ACCESSES: Record<Access, string[]> = {
@@ -120,7 +122,13 @@ function install(root: string, loaders: RegExp | undefined): Tracer {
       const place = paths.locate(file);
       if (place !== undefined) paths.note(place, access);
     });
+  const takeSoFar = (): Trace => {
+    const trace = { ...paths.sorted(), beyond };
+    [paths, beyond] = [new TracedPaths(root), 'nothing'];
+    return trace;
+  };
   return {
+    takeSoFar,
     load: (file) => note(file, 'load'),
     read: (file) => note(file, 'read'),
     list: (folder) => note(folder, 'list'),
@@ -131,11 +139,9 @@ function install(root: string, loaders: RegExp | undefined): Tracer {
     take() {
       // The text of a function matters to whoever prints it, whether or not it is ever entered.
       for (const file of untraced(() => definingFiles([...printed]))) note(file, 'read');
-      if (readsNatively()) widen('data');
-      const trace = { ...paths.sorted(), beyond };
-      [paths, beyond] = [new TracedPaths(root), 'nothing'];
       printed.clear();
-      return trace;
+      if (readsNatively()) widen('data');
+      return takeSoFar();
     },
   };
 }

@@ -3,6 +3,7 @@ import Module from 'node:module';
 import { isMainThread } from 'node:worker_threads';
 import { describeError } from '../javascript/failure.ts';
 import { startTracing } from '../javascript/tracer.ts';
+import type { Trace } from '../types.ts';
 import { watchTests } from './events.ts';
 import { type Task, TASK_VARIABLE, type Write } from './records.ts';
 import { watchScripts } from './scripts.ts';
@@ -21,13 +22,12 @@ function record(task: Task): void {
   const write: Write = (entry) => void writeSync(report, `${stringify(entry)}\n`);
   const cover = task.cover === undefined ? [] : (JSON.parse(fs.readFileSync(task.cover, 'utf8')) as string[]);
   const tracer = startTracing(task.root, task.tsx ? TSX : undefined);
-  const writeTrace = (): void => {
-    const trace = tracer.take();
+  const writeTrace = (trace: Trace): void => {
     const { loads, reads, lists, beyond } = trace;
     if (loads.length + reads.length + lists.length > 0 || beyond !== 'nothing') write({ type: 'trace', trace });
   };
   watchFailedRequires(() => tracer.list(task.root));
-  if (!isMainThread) return tracer.onCall(writeTrace);
+  if (!isMainThread) return tracer.onCall(() => writeTrace(tracer.takeSoFar()));
 
   // A process that the test forks must not report as this one.
   const own = process.execArgv.findIndex((flag) => flag.endsWith(__filename));
@@ -42,7 +42,7 @@ function record(task: Task): void {
     const result: unknown = Reflect.apply(emit, this, args);
     if (args[0] !== 'exit') return result;
     const scripts = takeScripts();
-    writeTrace();
+    writeTrace(tracer.take());
     write({ type: 'exit', scripts });
     return result;
   } as typeof emit;

@@ -2,10 +2,11 @@ import { realpathSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import path, { posix } from 'node:path';
 import pLimit from 'p-limit';
-import which from 'which';
 import { run } from '../../system/process.ts';
 import { runnerCrashed } from '../failures.ts';
 import { projectEnv } from '../javascript/environment.ts';
+import { nodeProgram } from '../javascript/node.ts';
+import { hasFailure } from '../javascript/outcome.ts';
 import { readPackage, stringsIn } from '../javascript/packages.ts';
 import type { JavaScriptProject } from '../javascript/types.ts';
 import type { Session, UnitResult, Workspace } from '../types.ts';
@@ -53,8 +54,7 @@ export async function startSession(project: JavaScriptProject, workspace: Worksp
       const runUnit = async (unit: string): Promise<UnitResult[]> => {
         if (stopped) return [];
         const result = await current.run(unit);
-        const failed = result.files.some(({ failure, tests }) => failure ?? tests.some((test) => test.failure));
-        stopped ||= request.bail && failed;
+        stopped ||= request.bail && hasFailure(result);
         return [result];
       };
       try {
@@ -72,7 +72,7 @@ export async function startSession(project: JavaScriptProject, workspace: Worksp
 /** The Node that the test script would start. */
 async function findNode(project: JavaScriptProject, workspace: Workspace): Promise<{ node: string; version: string }> {
   const env = projectEnv(project, workspace);
-  const node = (await which('node', { path: env.PATH, nothrow: true })) ?? process.execPath;
+  const node = await nodeProgram(env);
   if (realpathSync(node) === realpathSync(process.execPath)) return { node, version: process.version };
   const cwd = path.join(workspace.root, project.dir);
   const { code, output } = await run([node, '--version'], { cwd, env, timeoutSeconds: workspace.timeouts.run });
