@@ -6,8 +6,8 @@ import { scriptEnv } from '../javascript/environment.ts';
 import { cleanMessage } from '../javascript/failure.ts';
 import { failureOf } from '../reports/failure.ts';
 import { parseJunit } from '../reports/junit.ts';
-import type { Site } from '../reports/locate.ts';
 import { cutShort, fileResults } from '../reports/results.ts';
+import { fileMentioned, type Site } from '../reports/site.ts';
 import { parseTap } from '../reports/tap.ts';
 import { testFilesIn } from '../reports/test-files.ts';
 import type { Report } from '../reports/types.ts';
@@ -84,7 +84,7 @@ function agree(project: CommandProject, report: Report | undefined, exit: Exit, 
       site.root,
       site.dir,
     );
-    const namesTest = site.files.some((file) => exit.output.includes(path.posix.relative(site.dir, file.path)));
+    const namesTest = fileMentioned(exit.output, site) !== undefined;
     const didNotLoad =
       failure.kind === 'missing' ? namesTest : failure.kind === 'syntax' && (namesTest || failure.file);
     if (didNotLoad || (report?.incomplete && (failed || (namesTest && failure.file)))) {

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { cleanMessage, toFailure } from '../javascript/failure.ts';
 import type { Failure } from '../types.ts';
@@ -5,7 +6,9 @@ import type { ReportedError } from './types.ts';
 
 const CLASS = /(?:Error|Exception|Failure)$/;
 /** A line that names what was thrown, as pytest, Node, the JVM, Ruby and PHP print it. */
-const THROWN = /^(?:E +| *cause: |Caused by: )?((?:\w+(?:\.|\\|::))*\w*(?:Error|Exception))(?: \[(\w+)\])?: ?(.*)/gm;
+const THROWN =
+  /^(?:E +| *cause: |Caused by: )?((?:\w+(?:\.|\\|::))*\w*(?:Error|Exception))(?: \[(\w+)\])?(?:: ?(.*)|$)/gm;
+const RELATIVE_FRAME = /(?<=^\s+at .*\()[\w.][^():]*:\d+:\d+(?=\)$)/gm;
 
 const ASSERTION = /^[\w.\\:]*(Assert|Expectation|Comparison)|^(assert\b|Failed(:| asserting))/;
 const TIMEOUT = /^[\w.\\:]*Timed?Out|^((Error|Failed): )?(test |execution )?(timed out|timeout (of|>))/i;
@@ -18,7 +21,8 @@ export function failureOf(error: ReportedError, ofFile: boolean, root: string, d
   const text = stripVTControlCharacters(error.text);
   const { name, message } = thrownBy({ ...error, text });
   const headline = name === '' || message.startsWith(name) ? message : `${name}: ${message}`;
-  const { kind: script, file, line } = toFailure({ name, message, stack: text }, root, dir);
+  const stack = text.replaceAll(RELATIVE_FRAME, (place) => path.join(root, dir, place));
+  const { kind: script, file, line } = toFailure({ name, message, stack }, root, dir);
   const kind = kindOf(headline.split('\n', 1)[0] ?? '', script, ofFile) ?? (name === '' ? error.presumed : 'exception');
   const [words, detail] = [cleanMessage(headline, root), cleanMessage(text, root)];
   return {

@@ -2,7 +2,8 @@ import type { TestCase } from '../../syntax/types.ts';
 import { remember } from '../../system/collections.ts';
 import type { Failure, FileResult, TestResult } from '../types.ts';
 import { failureOf } from './failure.ts';
-import { locator, type Site } from './locate.ts';
+import { locator } from './locate.ts';
+import type { Site } from './site.ts';
 import type { Report } from './types.ts';
 
 /** A report's cases, by the test file that holds them. */

@@ -1,5 +1,6 @@
 import { inspect, stripVTControlCharacters } from 'node:util';
 import { type FinalResults, Parser, type Result } from 'tap-parser';
+import { objectIn } from '../javascript/packages.ts';
 import type { Report, ReportedCase, ReportedError } from './types.ts';
 
 type Event = readonly [name: string, value: unknown];
@@ -13,17 +14,19 @@ interface Point {
   readonly below: string[];
 }
 
+const TAP_LINE = /^(TAP version \d|\d+\.\.\d+\s*(#|$)|(not )?ok( \d| -|$)|Bail out!)/m;
+
 /** Reads the TAP in `text`, which may have other output in it. Undefined where there is none. */
 export function parseTap(text: string): Report | undefined {
   const clean = stripVTControlCharacters(text).replaceAll('\r\n', '\n');
-  if (!/^(TAP version \d|\d+\.\.\d+\s*(#|$)|(not )?ok( \d| -|$)|Bail out!)/m.test(clean)) return undefined;
   // A loop over test files prints one stream after another.
   const streams = clean
     .split(/^(?=TAP version \d)/m)
+    .filter((stream) => TAP_LINE.test(stream))
     .map((stream) => Parser.parse(`${stream}\n`) as unknown as Event[]);
-  const started = streams.filter((events) => events.some(([name]) => /^(version|assert|bailout)$/.test(name)));
-  const incomplete = started.map(whyIncomplete).find(Boolean);
-  return { cases: started.flatMap((events) => casesIn(events, [])), ...(incomplete && { incomplete }) };
+  if (streams.length === 0) return undefined;
+  const incomplete = streams.map(whyIncomplete).find(Boolean);
+  return { cases: streams.flatMap((events) => casesIn(events, [])), ...(incomplete && { incomplete }) };
 }
 
 function whyIncomplete(events: readonly Event[]): string | undefined {
@@ -43,7 +46,7 @@ function casesIn(events: readonly Event[], suites: readonly string[]): ReportedC
     const status = result.skip || result.todo ? 'skipped' : result.ok ? 'passed' : 'failed';
     const inner = subtests ? casesIn(subtests, [...suites, title]) : [];
     const error = status === 'failed' ? errorOf(point) : undefined;
-    const isSuite = inner.length > 0 || diagnosticsOf(result).type === 'suite';
+    const isSuite = inner.length > 0 || objectIn(result.diag).type === 'suite';
     if (!isSuite) return [{ suites, title, status, ...(error && { error }), ...(heading && { heading }) }];
     if (status === 'skipped')
       return inner.map(({ suites: names, title: own }) => ({ suites: names, title: own, status }));
@@ -75,29 +78,33 @@ function pointsOf(events: readonly Event[]): Point[] {
 }
 
 function errorOf({ result, above, below }: Point): ReportedError {
-  const diagnostics = diagnosticsOf(result);
+  const diagnostics = objectIn(result.diag);
   const { name, message, error, stack, location, at, exitCode } = diagnostics;
   // A process that died printed its reason first. Producers with no YAML print theirs afterwards.
   if (exitCode !== undefined && above.length > 0)
     return { type: '', message: '', text: above.join('\n'), presumed: 'exception' };
   if (result.diag === null) return { type: '', message: '', text: below.join('\n'), presumed: 'assertion' };
 
-  const thrown =
-    typeof error === 'object' && error !== null ? (error as Record<string, unknown>) : { name, message: error };
+  const thrown = objectIn(error).message === undefined ? { name, message: error ?? message } : objectIn(error);
   const compared = ['expected', 'wanted', 'actual', 'found'].filter((key) => key in diagnostics);
+  const frames = [stack, at, location].flatMap((place) => textOf(place).split('\n'));
   const lines = [
     ...compared.map((key) => `${key}: ${inspect(diagnostics[key])}`),
-    textOf(diagnostics.diff),
-    ...[stack, at, location]
-      .flatMap((frames) => textOf(frames).split('\n'))
-      .map((frame) => frame.replace(/^(?!\s*at )(?=.*(:\d+:\d+|<anonymous>)\)?$)/, '    at ')),
+    ...[diagnostics.diff, ...Object.values(objectIn(diagnostics.details))].map(textOf),
+    ...frames.map((frame) => frame.replace(/^\s*(at )?(?=.*(:\d+:\d+|<anonymous>)\)?$)/, '    at ')),
   ];
   const text = lines.filter(Boolean).join('\n');
-  return { type: textOf(thrown.name), message: textOf(thrown.message ?? message), text, presumed: 'assertion' };
-}
-
-function diagnosticsOf({ diag }: Result): Record<string, unknown> {
-  return typeof diag === 'object' && diag !== null ? diag : {};
+  // AVA calls every failure an assertion, and prints what was thrown among the details.
+  const [, type, words = ''] = /^(\w*Error) \{\s.*?message: '(.*?)',?$/ms.exec(text) ?? [];
+  if (type && compared.length === 0) return { type, message: words, text, presumed: 'exception' };
+  // tape names no class for a comparison, and its stack begins with a plain `Error`.
+  const isComparison = compared.length > 0 && diagnostics.operator !== 'error';
+  return {
+    type: textOf(thrown.name) || (isComparison ? 'AssertionError' : ''),
+    message: textOf(thrown.message) || (isComparison ? result.name : ''),
+    text,
+    presumed: 'assertion',
+  };
 }
 
 function valueOf(events: readonly Event[], wanted: string): unknown {

@@ -54,6 +54,7 @@ describe('a test script', () => {
     ['npm run lint; tsc --noEmit && prettier -c . && jest', {}],
     ['A=1 yarn build && jest', { before: ['export A=1; tsc -p .', 'export A=1; cp "a b"/* out'] }],
     ['(rm out || true) && jest', { before: ['rm out || true'] }],
+    ['jest --clearCache && jest -i', { args: ['-i'] }],
     ['npm test || jest; jest', {}],
   ])('%s', async (test, settings) => {
     const scripts = { test, unit: 'jest -i', lint: 'node check.js', build: 'tsc -p . && cp "a b"/* out' };

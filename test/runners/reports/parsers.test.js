@@ -91,6 +91,7 @@ describe('a failure', () => {
     ['exception', 'java.lang.IllegalStateException', 'not yet', ''],
     ['exception', '', '', 'SyntaxError: Unexpected end of JSON input'],
     ['missing', '', "AttributeError: 'Cart' object has no attribute 'total'", ''],
+    ['exception', '', 'NotImplementedError', ''],
     ['missing', 'Error', 'Call to undefined method Cart::total()', ''],
     ['timeout', 'java.util.concurrent.TimeoutException', 'adds() timed out after 1 second', ''],
   ])('is %s for %s %s %s', (kind, type, message, text) => {
@@ -138,6 +139,27 @@ describe('a case', () => {
       'test/b.js: cart > adds failed',
       'test/cli.bats: prints help passed',
     ]);
+  });
+
+  it('is found by the prefix that AVA gives it, and a file that did not load by its path', async () => {
+    const files = {
+      'test/a.js': "test('adds', (t) => {});",
+      'test/b.test.js': "test('adds', (t) => {});",
+      'test/c.js': '',
+    };
+    const report = parseTap(
+      'ok 1 - b › adds\nnot ok 2 - a › adds\nnot ok 3 - Uncaught exception in test/c.js\nError: no\n1..3',
+    );
+    expect(await placed(files, report)).toEqual([
+      'test/b.test.js: adds passed',
+      'test/a.js: adds failed',
+      'test/c.js: exception',
+    ]);
+  });
+
+  it('is named as a row of the loop that made it', async () => {
+    const files = { 'test/a.js': "describe('cart', () => { for (const n of [1]) it(`adds ${n}`, () => {}); });" };
+    expect(await placed(files, parseTap('ok 1 cart adds 1\n1..1'))).toEqual(['test/a.js: cart > adds 1 passed']);
   });
 
   it('joins the other assertions of its test', async () => {

@@ -48,18 +48,19 @@ const BY_PATH = /^(?:file:|link:|portal:|workspace:(?=\.)|(?=\.\.?\/))(.*)/;
 
 export async function needsOf(tree: Tree, root: string): Promise<Needs> {
   const members = await Promise.all((await workspaceDirs(tree, root)).map((dir) => readPackage(tree, dir)));
-  const byName = new Map(members.concat(await readPackage(tree, root)).map((found) => [found.manifest.name, found]));
+  const declaring = [await readPackage(tree, root), ...members];
+  const byName = new Map(declaring.map((found) => [found.manifest.name, found]));
   const pnpm = await readData(tree, posix.join(root, 'pnpm-workspace.yaml'));
   const isPnpm = 'packages' in pnpm;
 
-  const packages = [await readPackage(tree, root), ...members];
+  const packages = [...declaring];
   const external: Dependency[] = [];
   const inputs = PATCH_FOLDERS.flatMap((folder) => tree.paths(posix.join(root, folder)));
   const links: Link[] = members.flatMap((to) =>
     !isPnpm && typeof to.manifest.name === 'string' ? [{ from: root, name: to.manifest.name, to, hoisted: true }] : [],
   );
 
-  for (const { dir: from, manifest } of [...packages]) {
+  for (const { dir: from, manifest } of declaring) {
     for (const [name, specifier] of dependenciesOf(manifest)) {
       const path = BY_PATH.exec(specifier)?.[1];
       const target = path === undefined || path.startsWith('/') ? undefined : joinFolder(from, path);
@@ -85,7 +86,7 @@ export async function needsOf(tree: Tree, root: string): Promise<Needs> {
   }
 
   // A package that is named by its path brings what it needs at run time.
-  for (const { dir: from, manifest } of packages.slice(members.length + 1)) {
+  for (const { dir: from, manifest } of packages.slice(declaring.length)) {
     for (const [name, wanted] of stringsIn(manifest.dependencies)) {
       if (!BY_PATH.test(wanted) && !byName.has(name)) external.push({ from, name, wanted });
     }

@@ -47,5 +47,5 @@ export function buildLines(steps: readonly Step[], dir: string, from: string): s
 
 /** A runner may know ways to start it that `isRunner` does not. A script that runs before the tests is not one. */
 function starts(spec: JavaScriptRunnerSpec, step: Step): boolean {
-  return !step.scripts.includes('pretest') && spec.argumentsIn(step.argv) !== undefined;
+  return step.kind === 'build' && !step.scripts.includes('pretest') && spec.argumentsIn(step.argv) !== undefined;
 }

@@ -81,8 +81,8 @@ function followCall(scripts: Scripts, call: Call, line: string, context: Context
     return [{ ...inner, kind, line: exported.join('') + line }];
   };
 
-  if (isRunner(call.argv)) return step('runner');
   if (isNeedless(call.argv, line)) return step('needless');
+  if (isRunner(call.argv)) return step('runner');
   if (/^(sh|bash)$/.test(program) && args[0] === '-c') return followLine(scripts, args[1] ?? '', inner);
   if (/^(run-[sp]|npm-run-all2?)$/.test(program)) {
     return args.flatMap((task) => followTasks(scripts, task, inner));

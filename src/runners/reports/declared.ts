@@ -1,0 +1,67 @@
+import type { TestCase } from '../../syntax/types.ts';
+import { groupBy } from '../../system/collections.ts';
+import type { TestName } from '../types.ts';
+import type { TestFile } from './test-files.ts';
+
+export interface Declared {
+  readonly file: string;
+  readonly test: TestCase;
+}
+
+/** Finds reported names among the tests in the source. Two files may use one title, so each test is given out once. */
+export class DeclaredTests {
+  /** The file of the last case. Runners report file by file, so it comes first. */
+  current: string | undefined;
+  private readonly byName: Map<string, Declared[]>;
+  private readonly byTitle: Map<string, Declared[]>;
+  private readonly tables: (Declared & { pattern: RegExp })[];
+  private readonly taken = new Set<Declared>();
+
+  constructor(files: readonly TestFile[]) {
+    const all = files.flatMap(({ path: file, tests }) => tests.map((test) => ({ file, test })));
+    this.byName = groupBy(all, ({ test }) => keyOf(test.name));
+    this.byTitle = groupBy(all, ({ test }) => keyOf(test.name.slice(-1)));
+    this.tables = all.flatMap((one) =>
+      one.test.pattern === undefined ? [] : { ...one, pattern: new RegExp(one.test.pattern, 's') },
+    );
+  }
+
+  /** The test that one of these names fits, or else the title alone. */
+  take(names: readonly TestName[], title: string, file: string | undefined): Declared | undefined {
+    const options = [...names.map((name) => this.byName.get(keyOf(name))), this.byTitle.get(keyOf([title]))];
+    const found = options.map((some) => this.choose(some, file)).find(Boolean);
+    if (found) this.taken.add(found);
+    return found;
+  }
+
+  named(name: TestName, file: string | undefined): Declared | undefined {
+    return this.choose(this.byName.get(keyOf(name)), file);
+  }
+
+  /** The table or loop that has a row of this name, and the row's name as the source would give it. */
+  row(name: TestName, file: string | undefined): (Declared & { name: TestName }) | undefined {
+    const rows = this.tables.flatMap((table) => {
+      const suites = table.test.name.slice(0, -1);
+      const [whole, prefix] = [keyOf(name), keyOf(suites)];
+      const split = whole.startsWith(`${prefix} `) ? [...suites, whole.slice(prefix.length + 1)] : name;
+      return table.pattern.test(split.join(' > ')) ? { ...table, name: split } : [];
+    });
+    return this.choose(rows, file);
+  }
+
+  private choose<T extends Declared>(options: readonly T[] | undefined, file: string | undefined): T | undefined {
+    const fitting = (options ?? []).filter((option) => file === undefined || option.file === file);
+    const free = fitting.filter((option) => !this.taken.has(option));
+    return free.find((option) => option.file === this.current) ?? free[0] ?? fitting.at(-1);
+  }
+}
+
+/** A name, whatever a reporter joins its parts with. */
+function keyOf(name: TestName): string {
+  return name
+    .join(' ')
+    .replace(/\(\)$/, '')
+    .split(/\s+[>›]\s+|::|\s+/)
+    .filter(Boolean)
+    .join(' ');
+}
