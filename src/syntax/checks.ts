@@ -98,7 +98,15 @@ function implies(later: Check, earlier: Check): boolean {
       !isNegated(earlier) &&
       /called/i.test(later.matcher) &&
       later.expected[0] !== '0';
-    return !isNegated(later) && (provesCall || (earlier.strength === 'existence' && earlier.expected.length === 0));
+    const provesEmpty =
+      earlier.expected.join('') === '[]' &&
+      later.subject.slice(earlier.subject.length).join('') === '.length' &&
+      later.strength === 'exact' &&
+      later.expected.join('') === '0';
+    return (
+      !isNegated(later) &&
+      (provesCall || provesEmpty || (earlier.strength === 'existence' && earlier.expected.length === 0))
+    );
   }
   if (later.strength !== 'exact' || !isPartOf(earlier.subject, later.subject)) return false;
   return earlier.strength !== 'exact' || earlier.subject.at(-1) === 'length' || mentions(later, earlier);

@@ -41,6 +41,7 @@ function isMissed({ name, kind }: Declaration, { after }: FileDiff): boolean {
   if (after.some((other) => isCode(other) && other.name === name) || (owner && IMPLICIT.test(word))) return true;
   if (owner && overrides(owner, word, after)) return true;
   return after.some(({ tokens, name: user }) => {
+    if (!tokens.includes(word)) return false;
     const uses = tokens.flatMap((token, at) => (token === word ? [at] : []));
     if (owner) {
       const isOwn = (receiver = ''): boolean =>

@@ -19,6 +19,9 @@ it.each([
   ['const { a, b } = f(); expect(a).toBe(1); expect(b).toBe(2)', 'expect(f()).toEqual({ a: 1, b: 2 })'],
   ['expect(f().a).toBe(1); expect(f().b).toBe(2)', 'expectParts(f(), 1, 2)'],
   ['expect(f(1)).toBe(2)', 'const maps = (a, b) => expect(f(a)).toBe(b); maps(1, 2)'],
+  ['expect(f()).toEqual([])', 'expect(f()).toHaveLength(0)'],
+  ['expect(spy).toHaveBeenCalledTimes(0)', 'expect(spy).not.toHaveBeenCalled()'],
+  ['expect(() => f()).not.toThrow()', 'expect(f()).toBe(1)'],
   ['expect(true).toBe(true)', ''],
 ])('keeps %j in %j', async (earlier, later) => {
   expect(await dropped(earlier, later)).toEqual([]);
@@ -28,7 +31,10 @@ it.each([
   ['expect(f().a).toBe(1); expect(f().b).toBe(1)', 'expect(f().a).toBe(1)'],
   ['expect(a).toBe(1); expect(b).toBe(1)', 'expect(c).toBe(1)'],
   ['expect(c.n).toBe(0); c.add(); expect(c.n).toBe(1)', 'expect(c.n).toBe(0); c.add()'],
-  ['const a = fn(), b = fn(); expect(a).toBeCalled(); expect(b).toBeCalled()', 'const a = fn(); expect(a).toBeCalled()'],
+  [
+    'const a = fn(), b = fn(); expect(a).toBeCalled(); expect(b).toBeCalled()',
+    'const a = fn(); expect(a).toBeCalled()',
+  ],
   ['expect(f()).toBe(3)', 'expect(f()).toBeGreaterThan(0)'],
   ['expect(f()).toBe(3)', 'if (a) expect(f()).toBe(3)'],
   ['expect(f()).toBe(3)', 'expect(f()).toBe(f())'],

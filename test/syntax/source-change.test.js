@@ -7,7 +7,11 @@ async function compare(...sides) {
   const [before, after] = sides.map((side) => (typeof side === 'string' ? { 'a.ts': side } : side));
   const read = (files, path) => (path in files ? outline(path, files[path]) : undefined);
   const paths = Object.keys({ ...before, ...after });
-  return compareSource(await Promise.all(paths.map(async (path) => ({ path, before: await read(before, path), after: await read(after, path) }))));
+  return compareSource(
+    await Promise.all(
+      paths.map(async (path) => ({ path, before: await read(before, path), after: await read(after, path) })),
+    ),
+  );
 }
 
 const NET = 'export function net(gross) { return gross / 1.2 }\n';
@@ -15,10 +19,18 @@ const FEE = 'export function fee(order) { if (order.late) return 5; return order
 
 it('sees no behaviour in types, comments, layout and the order of imports', async () => {
   const change = await compare('import a from "a"; import b from "b"; export const f = x => a(b, x)', {
-    'a.ts': 'import b from "b"; import a from "a"; import { T } from "./t";\n// Why.\nexport const f = (x: T) => a(b, x);',
+    'a.ts':
+      'import b from "b"; import a from "a"; import { T } from "./t";\n// Why.\nexport const f = (x: T) => a(b, x);',
     't.ts': 'export type T = 1',
   });
-  expect(change).toEqual({ behaviour: false, beyondStubs: [], onlyDeletes: false, deleted: [], renamed: new Map(), moved: false });
+  expect(change).toEqual({
+    behaviour: false,
+    beyondStubs: [],
+    onlyDeletes: false,
+    deleted: [],
+    renamed: new Map(),
+    moved: false,
+  });
 });
 
 it.each([
@@ -63,7 +75,11 @@ it.each([
   ['const f = (a) => Math.floor(a)', 'const f = (b) => Math.ceil(b)', {}, []],
   [NET, FEE, {}, ['net']],
 ])('from %j to %j, renames %j and deletes %j', async (before, after, renamed, deleted) => {
-  expect(await compare(before, after)).toMatchObject({ renamed: new Map(Object.entries(renamed)), deleted, moved: false });
+  expect(await compare(before, after)).toMatchObject({
+    renamed: new Map(Object.entries(renamed)),
+    deleted,
+    moved: false,
+  });
 });
 
 it.each([

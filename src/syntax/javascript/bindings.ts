@@ -1,7 +1,7 @@
 import type { SyntaxNode } from '../kit/node.ts';
 import type { Binding, ScopeRules } from '../kit/scopes.ts';
 import { descendants, enclosing, lineage } from '../kit/walk.ts';
-import { isFunction, keyOf, parametersOf } from './shapes.ts';
+import { FUNCTIONS, isFunction, keyOf, parametersOf } from './shapes.ts';
 
 const NAMED = new Set([
   'function_declaration',
@@ -9,6 +9,15 @@ const NAMED = new Set([
   'class_declaration',
   'enum_declaration',
   'internal_module',
+]);
+
+const DECLARING = new Set([
+  ...NAMED,
+  ...FUNCTIONS,
+  'variable_declarator',
+  'catch_clause',
+  'for_in_statement',
+  'import_statement',
 ]);
 
 export const SCOPE_RULES: ScopeRules = { declares, refers };
@@ -60,7 +69,7 @@ function isAssigned({ field, parent }: SyntaxNode): boolean {
 }
 
 function declares(declaration: SyntaxNode): Omit<Binding, 'references'>[] {
-  if (!declaration.named || declaration.children.length === 0) return [];
+  if (!DECLARING.has(declaration.type)) return [];
   const bind = (names: SyntaxNode[], scope: SyntaxNode | undefined): Omit<Binding, 'references'>[] =>
     scope ? names.map((name) => ({ name, declaration, scope })) : [];
   const { type, parent } = declaration;

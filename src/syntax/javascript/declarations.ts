@@ -120,7 +120,11 @@ function declareExport(script: Script, name: string, value: SyntaxNode, node: Sy
   if (origin)
     return [wiring(node, name, ['export', ...origin.keys, 'as', name, 'from', JSON.stringify(origin.from)], true)];
   if (name !== 'default') return declareValue(script, { name, node, lead: [name, '='], value, exported: true });
-  if (value.type === 'object') return value.parts.flatMap((member) => declareExportedMember(script, member));
+  if (value.type === 'object') {
+    // In an ES module, `export default { a }` is not `export { a }`.
+    const whole = node.type === 'export_statement' ? [wiring(node, name, ['export', '{', '}', 'as', name], true)] : [];
+    return [...whole, ...value.parts.flatMap((member) => declareExportedMember(script, member))];
+  }
   return declareValue(script, { name: value.child('name')?.text ?? name, node, lead: [], value, exported: true });
 }
 

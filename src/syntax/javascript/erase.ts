@@ -29,6 +29,7 @@ const RESHAPES: Readonly<Record<string, (node: SyntaxNode) => SyntaxNode | undef
   non_null_expression: unwrap,
   type_assertion: unwrap,
   instantiation_expression: unwrap,
+  member_expression: withoutTypeName,
   required_parameter: parameter,
   optional_parameter: parameter,
   field_definition: field,
@@ -64,6 +65,16 @@ function unwrap(node: SyntaxNode): SyntaxNode {
   inner.parenthesized ||= node.type === 'parenthesized_expression';
   inner.outer = node.span;
   return inner;
+}
+
+/** The grammar reads the `c` of `value as a.b.c` as a property. Only a cast can end in a word and be an object. */
+function withoutTypeName(node: SyntaxNode): SyntaxNode {
+  const object = node.child('object');
+  const end = object?.outer?.[1];
+  if (!object || end === undefined || end === object.end || !/[\w$]/.test(node.source.text.charAt(end - 1)))
+    return node;
+  object.outer = node.span;
+  return object;
 }
 
 function parameter(node: SyntaxNode): SyntaxNode | undefined {

@@ -33,7 +33,7 @@ export function declareValue(script: Script, slot: Slot): Declared[] {
   if (value.type === 'class' || value.type === 'class_declaration') return declareClass(script, slot, value);
   if (value.type === 'enum_declaration') return declareEnum(script, slot, value);
   const object = objectIn(value);
-  if (!object || slot.name.split('.').length > DEPTH_LIMIT) {
+  if (!object || spreadsOverMethod(object) || slot.name.split('.').length > DEPTH_LIMIT) {
     return [declared(slot, 'constant', [value], isConstant(script, value) ? 'constant' : undefined)];
   }
   const data = object.parts.filter((member) => !holdsMethod(member));
@@ -121,6 +121,12 @@ function objectIn(value: SyntaxNode | undefined): SyntaxNode | undefined {
   const inner =
     value?.type === 'call_expression' && dottedName(value) === 'Object.freeze' ? argumentsOf(value)[0] : value;
   return inner?.type === 'object' ? inner : undefined;
+}
+
+/** In `{ pay() {}, ...rest }` the order decides which `pay` there is. */
+function spreadsOverMethod({ parts }: SyntaxNode): boolean {
+  const lastSpread = parts.findLastIndex(({ type }) => type === 'spread_element');
+  return parts.some((member, index) => index < lastSpread && holdsMethod(member));
 }
 
 function holdsMethod(member: SyntaxNode, depth = 0): boolean {

@@ -26,7 +26,7 @@ export function recoverTests({ root }: Script, parsed: readonly TestCase[]): Tes
     const name = [...suites.map((suite) => suite.title), title];
     const known = tests.get(span[0]);
     if (known) {
-      if (known.name.length < name.length && !known.pattern) tests.set(span[0], { ...known, name });
+      if (!known.pattern) tests.set(span[0], { ...known, name });
     } else if (!/\.(?:step|before|after)/.test(modifiers)) {
       const body = source.text.slice(opening.index + opening[0].length + 1, span[1]).match(/[\w$]+|\S/g) ?? [];
       const marker = skipped || /\.(?:skip|todo)/.test(modifiers) ? 'skip' : undefined;

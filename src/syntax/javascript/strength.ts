@@ -1,3 +1,4 @@
+import { remember } from '../../system/collections.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 import { NEGATED, numberIn, type Range, rangeOf } from '../kit/ranges.ts';
 import { joinTokens, sameTokens } from '../kit/tokens.ts';
@@ -6,23 +7,33 @@ import { QUERY } from './assertions.ts';
 import { type Claim, propertyKeys } from './claims.ts';
 import { type Meaning, meaningOf } from './matchers.ts';
 import type { Script } from './script.ts';
+import { isFunction } from './shapes.ts';
 import { tokensOf } from './tokens.ts';
-import { accessTokens, type Given, resolve, valueTokens } from './values.ts';
+import { accessTokens, type Given, resolve, type Value, valueTokens } from './values.ts';
 
 type Graded = Omit<Check, 'line' | 'conditional'>;
+
+type Focus = Required<Pick<Claim, 'keys' | 'args' | 'negated'>> & { readonly meaning: Meaning };
 
 const LITERAL = /^(?:["\d]|(?:true|false|null|undefined|NaN|Infinity|typeof)$|[^\w$#\p{L}]+$)/u;
 
 /** A claim as a check: what it is about, and how much it asks. */
 export function grade(script: Script, claim: Claim, given: Given): Graded {
-  const read = (node: SyntaxNode | undefined): Tokens => (node ? valueTokens(script, { node, given }) : []);
+  const known = new Map<SyntaxNode, Tokens>();
+  const read = (node: SyntaxNode | undefined): Tokens =>
+    node ? remember(known, node, () => valueTokens(script, { node, given })) : [];
   const matcher = [claim.awaits, claim.negated && 'not', claim.word].filter(Boolean).join('.');
-  const { meaning, keys, args } = focus(claim);
-  const literal = (node: SyntaxNode | undefined): boolean => node !== undefined && isLiteral(script, node, given);
+  const { meaning, keys, args, negated } = focus(claim);
+  const literal = (node: SyntaxNode | undefined): boolean =>
+    node !== undefined && isLiteral(tokensOf(node), read(node));
   // `assert.equal(5, total)` has its arguments the other way round.
   const swapped =
     meaning.kind === 'equal' && keys.length === 0 && literal(claim.subject) && args[0] && !literal(args[0]);
-  const subject = [...read(swapped ? args[0] : claim.subject), ...accessTokens(keys)];
+  const caught =
+    claim.subject &&
+    /throw|reject/i.test(claim.word) &&
+    valueTokens(script, withoutThunk(script, claim.subject, given));
+  const subject = [...(caught || read(swapped ? args[0] : claim.subject)), ...accessTokens(keys)];
   const values = swapped
     ? [read(claim.subject)]
     : meaning.kind === 'equal' && meaning.value
@@ -41,7 +52,7 @@ export function grade(script: Script, claim: Claim, given: Given): Graded {
     args[0] &&
     isSameValue(script, claim.subject, args[0], given);
   if (isSelf || (literal(claim.subject) && args.every(literal))) return { ...check, strength: 'none' };
-  const strength = strengthOf(meaning, claim.negated, check);
+  const strength = strengthOf(meaning, negated, check);
   const range = rangeFor(meaning, claim, values.map(numberIn));
   // The query has already proved what the page holds.
   const isQuery = strength === 'existence' && subject.some((token) => QUERY.test(token));
@@ -49,16 +60,20 @@ export function grade(script: Script, claim: Claim, given: Given): Graded {
 }
 
 /** `toHaveLength(2)` and `toHaveProperty('size', 2)` are about a property of the subject, and no more of it. */
-function focus({ word, keys = [], args, negated, strength }: Claim): {
-  meaning: Meaning;
-  keys: readonly string[];
-  args: readonly SyntaxNode[];
-} {
+function focus({ word, keys = [], args, negated, strength }: Claim): Focus {
   const meaning: Meaning = strength ? { kind: 'part' } : meaningOf(word);
-  if (meaning.kind === 'equal' && meaning.of) return { meaning, keys: [...keys, meaning.of], args };
+  if (negated && /^(?:toHaveBeenCalled|toBeCalled|called)$/.test(word)) {
+    return { meaning: { kind: 'equal', value: '0' }, keys: [...keys, 'callCount'], args, negated: false };
+  }
+  if (meaning.kind === 'equal' && meaning.of) return { meaning, keys: [...keys, meaning.of], args, negated };
   const path = meaning.kind === 'property' && !negated ? propertyKeys(args[0]) : undefined;
-  if (!path) return { meaning, keys, args };
-  return { meaning: { kind: args.length > 1 ? 'equal' : 'defined' }, keys: [...keys, ...path], args: args.slice(1, 2) };
+  if (!path) return { meaning, keys, args, negated };
+  return {
+    meaning: { kind: args.length > 1 ? 'equal' : 'defined' },
+    keys: [...keys, ...path],
+    args: args.slice(1, 2),
+    negated,
+  };
 }
 
 function strengthOf(
@@ -110,12 +125,19 @@ function rangeFor(
 }
 
 /** A named array or object may have been changed since it was written, so it is no literal. */
-function isLiteral(script: Script, node: SyntaxNode, given: Given): boolean {
+function isLiteral(written: Tokens, value: Tokens): boolean {
   const isPlain = (tokens: Tokens): boolean =>
     tokens.every((token, index) => LITERAL.test(token) || tokens[index + 1] === ':');
-  if (isPlain(tokensOf(node))) return true;
-  const tokens = valueTokens(script, { node, given });
-  return isPlain(tokens) && !tokens.includes('[') && !tokens.includes('{');
+  return isPlain(written) || (isPlain(value) && !value.includes('[') && !value.includes('{'));
+}
+
+/** `() => pay(cart)` is a way to hand `pay(cart)` to a matcher that catches. */
+function withoutThunk(script: Script, node: SyntaxNode, given: Given): Value {
+  const thunk = resolve(script, { node, given });
+  const body = isFunction(thunk.node) ? thunk.node.child('body') : undefined;
+  const only =
+    body?.type === 'statement_block' ? (body.parts.length === 1 ? body.parts[0]?.parts[0] : undefined) : body;
+  return only ? { node: only, given: thunk.given } : { node, given };
 }
 
 /** Only another name for the subject is the subject: `const before = cart.total` keeps an earlier value. */

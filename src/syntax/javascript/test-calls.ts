@@ -1,5 +1,5 @@
 import type { SyntaxNode } from '../kit/node.ts';
-import { functionOf, initialValue } from './bindings.ts';
+import { functionOf, initialValue, isParameter } from './bindings.ts';
 import { originOf } from './imports.ts';
 import type { Script } from './script.ts';
 import { isFunction, type Link, linksOf, userOf } from './shapes.ts';
@@ -64,6 +64,10 @@ function runnerWords(script: Script, links: readonly Link[], depth: number): Lin
   const isKnown = ({ name }: Link): boolean =>
     name === '' || [TEST, SUITE, MARKER_WORD, MODE, CURRIED].some((word) => word.test(name));
   if (!head || !rest.every(isKnown)) return undefined;
+  const binding = script.bindings.get(head.node);
+  // A subtest, as in `t.test('adds', () => …)`.
+  if (binding && isParameter(binding))
+    return rest[0]?.name === 'test' && links.at(-1)?.args?.some(isFunction) ? rest : undefined;
   const start = headWords(script, head, depth);
   return start && [...start, ...rest];
 }

@@ -27,11 +27,11 @@ export function readTests(script: Script, checks: CheckReader): TestCase[] {
   const labelOf = (call: TestCall): Title & { markers: Marker[] } =>
     remember(labels, call, () => ({ ...titleOf(script, call), markers: markersOf(script, call) }));
 
-  return [...calls.values()].flatMap((test) => {
+  const tests = [...calls.values()].filter(({ role }) => role === 'test');
+  return tests.map((test) => {
     const above = lineage(test.node).toReversed();
     const nest = above.flatMap((node) => calls.get(node) ?? []);
-    // A test inside a test is a subtest, and belongs to the one that holds it.
-    if (nest.find((call) => call.role === 'test') !== test) return [];
+
     const titles = nest.map(labelOf);
     const markers = titles.flatMap((title) => title.markers);
     const setting = around.settingOf(test);
@@ -61,7 +61,7 @@ function patternOf(
   // A helper may be called from any suite, so only the titles inside it are known.
   const helper = above.findLastIndex((node) => isCallback(node) && !isIteration(node));
   const known = above.slice(helper + 1).filter((node) => calls.has(node)).length;
-  const inner = test.body !== undefined && hasSubtests(script, test.body);
+  const inner = lendsContext(script, test);
   const repeats = above.some((node) => LOOP.test(node.type) || isCallback(node));
   if (!inner && !repeats && titles.every((title) => title.fixed)) return undefined;
   return namePattern(
@@ -75,22 +75,11 @@ function isIteration(fn: SyntaxNode): boolean {
   return /^(?:forEach|map|flatMap|each)$/.test(receiverOf(fn));
 }
 
-function hasSubtests(script: Script, body: SyntaxNode): boolean {
-  const [context] = isFunction(body) ? parametersOf(body) : [];
-  const uses = (context && script.bindings.get(context)?.references) || [];
-  if (
-    uses.some(
-      ({ parent }) =>
-        parent?.child('property')?.text === 'test' || (parent?.type === 'arguments' && context?.text === 't'),
-    )
-  )
-    return true;
-  return descendants(body).some(
-    (node) =>
-      node.field === 'function' &&
-      /^(?:test|it|describe|suite)$/.test(node.type === 'identifier' ? node.text : '') &&
-      originOf(script.bindings.get(node))?.from === 'node:test',
-  );
+/** A helper that is handed the `t` of a test may add subtests to it. */
+function lendsContext(script: Script, { body }: TestCall): boolean {
+  const [context] = body && isFunction(body) ? parametersOf(body) : [];
+  const uses = (context?.text === 't' && script.bindings.get(context)?.references) || [];
+  return uses.some(({ parent }) => parent?.type === 'arguments');
 }
 
 function bodyTokens(script: Script, test: TestCall): Tokens {

@@ -1,4 +1,3 @@
-import { remember } from '../../system/collections.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 import { isWord, separated } from '../kit/tokens.ts';
 import { spell } from '../kit/walk.ts';
@@ -11,7 +10,6 @@ import { dottedName, parametersOf, receiverOf } from './shapes.ts';
 export type Piece = SyntaxNode | string;
 
 const UNSPELLED = new Set([';', 'MISSING', 'accessibility_modifier']);
-const known = new WeakMap<SyntaxNode, Tokens>();
 
 const SPELLINGS: Readonly<Record<string, (node: SyntaxNode) => Piece[]>> = {
   string: (node) => [stringToken(node)],
@@ -55,12 +53,12 @@ const SPELLINGS: Readonly<Record<string, (node: SyntaxNode) => Piece[]>> = {
 };
 
 export function tokensOf(node: SyntaxNode): Tokens {
-  return remember(known, node, () => tokensFrom(piecesOf(node)));
+  return (node.tokens ??= tokensFrom(piecesOf(node)));
 }
 
 export function tokensFrom(pieces: readonly Piece[]): Tokens {
   return spell(pieces, (node) => {
-    const inner = known.get(node) ?? piecesOf(node);
+    const inner = node.tokens ?? piecesOf(node);
     return node.parenthesized && needsParentheses(node, node) ? ['(', ...inner, ')'] : inner;
   });
 }

@@ -1,4 +1,4 @@
-import type { Span } from '../types.ts';
+import type { Span, Tokens } from '../types.ts';
 
 /** A file's text, with its lines. */
 export class Source {
@@ -37,6 +37,8 @@ export class SyntaxNode {
   /** Its span with the wrappers, such as casts and parentheses, that were taken off it. */
   outer: Span | undefined = undefined;
   parenthesized = false;
+  /** Its tokens, once they have been spelled. */
+  tokens: Tokens | undefined = undefined;
 
   constructor(source: Source, type: string, start: number, end: number) {
     this.source = source;

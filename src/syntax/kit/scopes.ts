@@ -29,7 +29,7 @@ export function resolveNames(nodes: readonly SyntaxNode[], rules: ScopeRules): M
   const open: SyntaxNode[] = [];
   for (const node of nodes) {
     while (open.at(-1)?.holds(node) === false) open.pop();
-    if (scopes.has(node)) open.push(node);
+    if (node.children.length > 0 && scopes.has(node)) open.push(node);
     if (!rules.refers(node) || resolved.has(node)) continue;
     const name = node.text;
     const scope = open.findLast((candidate) => scopes.get(candidate)?.has(name));

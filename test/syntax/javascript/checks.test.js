@@ -21,7 +21,10 @@ it.each([
   ['screen.getByText("Paid"); expect(screen.getByText("Paid")).toBeTruthy()', 'partial partial'],
   ['expect(f()).toEqual(expect.anything()); expect(f()).not.toBeNull()', 'existence existence'],
   ['expect(typeof f).toBe("function"); expect(Array.isArray(f())).toBe(true)', 'existence existence'],
-  ['expect.assertions(1); expectTypeOf(f).toBeFunction(); expect(f()).toHaveProperty("id")', 'existence existence existence'],
+  [
+    'expect.assertions(1); expectTypeOf(f).toBeFunction(); expect(f()).toHaveProperty("id")',
+    'existence existence existence',
+  ],
   ['expect(f()); expect(f()).toBeDefined', 'none none'],
   ['const a = f(), b = a, one = 1; expect(a).toBe(a); expect(a).toBe(b); expect(one + 1).toBe(2)', 'none none none'],
   ['expectPence(f(), 1); roundTrips(f())', 'helper helper'],

@@ -12,7 +12,9 @@ it.each([
   ['"use strict"; import "./a"; start()', 'wiring use strict, statement , statement '],
 ])('declares the parts of %j', async (code, expected) => {
   const { declarations } = await outline('cart.ts', code);
-  expect(declarations.map(({ exported, kind, name }) => `${exported ? '+' : ''}${kind} ${name}`).join(', ')).toBe(expected);
+  expect(declarations.map(({ exported, kind, name }) => `${exported ? '+' : ''}${kind} ${name}`).join(', ')).toBe(
+    expected,
+  );
 });
 
 it.each([
@@ -29,7 +31,7 @@ it.each([
   ['const f = (a) => ({ total: a * 2 })', undefined],
   ['function f(a) { if (a) throw a }', undefined],
   ['function f(a = work()) { return 1 }', undefined],
-  ['let n = 0; const f = () => n', undefined],
+  ['let n = 0; n++; const f = () => n', undefined],
   ['const f = () => (a) => a + 1', undefined],
   ['const A = [1, 2].map(double)', undefined],
   ['class A { constructor(a) { this.a = a.trim() } }', undefined],

@@ -9,12 +9,16 @@ it.each([
   ['describe("a", () => { context("b", function () { specify("c", () => {}).timeout(5) }) })', ['a > b > c']],
   ['it("a", () => {}); it("a", () => {}); it("", () => {})', ['a', 'a', '']],
   ['test.describe.serial("a", () => { test.beforeEach(f); test("b", () => test.step("c", () => {})) })', ['a > b']],
-  ['import check, { suite as group } from "node:test"; group("a", () => check("b", { timeout: 1 }, () => {}))', ['a > b']],
+  [
+    'import check, { suite as group } from "node:test"; group("a", () => check("b", { timeout: 1 }, () => {}))',
+    ['a > b'],
+  ],
   ['const test = require("tape"); test(function adds() {})', ['adds']],
   ['import * as v from "vitest"; const db = v.test.extend({}); db.concurrent("a", () => {})', ['a']],
   ['import { dbTest } from "./fixtures"; dbTest("a", () => {})', ['a']],
   ['function adds() {}\nit("a", adds); it("b", withDb(() => {}))', ['a', 'b']],
   ['const test = (a, b) => b(); test("a", () => {}); /a/.test("a"); run({ only: true, skip: "it" })', []],
+  ['test("a", async (t) => { await t.test("b", () => list.some((re) => re.test("c"))) })', ['a', 'a > b']],
   ['test.skip(isCi, "slow"); test.skip(({ os }) => os, "slow")', []],
   ['describe("d", () => {\n  it("a", () => { expect(f(1).toBe(2);\n  it("b", () => {});\n', ['d > a', 'd > b']],
   ['it("a", () => { f("1) });\nit("b", () => {});', ['a', 'b']],
@@ -29,8 +33,12 @@ it.each([
   ['describe("a", () => { for (const n of [1]) it(`${n} + 1`, () => {}) })', 'a > 1 + 1', 'b > 1 + 1'],
   ['describe("a", () => rows.forEach((n) => it("adds " + n, () => {})))', 'a > adds 1', 'b > a > adds 1'],
   ['const unit = "cart"; describe(unit, () => it("adds", () => {}))', 'cart > adds', 'till > adds'],
-  ['describe("a", () => { function shared() { it("adds", () => {}) }\ndescribe("b", shared) })', 'a > b > adds', 'a > b'],
-  ['test("a", async (t) => { await t.test("b", () => {}) })', 'a > b', 'ab'],
+  [
+    'describe("a", () => { function shared() { it("adds", () => {}) }\ndescribe("b", shared) })',
+    'a > b > adds',
+    'a > b',
+  ],
+  ['test("a", (t) => shared(t))', 'a > b', 'ab'],
 ])('matches the reported names of %j', async (code, reported, other) => {
   const [test, ...rest] = await testsIn(code);
   expect(rest).toEqual([]);

@@ -9,15 +9,29 @@ it.each([
   ['f(a => a, { "k": 1, "2": [b,], c })', 'f((a) => (a), { k: 1, 2: [b], c: c, });'],
   ['f(0XFF, 1.50, .5, 1_000, 1E3, 0xan, /a/ig)', 'f(255, 1.5, 0.5, 1000, 1000, 10n, /a/gi)'],
   ['f(`a\r\n${b}`) // why\r\n', '/** Why. */ f(`a\n${b}`)'],
-  ['f(a && b || c, a && (b && c), new A, (function () {})())', 'f((a && b) || c, a && b && c, new A(), (function () {}()))'],
+  [
+    'f(a && b || c, a && (b && c), new A, (function () {})())',
+    'f((a && b) || c, a && b && c, new A(), (function () {}()))',
+  ],
   ['if (a) b; else for (const c of d) e', 'if (a) { b } else { for (const c of d) { e; } };'],
   ['for (let i = 0; i < 3; i++);', 'for (let i = 0; (i < 3); i++) {}'],
-  ['f((a as B).c, d!, <E>e, g satisfies G, h<T>(1), a && b!.c, (a + b as N) * c)', 'f(a.c, d, e, g, h(1), a && b.c, (a + b) * c)'],
-  ['f(a * b!.c + d, -a!.b, !a!.b, await a!.b(), a ?? (b || c)!.d)', 'f(a * b.c + d, -a.b, !a.b, await a.b(), a ?? (b || c).d)'],
+  [
+    'f((a as B).c, d!, <E>e, g satisfies G, h<T>(1), a && b!.c, (a + b as N) * c)',
+    'f(a.c, d, e, g, h(1), a && b.c, (a + b) * c)',
+  ],
+  [
+    'f(a * b!.c + d, -a!.b, !a!.b, await a!.b(), a ?? (b || c)!.d)',
+    'f(a * b.c + d, -a.b, !a.b, await a.b(), a ?? (b || c).d)',
+  ],
   ['function f(a: 1): 1;\nfunction f<T>(this: W, a?: T, b: N = 1): a is T {}', 'function f(a, b = 1) {}'],
-  ['abstract class A<T> implements I { private readonly x?: N = 1; y!: T; abstract f(): void; override g() {} }', 'class A { x = 1; g() {} }'],
+  [
+    'abstract class A<T> implements I { private readonly x?: N = 1; y!: T; abstract f(): void; override g() {} }',
+    'class A { x = 1; g() {} }',
+  ],
   ['import { a, type B, C } from "a"; import type D from "d"; let x: C = a', 'import { a } from "a"; let x = a'],
   ['interface A {} type B = 1; declare const c: 1; namespace N { export type T = 1 }\nexport { A }; export {}', ''],
+  ['f(a as b.c.D, (<E>e).f, (g as H).i)', 'f(a, e.f, g.i)'],
+  ['interface A {\n  <T>(a: T): T\n  // Or two.\n  <T, U>(a: T): U\n}', ''],
   ['export type * from "a"; interface A<in out T> {}', ''],
   ['f(await original<typeof import("./a")>(), sql<Row>`x`)', 'f(await original(), sql`x`)'],
 ])('reads %j as %j', async (one, other) => {
@@ -107,7 +121,11 @@ it('gives the same tokens however Prettier lays a file out', async () => {
 });
 
 it('outlines any damaged file, with its spans inside the text', async () => {
-  const edit = fc.tuple(fc.nat(SAMPLE.length), fc.nat(30), fc.constantFrom('', '(', '}', '`', '"', '\\', '=>', '<', '.'));
+  const edit = fc.tuple(
+    fc.nat(SAMPLE.length),
+    fc.nat(30),
+    fc.constantFrom('', '(', '}', '`', '"', '\\', '=>', '<', '.'),
+  );
   await fc.assert(
     fc.asyncProperty(fc.array(edit, { minLength: 1, maxLength: 3 }), async (edits) => {
       const code = edits.reduce((text, [at, cut, put]) => text.slice(0, at) + put + text.slice(at + cut), SAMPLE);
