@@ -1,4 +1,5 @@
 import type { SyntaxNode } from '../kit/node.ts';
+import { isTooDeep } from '../kit/walk.ts';
 import type { Declaration } from '../types.ts';
 import { namesIn } from './bindings.ts';
 import { moduleIn, originOf } from './imports.ts';
@@ -43,6 +44,7 @@ export function readDeclarations(script: Script): Declarations {
 }
 
 function declare(script: Script, statement: SyntaxNode): Declared[] {
+  if (isTooDeep(statement)) return [bareStatement(statement)];
   const exported = statement.type === 'export_statement';
   const node = (exported && statement.child('declaration')) || statement;
   const name = node.child('name')?.text;

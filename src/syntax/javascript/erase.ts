@@ -45,7 +45,8 @@ const RESHAPES: Readonly<Record<string, (node: SyntaxNode) => SyntaxNode | undef
   import_specifier: unlessTypeOnly,
   export_specifier: unlessTypeOnly,
   import_statement: unlessTypeOnly,
-  export_statement: (node) => (node.parts.length > 0 ? unlessTypeOnly(node) : undefined),
+  export_statement: (node) =>
+    node.parts.length > 0 && !node.childOfType('namespace') ? unlessTypeOnly(node) : undefined,
   internal_module: namespace,
   module: namespace,
   expression_statement: (node) => (node.parts[0]?.type === 'internal_module' ? node.parts[0] : unlessEmpty(node)),

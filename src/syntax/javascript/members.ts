@@ -1,5 +1,6 @@
 import type { SyntaxNode } from '../kit/node.ts';
 import { separated } from '../kit/tokens.ts';
+import { isTooDeep } from '../kit/walk.ts';
 import type { Declaration } from '../types.ts';
 import type { Script } from './script.ts';
 import { argumentsOf, dottedName, isFunction, keyOf } from './shapes.ts';
@@ -96,7 +97,9 @@ export function declareHeader(slot: Slot, value: SyntaxNode): Declared {
 
 function declareClass(script: Script, slot: Slot, value: SyntaxNode): Declared[] {
   const members = (value.child('body')?.parts ?? []).flatMap((member) =>
-    member.child('name') ? declareValue(script, memberSlot(slot, member)) : [bareStatement(member)],
+    member.child('name') && !isTooDeep(member)
+      ? declareValue(script, memberSlot(slot, member))
+      : [bareStatement(member)],
   );
   return [declareHeader(slot, value), ...members];
 }

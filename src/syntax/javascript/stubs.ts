@@ -1,5 +1,5 @@
 import type { SyntaxNode } from '../kit/node.ts';
-import { descendants } from '../kit/walk.ts';
+import { descendants, isTooDeep } from '../kit/walk.ts';
 import type { Declaration } from '../types.ts';
 import { initialValue, isParameter } from './bindings.ts';
 import type { Script } from './script.ts';
@@ -9,7 +9,7 @@ import { dottedName, isFunction, keyOf, linksOf, operatorOf, parametersOf } from
 const INERT =
   /^(?:string|string_fragment|escape_sequence|template_\w+|number|regex\w*|true|false|null|undefined|array|object|pair|property_identifier|computed_property_name|spread_element|arguments|new_expression|await_expression|unary_expression|jsx_\w+|html_character_reference)$/;
 const CONSTANT_CALLS =
-  /^(?:Object\.(?:freeze|create)|Promise\.resolve|Symbol(?:\.for)?|BigInt|Array\.of|Buffer\.(?:from|alloc))$/;
+  /^(?:Object\.(?:freeze|create)|Promise\.resolve|Symbol(?:\.for)?|BigInt|Array\.of|Buffer\.(?:from|alloc)|(?:React\.)?(?:memo|forwardRef|createContext))$/;
 const THROWING_CALLS = /^(?:Promise\.reject|not_?(?:yet_?)?implemented|unimplemented|todo)$/i;
 const ERROR_SETUP = /^(?:super|Object\.setPrototypeOf|Error\.captureStackTrace)$/;
 
@@ -51,7 +51,7 @@ export function isConstant(script: Script, value: SyntaxNode): boolean {
 }
 
 function isConstantLeaf(script: Script, node: SyntaxNode): boolean {
-  if (isFunction(node)) return nesting(node) < 20 && stubOf(script, node) !== undefined;
+  if (isFunction(node)) return !isTooDeep(node) && stubOf(script, node) !== undefined;
   if (node.type !== 'identifier' && node.type !== 'member_expression') return false;
   const links = linksOf(node);
   const [head] = links;
@@ -64,13 +64,6 @@ function isConstantLeaf(script: Script, node: SyntaxNode): boolean {
     return false;
   // `Status.Open` and `Number.NaN` are constants, where `cache.size` and `process.env.PORT` are state.
   return /^[A-Z]/.test(head.name) || (links.length === 1 && binding !== undefined);
-}
-
-/** How many functions hold a node. It bounds the recursion through functions that return functions. */
-function nesting(node: SyntaxNode): number {
-  let depth = 0;
-  for (let at = node.parent; at; at = at.parent) if (isFunction(at)) depth++;
-  return depth;
 }
 
 function isArithmetic(node: SyntaxNode): boolean {

@@ -28,6 +28,11 @@ export function enclosing(node: SyntaxNode, matches: (node: SyntaxNode) => boole
   return at;
 }
 
+/** For readers that do recurse: no one writes code this deep, and to follow it could overflow the stack. */
+export function isTooDeep(node: SyntaxNode): boolean {
+  return lineage(node).length > 100;
+}
+
 /** The seeds and all that they lead to, at any remove, in the order of discovery. */
 export function reachable<T>(seeds: Iterable<T>, next: (item: T) => Iterable<T>): Set<T> {
   const found = new Set(seeds);

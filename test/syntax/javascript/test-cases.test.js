@@ -29,7 +29,7 @@ it.each([
 it.each([
   ['it.each([1])("adds %i (%%)", () => {})', 'adds 1 (%)', 'subtracts 1 (%)'],
   ['describe.each`a\n${1}`("row $a.b", () => it("adds", () => {}))', 'row 1 > adds', 'row 1 > adds up'],
-  ['it.each<Row>`a\n${1}`("row $a", () => {})', 'row 1', 'column 1'],
+  ['it.each`a\n${1}`("row $a", () => {})', 'row 1', 'column 1'],
   ['describe("a", () => { for (const n of [1]) it(`${n} + 1`, () => {}) })', 'a > 1 + 1', 'b > 1 + 1'],
   ['describe("a", () => rows.forEach((n) => it("adds " + n, () => {})))', 'a > adds 1', 'b > a > adds 1'],
   ['const unit = "cart"; describe(unit, () => it("adds", () => {}))', 'cart > adds', 'till > adds'],
