@@ -1,5 +1,6 @@
 import path from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { unescape } from 'node:querystring';
+import { pathToFileURL } from 'node:url';
 import { inspect, stripVTControlCharacters } from 'node:util';
 import { clip } from '../../system/text.ts';
 import type { Failure } from '../types.ts';
@@ -82,7 +83,11 @@ function placeOf({ message, stack, place }: ThrownError, kind: Failure['kind'], 
     ...matches(`${stack}\n${message}`, /^\s+at (?:async )?(?:.*? \()?((?:file:|\/).+?):(\d+):\d+\)?(?: \{)?$/gm),
   ];
   for (const [name, line] of candidates) {
-    const absolute = name.startsWith('file:') ? fileURLToPath(name) : path.resolve(root, dir, name);
+    const absolute = path.resolve(
+      root,
+      dir,
+      name.startsWith('file://') ? unescape(name.slice('file://'.length)) : name,
+    );
     const parts = path.relative(root, absolute).split(path.sep);
     if (parts[0] !== '..' && !parts.includes('node_modules'))
       return { file: parts.join('/').replace(/\?.*/, ''), line };

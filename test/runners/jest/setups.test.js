@@ -68,7 +68,7 @@ describe.runIf(hasJest(29))('projects', () => {
     const files = {
       ...config({ projects: [project('web', 'jsdom'), project('api', './env.js'), project('off', './env.js')] }),
       'env.js': `module.exports = require('jest-environment-node').TestEnvironment;`,
-      'a.test.js': `test('a', () => document); test('b', () => {});`,
+      'a.test.js': `test('a', () => void document); test('b', () => {});`,
       'unit/b.test.js': '',
     };
     const jest = await startJest(29, files, { args: ['a*.test.js', '-i', '--ignoreProjects', 'off'] });
