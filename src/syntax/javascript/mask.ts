@@ -7,7 +7,7 @@ const GAPS: readonly (readonly [RegExp, (found: string) => string])[] = [
   [/\*(?<=\bexport type \*)(?: as [\w$]+)? (?=from)/g, (found) => `{${' '.repeat(found.length - 2)}}`],
   // Type arguments between a tag and its template.
   [/<(?<=\.(?:each|for)<)[^`()]{1,500}>(?=`)/g, blank],
-  [/<(?<=^[^'"`\n]{0,200}[\w)]<)[\w{][^`'"<>/]{0,200}>(?=`[^;,)])/gm, blank],
+  [/<(?<=[\w)]<)(?:\w[\w\s,.[\]|]{0,200}|\{[^`$<>]{0,500}\}(?:\[\])?)>(?=`)/g, blank],
   // The grammar reads `a && b!.c` as `(a && b)!.c`.
   [/!(?<=[\w)\]]!)(?=\.[A-Za-z_$#]|\[\w)/g, blank],
   // Variance, as in `<in out T>`.
