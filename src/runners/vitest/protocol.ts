@@ -48,7 +48,7 @@ export interface WorkerRecord {
   readonly project: string;
   readonly seen?: {
     readonly trace: Trace;
-    /** By absolute path. The code holds its source map, if it has one. */
-    readonly evaluations: Readonly<Record<string, readonly Omit<Evaluation, 'map'>[]>>;
+    /** By absolute path. A source map may still be inside the code. */
+    readonly evaluations: Readonly<Record<string, readonly Evaluation[]>>;
   };
 }

@@ -50,6 +50,8 @@ export interface Config {
   readonly snapshotOptions: { updateSnapshot: string };
   readonly coverage: { enabled: boolean };
   maxWorkers?: number;
+  /** From Vitest 5, which fills in a default for `maxWorkers`. */
+  readonly providedOptions?: { readonly maxWorkers?: boolean };
   allowOnly: boolean;
   bail?: number;
   /** From Vitest 4. */
@@ -69,6 +71,7 @@ export interface PoolOptions {
 
 export interface Server {
   readonly config: {
+    readonly root: string;
     readonly configFile?: string;
     readonly configFileDependencies: readonly string[];
     readonly plugins: readonly { readonly name?: string }[];

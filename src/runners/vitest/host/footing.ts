@@ -12,6 +12,8 @@ const SETTINGS =
   /^([jt]sconfig.*\.json|\.env(\..+)?|package\.json|.*lock\.(json|yaml)|yarn\.lock|\.(babel|swc|postcss)rc.*|(babel|postcss|svelte|tailwind|vite|vitest)(\..+)?\.(config|workspace|projects)\..+)$/;
 /** Plugins that read only through `fs`, where the tracer sees it. */
 const KNOWN_PLUGIN = /^(vite:|vitest\b|builtin:|alias$|commonjs$|vite-tsconfig-paths$)/;
+/** Vite writes the compiled config beside the config for a moment. */
+const BUNDLED_CONFIG = /\.timestamp-\d+-\w+\.mjs$/;
 const CODE = /\.[cm]?[jt]sx?$/;
 const PROSE = /\.md$/i;
 
@@ -49,7 +51,7 @@ export class Footing {
 
   /** Adds what the project's own code did: a config file, or global setup. */
   addAll({ loads, reads, lists, beyond }: Trace): void {
-    for (const file of [...loads, ...reads]) this.reads.add(file);
+    for (const file of [...loads, ...reads]) if (!BUNDLED_CONFIG.test(file)) this.reads.add(file);
     for (const folder of lists) this.lists.add(folder);
     // `data` only means that Vite loaded its native compilers.
     if (beyond === 'tree' || beyond === 'subprocess') this.beyond = 'tree';

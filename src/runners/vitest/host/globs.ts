@@ -14,7 +14,7 @@ export function globbedFolders(file: string, text: string): string[] {
     return [...patterns.matchAll(LITERAL)].flatMap(([, , pattern = '']) => {
       // An address such as `${host}/path` or `https://…` is left as it is.
       if (pattern.startsWith('!') || (opening.startsWith('new') && !text.includes('import.meta.url'))) return [];
-      if (!/^\.\.?\//.test(pattern)) return ['.'];
+      if (!/^\.\.?\//.test(pattern) || /[*{(].*\.\.\//.test(pattern)) return ['.'];
       const folder = posix.join(posix.dirname(file), pattern.replace(/[*?[{(!+@$\\].*/, '').replace(/[^/]*$/, ''), '.');
       return [folder.startsWith('..') ? '.' : folder];
     });

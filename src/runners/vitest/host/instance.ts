@@ -3,6 +3,7 @@ import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { unique } from '../../../system/collections.ts';
+import { describeError } from '../../javascript/failure.ts';
 import type { HostSetup } from '../protocol.ts';
 import type { Config, NodeApi, PoolOptions, Project, RawSpec, Server, Vitest } from './api.ts';
 
@@ -57,11 +58,13 @@ export async function createInstance(setup: HostSetup, onConfig: () => void): Pr
     (!config.pool.startsWith('vm') && [config, ...pools(config)].some(({ isolate }) => isolate === false));
   const isSerial = (config: Config): boolean =>
     config.fileParallelism === false ||
-    config.maxWorkers === 1 ||
+    (config.maxWorkers === 1 && isLimited(config)) ||
     config.globalSetup.length > 0 ||
     pools(config).some((pool) => pool.singleFork || pool.singleThread || (pool.maxForks ?? pool.maxThreads) === 1);
   const preloads = (config: Config): boolean =>
     [config, ...pools(config)].some(({ execArgv }) => execArgv?.length) || Boolean(process.env.NODE_OPTIONS);
+
+  const unlimited = isLimited(vitest.config) ? [] : configs.filter((config) => !isLimited(config));
 
   const instance: Instance = {
     vitest,
@@ -82,14 +85,29 @@ export async function createInstance(setup: HostSetup, onConfig: () => void): Pr
     },
   };
   for (const config of configs) adapt(config, setup.preload, major);
-  vitest.config.maxWorkers ??= availableParallelism();
+  for (const config of unlimited) config.maxWorkers = availableParallelism();
   // Nothing shows what tests print, and a flood of it would fill the memory.
   vitest.state.updateUserLog = () => {};
+  outliveWorkers();
   return instance;
+}
+
+/** Before Vitest 4, a message to a worker that has died takes the whole process down. */
+function outliveWorkers(): void {
+  const listeners = process.listeners('unhandledRejection');
+  process.removeAllListeners('unhandledRejection').on('unhandledRejection', (reason, promise) => {
+    if (/^(ERR_IPC_CHANNEL_CLOSED|EPIPE)$/.test(describeError(reason).code)) return;
+    if (listeners.length === 0) throw reason;
+    for (const listener of listeners) listener(reason, promise);
+  });
 }
 
 export function serverOf(project: Project): Server {
   return (project.vite ?? project.server) as Server;
+}
+
+function isLimited({ fileParallelism, maxWorkers, providedOptions }: Config): boolean {
+  return fileParallelism === false || (providedOptions?.maxWorkers ?? maxWorkers !== undefined);
 }
 
 function quiet({ exclude, ...options }: Record<string, unknown>, major: number): object {

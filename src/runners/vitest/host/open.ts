@@ -9,6 +9,7 @@ import { Footing } from './footing.ts';
 import { createInstance, type Instance } from './instance.ts';
 import { Modules } from './modules.ts';
 import { Records } from './records.ts';
+import { placeSyntaxErrors } from './syntax-errors.ts';
 
 /** They resolve and compile modules, and start processes of their own to do it. */
 const LOADERS =
@@ -38,6 +39,7 @@ export async function openHost(setup: HostSetup): Promise<Host> {
       cleanMessage(describeError(error).message, setup.root),
     );
   });
+  for (const server of instance.servers) placeSyntaxErrors(server, tracer);
   const modules = new Modules(instance.servers, checkout);
   const footing = new Footing(instance, checkout, modules);
   for (const trace of ofConfig.slice(0, 1)) footing.addAll(trace);

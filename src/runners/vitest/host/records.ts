@@ -7,7 +7,7 @@ import type { Coverage } from '../../types.ts';
 import { WORKER_SETUP, type WorkerRecord, type WorkerSetup } from '../protocol.ts';
 import type { Checkout } from './checkout.ts';
 
-const INLINE_MAP = /\n\/\/# sourceMappingURL=data:application\/json[^,]*,([\w+/=]+)\s*\}\}$/;
+const INLINE_MAP = /\n\/\/# sourceMappingURL=data:application\/json[^,]*,([\w+/=]+)/g;
 
 /** The host's side of the files through which workers learn what to cover and tell what they saw. */
 export class Records {
@@ -49,6 +49,6 @@ export class Records {
 }
 
 function withMap(evaluation: Evaluation): Evaluation {
-  const encoded = INLINE_MAP.exec(evaluation.code ?? '')?.[1];
-  return encoded ? { ...evaluation, map: Buffer.from(encoded, 'base64').toString() } : evaluation;
+  const encoded = [...(evaluation.code ?? '').matchAll(INLINE_MAP)].at(-1)?.[1];
+  return encoded && !evaluation.map ? { ...evaluation, map: Buffer.from(encoded, 'base64').toString() } : evaluation;
 }

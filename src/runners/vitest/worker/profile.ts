@@ -3,16 +3,22 @@ import { fileURLToPath } from 'node:url';
 import { remember } from '../../../system/collections.ts';
 import type { Evaluation } from '../../javascript/coverage.ts';
 
+interface Script {
+  readonly code: string;
+  readonly offset: number;
+  readonly map?: string;
+}
+
 /** V8's block coverage of some modules. It starts with the first of them, so that other tests pay nothing. */
 export class Profile {
   private session: Session | undefined;
   /** Null for a file that was compiled in two ways, whose scripts cannot be told apart. */
-  private readonly modules = new Map<string, { code: string; offset: number } | null>();
+  private readonly modules = new Map<string, Script | null>();
 
   /** Call it before the module is compiled. */
-  follow(file: string, code: string, offset: number): void {
+  follow(file: string, script: Script): void {
     const known = this.modules.get(file);
-    this.modules.set(file, known === undefined || known?.code === code ? { code, offset } : null);
+    this.modules.set(file, known === undefined || known?.code === script.code ? script : null);
     if (this.session) return;
     this.session = new (require('node:inspector') as typeof import('node:inspector')).Session();
     this.session.connect();
@@ -35,7 +41,7 @@ export class Profile {
   }
 }
 
-function evaluationOf(module: { code: string; offset: number }, functions: Profiler.FunctionCoverage[]): Evaluation {
+function evaluationOf(module: Script, functions: Profiler.FunctionCoverage[]): Evaluation {
   // The host maps equal evaluations once, and exact counts would set them apart.
   for (const range of functions.flatMap(({ ranges }) => ranges)) range.count = Math.min(range.count, 1);
   // A script that is shorter than the code is the same file as Node itself loaded it.

@@ -5,7 +5,12 @@ export interface WorkerState {
   rpc: Record<string, Method>;
   readonly filepath?: string;
   readonly ctx: { readonly projectName?: string };
-  readonly config: { snapshotOptions: { snapshotEnvironment?: { readSnapshotFile(file: string): unknown } } };
+  /** From Vitest 5, the source map is here, and not in the code. */
+  readonly evaluatedModules?: { getModuleById(id: string): { meta?: { sourceMap?: string } } | undefined };
+  readonly config: {
+    root: string;
+    snapshotOptions: { snapshotEnvironment?: { readSnapshotFile(file: string): unknown } };
+  };
 }
 
 type Method = (...args: never[]) => unknown;
@@ -54,8 +59,12 @@ function tapsFor(state: WorkerState, tracer: Tracer, finish: Finish): Record<str
 
   return {
     fetch: (id: string, ...rest: unknown[]) => {
-      // Before Vitest 4, `vm` is not told of the query.
-      if (/^\/.*\?/.test(id)) tracer.read(id.replace(/^\/@fs|\?.*/g, ''));
+      // Before Vitest 4, `vm` is not told of the query. An id may start at the project's root or at the disk's.
+      if (/^\/.*\?/.test(id)) {
+        const file = id.replace(/^\/@fs|\?.*/g, '');
+        tracer.read(file);
+        if (!file.startsWith(state.config.root)) tracer.read(state.config.root + file);
+      }
       return Reflect.apply(lookUp('fetch'), undefined, [id, ...rest]) as unknown;
     },
     resolve: lookUp('resolve'),

@@ -48,7 +48,12 @@ export function watchWorker(setup: WorkerSetup): void {
     }
     evaluated.add(id);
     noteModule(tracer, id);
-    if (cover.has(id)) profile.follow(id, code.slice(offset), offset);
+    if (!cover.has(id)) return;
+    profile.follow(id, {
+      code: code.slice(offset),
+      offset,
+      map: state?.evaluatedModules?.getModuleById(id)?.meta?.sourceMap,
+    });
   };
 
   const realms = new WeakSet<object>();
@@ -65,7 +70,7 @@ export function watchWorker(setup: WorkerSetup): void {
     beforeModule(context, code, filenameIn(options));
     return runInContext(code, context, options);
   };
-  watchRequire((file, code) => cover.has(file) && profile.follow(file, code, 0));
+  watchRequire((file, code) => cover.has(file) && profile.follow(file, { code, offset: 0 }));
 }
 
 /** An id with a query, such as `?raw`, is made from the file's text in some other way. */
