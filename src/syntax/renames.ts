@@ -9,6 +9,8 @@ const LIKENESS = 0.6;
 /** Past this many pairs, only declarations that are the same but for their names are compared. */
 const PAIR_LIMIT = 2500;
 const EDIT_LIMIT = 200;
+/** Classes, namespaces and the platform's globals, whose properties the changed files do not name. */
+const FOREIGN = /^(?:[A-Z]|(?:document|window|location|navigator|process|globalThis)$)/;
 
 /** The identifiers that were renamed, from old to new. */
 export function findRenames(diffs: readonly FileDiff[]): Map<string, string> {
@@ -135,6 +137,6 @@ function swappedKeys(earlier: Tokens, later: Tokens): [string, string][] {
 function isKey(tokens: Tokens, at: number): boolean {
   const [receiver = '', previous, next] = [tokens[at - 2], tokens[at - 1], tokens[at + 1]];
   if (!isWord(tokens[at] ?? '')) return false;
-  if (previous === '.' || previous === '?.') return next !== '(' && !/^[A-Z]/.test(receiver);
+  if (previous === '.' || previous === '?.') return next !== '(' && !FOREIGN.test(receiver);
   return next === ':' && (previous === '{' || previous === ',');
 }

@@ -73,6 +73,7 @@ it.each([
   ['class A { add(n) { this.n += n } }', 'class B { put(n) { this.n += n } }', { A: 'B', add: 'put' }, []],
   ['const f = (total) => ({ total })', 'const f = (total) => ({ sum: total })', { total: 'sum' }, []],
   ['const f = (a) => Math.floor(a)', 'const f = (b) => Math.ceil(b)', {}, []],
+  ['const f = () => document.body', 'const f = () => document.head', {}, []],
   [NET, FEE, {}, ['net']],
 ])('from %j to %j, renames %j and deletes %j', async (before, after, renamed, deleted) => {
   expect(await compare(before, after)).toMatchObject({

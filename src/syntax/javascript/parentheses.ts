@@ -1,5 +1,5 @@
 import type { SyntaxNode } from '../kit/node.ts';
-import { linksOf, operatorOf } from './shapes.ts';
+import { operatorOf } from './shapes.ts';
 
 const [SEQUENCE, ASSIGNMENT, TERNARY, BINARY, UNARY, UPDATE, PRIMARY] = [0, 1, 2, 3, 20, 21, 22];
 
@@ -40,9 +40,9 @@ export function isLogical(node: SyntaxNode): boolean {
 
 /** Without parentheses, `expression` would mean something else where `place` stands. */
 export function needsParentheses(expression: SyntaxNode, place: SyntaxNode): boolean {
-  const { parent, field } = place;
+  const { parent } = place;
   if (!parent) return false;
-  if (field === 'constructor' && linksOf(expression).some((link) => link.call)) return true;
+
   // Parentheses end an optional chain: `(a?.b).c` throws where `a?.b.c` does not.
   if (isHead(place) && place.parenthesized && !isOptional(parent) && hasOptionalLink(expression)) return true;
   return precedenceOf(expression) < precedenceAt(place, parent, expression);

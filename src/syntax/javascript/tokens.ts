@@ -5,7 +5,7 @@ import type { Tokens } from '../types.ts';
 import { attributeValue, elementPieces } from './jsx.ts';
 import { numberToken, stringValue, templateParts, unescape } from './literals.ts';
 import { needsParentheses } from './parentheses.ts';
-import { dottedName, parametersOf, receiverOf } from './shapes.ts';
+import { dottedName, linksOf, parametersOf, receiverOf } from './shapes.ts';
 
 export type Piece = SyntaxNode | string;
 
@@ -27,7 +27,7 @@ const SPELLINGS: Readonly<Record<string, (node: SyntaxNode) => Piece[]>> = {
   parameter_property: (node) => ['public', ...written(node)],
   pair: pair,
   pair_pattern: pair,
-  new_expression: (node) => (node.child('arguments') ? written(node) : [...written(node), '(', ')']),
+  new_expression: construction,
   arrow_function: (node) => [...(node.childOfType('async') ? ['async'] : []), ...signature(node), '=>', ...block(node)],
   if_statement: (node) => [
     'if',
@@ -110,6 +110,14 @@ function loop(node: SyntaxNode): Piece[] {
     child.field === 'condition' ? [';', child, ';'] : child.field === 'increment' ? [';', child] : [child],
   );
   return [...marked, ...braced(node.child('body'))];
+}
+
+/** `new (load().Cart)()` and `new (load()).Cart()` are the same, and are not `new load().Cart()`. */
+function construction(node: SyntaxNode): Piece[] {
+  const made = fields(node, 'constructor');
+  const hasCall = made.some((expression) => linksOf(expression).some((link) => link.call));
+  const args = node.child('arguments');
+  return ['new', ...(hasCall ? ['(', ...made, ')'] : made), ...(args ? [args] : ['(', ')'])];
 }
 
 function pair(node: SyntaxNode): Piece[] {

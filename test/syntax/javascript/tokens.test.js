@@ -27,6 +27,7 @@ it.each([
   ],
   ['import { a, type B, C } from "a"; import type D from "d"; let x: C = a', 'import { a } from "a"; let x = a'],
   ['interface A {} type B = 1; declare const c: 1; namespace N { export type T = 1 }\nexport { A }; export {}', ''],
+  ['f(new (a()).B())', 'f(new (a().B))'],
   ['f(a as b.c.D, (<E>e).f, (g as H).i)', 'f(a, e.f, g.i)'],
 ])('reads %j as %j', async (one, other) => {
   expect(await codeIn(one)).toEqual({ ...(await codeIn(other)), brokenAt: undefined });
