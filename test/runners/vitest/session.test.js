@@ -1,9 +1,11 @@
+import { execSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { RunTimeout } from '../../../src/runners/failures.ts';
 import { runner } from '../../../src/runners/vitest/runner.ts';
+import { tempFolder } from '../../support/repo.js';
 import { needs, npmPackages, TOOLS } from '../../support/toolchains.js';
 import { createWorkspace } from '../../support/workspace.js';
 import { config, openProject, outline, ran, spec } from './support.js';
@@ -211,4 +213,29 @@ it('names a config that does not load, and a Vitest that is not there', async ()
     output: 'no such port',
   });
   await expect((await createWorkspace()).start(runner)).rejects.toThrow('vitest is not installed.');
+});
+
+it('trusts the certificates that NODE_EXTRA_CA_CERTS names, and no others', async (context) => {
+  context.skip(!needs('openssl'));
+  const folder = tempFolder();
+  for (const name of ['trusted', 'stranger']) {
+    const key = `-newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout ${name}.key`;
+    execSync(`openssl req -x509 ${key} -subj /CN=localhost -out ${name}.pem`, { cwd: folder, stdio: 'ignore' });
+  }
+  const project = await openProject(
+    {
+      'tls.test.js': spec(`import { once } from 'node:events';
+        import fs from 'node:fs';
+        import tls from 'node:tls';
+        it.each(['trusted', 'stranger'])('%s', async (name) => {
+          const [key, cert] = ['key', 'pem'].map((end) => fs.readFileSync(process.env.NODE_EXTRA_CA_CERTS.replace('trusted.pem', name + '.' + end)));
+          const server = tls.createServer({ key, cert }).listen('${folder}/' + name);
+          await once(server, 'listening');
+          await once(tls.connect({ path: server.address(), servername: 'localhost' }), 'secureConnect');
+        });`),
+    },
+    { variables: { NODE_EXTRA_CA_CERTS: path.join(folder, 'trusted.pem') } },
+  );
+  const { tests } = (await project.run(['tls.test.js']))['tls.test.js'];
+  expect(tests.map(({ failure }) => failure?.message)).toEqual([undefined, expect.stringMatching(/self.signed/)]);
 });

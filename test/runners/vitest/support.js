@@ -15,9 +15,10 @@ export const config = (test, rest = '') => `export default { test: ${JSON.string
  */
 export async function openProject(
   files,
-  { modules = path.join(ROOT, 'node_modules'), node, dir = '.', ...settings } = {},
+  { modules = path.join(ROOT, 'node_modules'), node, dir = '.', variables, ...settings } = {},
 ) {
   const workspace = await createWorkspace({ 'package.json': '{ "type": "module" }', ...files });
+  Object.assign(workspace.env, variables);
   workspace.env.TMPDIR = fs.mkdtempSync(path.join(workspace.env.HOME, 'tmp-'));
   fs.mkdirSync(path.join(workspace.root, 'node_modules'));
   for (const name of ['vitest', 'jsdom'].filter((each) => fs.existsSync(path.join(modules, each)))) {

@@ -6,6 +6,7 @@ import { unique } from '../../../system/collections.ts';
 import { describeError } from '../../javascript/failure.ts';
 import type { HostSetup } from '../protocol.ts';
 import type { Config, NodeApi, PoolOptions, Project, RawSpec, Server, Vitest } from './api.ts';
+import { hastenForks } from './forks.ts';
 
 const POOLS = ['forks', 'threads', 'vmForks', 'vmThreads'];
 
@@ -89,6 +90,8 @@ export async function createInstance(setup: HostSetup, onConfig: () => void): Pr
   // Nothing shows what tests print, and a flood of it would fill the memory.
   vitest.state.updateUserLog = () => {};
   outliveWorkers();
+  // The pools of earlier versions start their workers ahead by themselves.
+  hastenForks(setup.preload, major >= 4 && !instance.workersAge && !instance.singleUse);
   return instance;
 }
 

@@ -13,6 +13,7 @@ const WRAPPER = /^'use strict';async \([^)]*\)=>\{\{/;
 // Tests may replace any of these with a mock.
 const { readFileSync, writeFileSync } = fs;
 const { parse, stringify } = JSON;
+const compileCache = Module as { enableCompileCache?(folder: string): void; flushCompileCache?(): void };
 const name = `${process.pid}-${threadId}`;
 
 /**
@@ -20,6 +21,7 @@ const name = `${process.pid}-${threadId}`;
  * watching that needs no setup file, and sees custom environments and snapshot serializers too.
  */
 export function watchWorker(setup: WorkerSetup): void {
+  compileCache.enableCompileCache?.(setup.compileCache);
   const tracer = startTracing(setup.root, LOADERS);
   const profile = new Profile();
   const started = new Set<string>();
@@ -34,6 +36,8 @@ export function watchWorker(setup: WorkerSetup): void {
     // Some modes of Vitest go round `vm`. With no record, the file depends on the whole tree.
     if (!evaluated.has(file)) return;
     write({ file, project, seen: { evaluations: profile.take(), trace: tracer.take() } });
+    // Node writes the cache as it exits, but a worker is killed.
+    compileCache.flushCompileCache?.();
   };
 
   const beforeModule = (realm: object, code: string, id: string): void => {
@@ -70,7 +74,12 @@ export function watchWorker(setup: WorkerSetup): void {
     beforeModule(context, code, filenameIn(options));
     return runInContext(code, context, options);
   };
-  watchRequire((file, code) => cover.has(file) && profile.follow(file, { code, offset: 0 }));
+  watchRequire((file, code) => {
+    if (!cover.has(file)) return code;
+    profile.follow(file, { code, offset: 0 });
+    // Code from the compile cache has no counters, and new text misses the cache.
+    return `${code}\n// ${name}`;
+  });
 }
 
 /** An id with a query, such as `?raw`, is made from the file's text in some other way. */
@@ -86,13 +95,12 @@ function filenameIn(options: string | { filename?: string } | undefined): string
 }
 
 /** `require` goes round Vite. */
-function watchRequire(beforeCompile: (file: string, code: string) => void): void {
+function watchRequire(prepare: (file: string, code: string) => string): void {
   const prototype = Module.prototype as unknown as {
     _compile(code: string, file: string, ...rest: unknown[]): unknown;
   };
   const compile = prototype._compile;
   prototype._compile = function (code, file, ...rest) {
-    beforeCompile(file, code);
-    return compile.call(this, code, file, ...rest);
+    return compile.call(this, prepare(file, code), file, ...rest);
   };
 }
