@@ -6,31 +6,26 @@ const { toString } = Function.prototype;
 /** Frames that only pass a call on. */
 const GO_BETWEEN = /^node:(?!internal\/modules\/)|[\\/]graceful-fs[\\/]/;
 
+/** The bundle that holds the tracer, as stack frames name it. */
+const [OWN_FILE] = filesBelow(filesBelow);
+
 /** The file of the code that called `trap`, or `''` where only Node's own frames are on the stack. */
 export function callerOf(trap: object): string {
-  const { prepareStackTrace, stackTraceLimit } = Error;
-  const holder: { stack?: NodeJS.CallSite[] } = {};
-  Object.assign(Error, { prepareStackTrace: (_: Error, sites: NodeJS.CallSite[]) => sites, stackTraceLimit: 12 });
-  Error.captureStackTrace(holder, trap as () => void);
-  const sites = Array.isArray(holder.stack) ? holder.stack : [];
-  Object.assign(Error, { prepareStackTrace, stackTraceLimit });
-  const files = sites.map((site) => site.getFileName() ?? '').filter((file) => file !== '');
   // One watched function may call another, as `readFileSync` does `openSync`.
-  const own = ownFile();
-  return files.find((file) => file !== own && !GO_BETWEEN.test(file)) ?? '';
+  return filesBelow(trap).find((file) => file !== OWN_FILE && !GO_BETWEEN.test(file)) ?? '';
 }
 
-let own: string | undefined;
-
-/** The bundle that holds the tracer, as stack frames name it. */
-function ownFile(): string {
-  if (own !== undefined) return own;
+/** The files of the stack's frames, from the caller of `top` down. */
+function filesBelow(top: object): string[] {
   const { prepareStackTrace, stackTraceLimit } = Error;
-  const first = (_: Error, sites: NodeJS.CallSite[]): string => sites[0]?.getFileName() ?? '';
-  Object.assign(Error, { prepareStackTrace: first, stackTraceLimit: 1 });
-  own = new Error().stack ?? '';
+  const holder: { stack?: NodeJS.CallSite[] | string } = {};
+  Object.assign(Error, { prepareStackTrace: (_: Error, sites: NodeJS.CallSite[]) => sites, stackTraceLimit: 12 });
+  Error.captureStackTrace(holder, top as () => void);
+  const { stack = [] } = holder;
   Object.assign(Error, { prepareStackTrace, stackTraceLimit });
-  return own;
+  // While another stack is being formatted, as by a library for source maps, V8 gives only text.
+  if (typeof stack === 'string') return stack.match(/(?:file:|node:|\/).*(?=:\d+:\d+)/g) ?? [];
+  return stack.flatMap((site) => site.getFileName() || []);
 }
 
 /** The paths or URLs of the scripts that define these functions. Only the inspector knows them. */

@@ -21,6 +21,8 @@ export interface Tracer {
   untraced<T>(work: () => T): T;
   /** Calls `listener` after each watched call, for a thread that gets no word of its own end. */
   onCall(listener: () => void): void;
+  /** False where Node may have imported modules unseen: some versions take their `readFileSync` too early. */
+  seesImports(): boolean;
   /** What was noted since the last call. Take V8's coverage first. */
   take(): Trace;
   /** The same, but functions that were printed wait for `take`: looking them up erases V8's block counters. */
@@ -33,8 +35,9 @@ const ACCESSES: Record<Access, string[]> = {
   list: ['readdir', 'opendir'],
   copy: ['cp', 'rename'],
 };
+const IMPORTER = 'internal/modules/esm/load';
 const NODE_LOADER = /^node:internal\/modules\//;
-const CODE = /\.[cm]?[jt]sx?$/;
+export const CODE = /\.[cm]?[jt]sx?$/;
 const INSTALLED = Symbol.for('tdd-audit.tracer');
 
 /**
@@ -52,6 +55,7 @@ function install(root: string, loaders: RegExp | undefined): Tracer {
   let paths = new TracedPaths(root);
   let beyond: Trace['beyond'] = 'nothing';
   let paused = false;
+  let sawImport = false;
   let listener: (() => void) | undefined;
   const printed = new Set<unknown>();
 
@@ -69,6 +73,7 @@ function install(root: string, loaders: RegExp | undefined): Tracer {
   };
   const byLoader = (trap: object): boolean => {
     const caller = callerOf(trap);
+    sawImport ||= caller === `node:${IMPORTER}`;
     return NODE_LOADER.test(caller) || (loaders?.test(caller) ?? false);
   };
 
@@ -129,6 +134,7 @@ function install(root: string, loaders: RegExp | undefined): Tracer {
   };
   return {
     takeSoFar,
+    seesImports: () => sawImport || !hasLoaded(IMPORTER),
     load: (file) => note(file, 'load'),
     read: (file) => note(file, 'read'),
     list: (folder) => note(folder, 'list'),
@@ -140,14 +146,13 @@ function install(root: string, loaders: RegExp | undefined): Tracer {
       // The text of a function matters to whoever prints it, whether or not it is ever entered.
       for (const file of untraced(() => definingFiles([...printed]))) note(file, 'read');
       printed.clear();
-      if (readsNatively()) widen('data');
+      // These open files in native code. Loading them here, to watch them, would print a warning.
+      if (hasLoaded('sqlite') || hasLoaded('wasi')) widen('data');
       return takeSoFar();
     },
   };
 }
 
-/** These modules open files in native code. Loading them here, to watch them, would print a warning. */
-function readsNatively(): boolean {
-  const loaded = Reflect.get(process, 'moduleLoadList') as string[];
-  return loaded.includes('NativeModule sqlite') || loaded.includes('NativeModule wasi');
+function hasLoaded(builtin: string): boolean {
+  return (Reflect.get(process, 'moduleLoadList') as string[]).includes(`NativeModule ${builtin}`);
 }

@@ -18,7 +18,10 @@ const general = javascriptRunner({
   command({ dir, settings: { args, nodeArgs } }, units, only) {
     const paths = units?.map((unit) => posix.relative(`/${dir}`, `/${unit}`));
     return [
-      ...(nodeArgs.length > 0 ? ['npx', `--node-options=${nodeArgs.join(' ')}`] : ['npx']),
+      'npx',
+      '--no',
+      ...(nodeArgs.length > 0 ? [`--node-options=${nodeArgs.join(' ')}`] : []),
+      '--',
       'jest',
       // With exact paths, a pattern of the script's would be read as a path too.
       ...args.filter((arg, at) => !INTERACTIVE.test(arg) && !(paths && isPattern(args, at))),

@@ -45,7 +45,7 @@ function mayMissAnImport(file: string): boolean {
 }
 
 function evaluationOf({ functions, code }: Script, source: string): Evaluation {
-  if (code === undefined) return { functions };
+  if (code === undefined || code === source) return { functions };
   const [, map] = INLINE_MAP.exec(code) ?? [];
   if (map) return { functions, code, map: Buffer.from(map, 'base64').toString() };
   // Node strips types by putting blanks in their place.

@@ -47,7 +47,7 @@ export class Launcher {
     this.command = [node, `--require=${entryFile('node-test-preload.cjs')}`, ...args.flags, ...viaRunner];
     const env = projectEnv(project, workspace);
     this.env = { ...env, ...args.env, NODE_TEST_CONTEXT: this.direct ? 'child-v8' : undefined };
-    this.task = { root, cover, tsx: /\btsx\b/.test(`${args.preloads.join(' ')} ${env.NODE_OPTIONS}`) };
+    this.task = { root, cover, preloads: [...args.preloads, env.NODE_OPTIONS].join(' ').trim() };
     this.timer = setTimeout(() => {
       this.late = true;
       for (const child of this.running) child.kill();

@@ -21,7 +21,7 @@ function record(task: Task): void {
   const report = fs.openSync(task.report, 'a');
   const write: Write = (entry) => void writeSync(report, `${stringify(entry)}\n`);
   const cover = task.cover === undefined ? [] : (JSON.parse(fs.readFileSync(task.cover, 'utf8')) as string[]);
-  const tracer = startTracing(task.root, task.tsx ? TSX : undefined);
+  const tracer = startTracing(task.root, /\btsx\b/.test(task.preloads) ? TSX : undefined);
   const writeTrace = (trace: Trace): void => {
     const { loads, reads, lists, beyond } = trace;
     if (loads.length + reads.length + lists.length > 0 || beyond !== 'nothing') write({ type: 'trace', trace });
@@ -33,7 +33,7 @@ function record(task: Task): void {
   const own = process.execArgv.findIndex((flag) => flag.endsWith(__filename));
   if (own >= 0) process.execArgv.splice(own, process.execArgv[own] === __filename ? 0 : 1);
 
-  const takeScripts = watchScripts(new Set(cover), tracer);
+  const takeScripts = watchScripts(new Set(cover), tracer, task.preloads !== '');
   watchTests(write);
   process.on('uncaughtExceptionMonitor', (error) => write({ type: 'uncaught', error: describeError(error) }));
   // The tests' own listeners for `exit` may check or read more, so this comes after them.

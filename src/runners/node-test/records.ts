@@ -11,7 +11,8 @@ export interface Task {
   readonly report: string;
   /** A file that holds, as JSON, the absolute paths whose coverage is wanted. */
   readonly cover: string | undefined;
-  readonly tsx: boolean;
+  /** The modules that Node loads first, and its other options from the environment. */
+  readonly preloads: string;
 }
 
 /** A test or a suite has ended. Those inside it come first. */

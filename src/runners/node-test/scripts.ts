@@ -1,17 +1,17 @@
 import fs from 'node:fs';
-import { Session } from 'node:inspector';
+import { type Profiler, Session } from 'node:inspector';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import type { Tracer } from '../javascript/tracer.ts';
 import type { Script } from './records.ts';
 
-const { readFileSync } = fs;
+const { existsSync, readFileSync } = fs;
 
 /**
- * Starts V8's coverage if any is wanted. The function that it returns tells the tracer of every module that was loaded,
- * as not every version of Node reads them through `fs`, and gives the coverage.
+ * Starts V8's coverage if any is wanted. The function that it returns gives the coverage, and tells the tracer of
+ * modules that it may have missed. `hooked`: the script loads something that may change how modules are read.
  */
-export function watchScripts(cover: ReadonlySet<string>, tracer: Tracer): () => Script[] {
+export function watchScripts(cover: ReadonlySet<string>, tracer: Tracer, hooked: boolean): () => Script[] {
   const session = new Session();
   // A session in the same thread answers before `post` returns.
   const ask = <T>(method: string, params: object = {}): T | undefined => {
@@ -26,10 +26,19 @@ export function watchScripts(cover: ReadonlySet<string>, tracer: Tracer): () => 
   }
 
   return () => {
-    type Taken = { result: { scriptId: string; url: string; functions: Script['functions'] }[] };
-    const taken = cover.size > 0 ? (ask<Taken>('Profiler.takePreciseCoverage')?.result ?? []) : [];
-    const noteScript = ({ params }: { params: { url: string } }): void => {
-      if (isFile(params.url)) tracer.load(params.url);
+    const taken =
+      cover.size > 0 ? ask<Profiler.TakePreciseCoverageReturnType>('Profiler.takePreciseCoverage') : undefined;
+    const scripts = (taken?.result ?? [])
+      .map(({ scriptId, url, functions }) => ({ scriptId, functions, file: pathOf(url) }))
+      .filter(({ file }) => cover.has(file));
+    const isCompiled = ({ file, functions }: Script): boolean =>
+      functions[0]?.ranges[0]?.endOffset !==
+      tracer.untraced(() => existsSync(file) && readFileSync(file, 'utf8').length);
+    // The debugger takes a fifth as long to start as Node does.
+    if (!hooked && tracer.seesImports() && !scripts.some(isCompiled)) return scripts;
+
+    const noteScript = ({ params: { url } }: { params: { url: string } }): void => {
+      if (pathOf(url).startsWith('/')) tracer.load(url);
     };
     session.on('Debugger.scriptParsed', noteScript).on('Debugger.scriptFailedToParse', noteScript);
     ask('Debugger.enable');
@@ -37,17 +46,13 @@ export function watchScripts(cover: ReadonlySet<string>, tracer: Tracer): () => 
     for (const file of Object.keys(createRequire(process.execPath).cache)) {
       if (file.endsWith('.json')) tracer.read(file);
     }
-
-    return taken.flatMap(({ scriptId, url, functions }) => {
-      const file = url.startsWith('file:') ? fileURLToPath(url) : url;
-      if (!cover.has(file)) return [];
-      const code = ask<{ scriptSource: string }>('Debugger.getScriptSource', { scriptId })?.scriptSource;
-      const compiled = code !== tracer.untraced(() => fs.existsSync(file) && readFileSync(file, 'utf8'));
-      return [{ file, functions, ...(compiled && { code }) }];
-    });
+    return scripts.map(({ scriptId, ...script }) => ({
+      ...script,
+      code: ask<{ scriptSource: string }>('Debugger.getScriptSource', { scriptId })?.scriptSource,
+    }));
   };
 }
 
-function isFile(url: string): boolean {
-  return /^(file:\/\/)?\//.test(url) && !url.includes('/node_modules/');
+function pathOf(url: string): string {
+  return url.startsWith('file:///') ? fileURLToPath(url) : url;
 }

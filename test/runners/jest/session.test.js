@@ -140,6 +140,11 @@ describe.each([29, 30].filter(hasJest))('Jest %i', (major) => {
     expect(trace.reads).toContain('src/printed.js');
   });
 
+  it('keeps one process for runs that leave nothing open', async () => {
+    await jest.lay({ 'pid.test.js': 'test(String(process.pid), () => console.log());' });
+    expect((await jest.run('pid.test.js')).tests).toEqual((await jest.run('pid.test.js')).tests);
+  });
+
   it('sees an edit that keeps the size and the time of a file', async () => {
     const file = path.join(jest.workspace.root, 'src/cart.js');
     fs.utimesSync(file, 1, 1);

@@ -1,8 +1,10 @@
+import { availableParallelism } from 'node:os';
 import getPort from 'get-port';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { RunTimeout } from '../../../src/runners/failures.ts';
 import { runner } from '../../../src/runners/jest/runner.ts';
-import { createWorkspace } from '../../support/workspace.js';
+import { openRepo } from '../../support/repo.js';
+import { createWorkspace, request } from '../../support/workspace.js';
 import { hasJest, startJest } from './support.js';
 
 const config = (settings) => ({ 'jest.config.json': JSON.stringify(settings) });
@@ -154,6 +156,27 @@ describe.runIf(hasJest(30))('Jest 30', () => {
     const { trace } = await jest.run('a.test.js');
     expect(trace).toMatchObject({ reads: expect.arrayContaining(['inline.js', 'rate.txt']), lists: ['.'] });
     expect(await jest.lay({ 'rate.txt': '2' })).toBe(false);
+  });
+
+  it.runIf(availableParallelism() > 1)('shares a long run among workers with ids of their own', async () => {
+    const names = Array.from({ length: 400 }, (_, at) => `${at}.test.js`);
+    const text = `test('a', () => { if (process.env.JEST_WORKER_ID === '2') throw new Error('second') });
+      test('b', () => new Promise((done) => setTimeout(done, 300)));`;
+    const files = Object.fromEntries(names.map((name) => [name, text]));
+    const jest = await startJest(30, { ...config({ transform: {} }), ...files });
+    const results = await jest.session.run(request(names, { bail: true }));
+    expect(results.map(({ files: [{ tests }] }) => tests[0].failure?.message)).toContain('second');
+  });
+
+  it('gives a command that runs one test', async () => {
+    const files = {
+      ...config({ transform: {} }),
+      'src/a.test.js': `describe('s', () => { test('a (1)', () => {}); test('b', () => x); });`,
+    };
+    const { workspace } = await startJest(30, files);
+    const project = { dir: '.', settings: { args: ['src', '--watch'], nodeArgs: ['--no-warnings'] } };
+    const [program, ...args] = runner.command(project, ['src/a.test.js'], ['s', 'a (1)']);
+    expect((await openRepo(workspace.root).run(program, args)).all).toContain('1 skipped, 1 passed');
   });
 
   it('has no tests where the folder for them does not exist yet', async () => {

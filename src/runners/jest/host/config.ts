@@ -56,7 +56,7 @@ export async function readConfigs(jest: Jest, { args, root, dir, cacheDirectory 
       projects: configs
         .filter((config) => isSelected(config, argv))
         .map((config) => ({ ...config, cacheDirectory, haste: { ...config.haste, forceNodeFilesystemAPI: true } })),
-      oneWorker: maxWorkers === 1 && (await asksForOneWorker(jest, argv)),
+      oneWorker: globalConfig.detectOpenHandles || (maxWorkers === 1 && (await asksForOneWorker(jest, argv))),
       maxWorkers,
     };
   } catch (error) {

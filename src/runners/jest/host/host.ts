@@ -31,7 +31,7 @@ export async function openHost(settings: HostSettings): Promise<{ opened: Opened
   const filesOf = (tests: Test[]): string[] => unique(tests.map((test) => path.relative(root, test.path))).sort();
   const ownFiles = (files: (string | undefined)[]): string[] =>
     files.flatMap((file) =>
-      file?.startsWith(root) && !file.includes('/node_modules/') ? path.relative(root, file) : [],
+      file?.startsWith(`${root}/`) && !file.includes('/node_modules/') ? path.relative(root, file) : [],
     );
   /** Code outside a sandbox is not measured, so all of it counts. */
   const whole = ({ loads, ...rest }: Trace): Trace =>

@@ -8,6 +8,8 @@ export type Argv = Record<string, unknown> & { _: unknown[] };
 
 export interface GlobalConfig {
   readonly maxWorkers: number;
+  /** It implies `--runInBand`. */
+  readonly detectOpenHandles: boolean;
   readonly globalSetup?: string;
   readonly globalTeardown?: string;
 }

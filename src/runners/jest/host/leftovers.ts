@@ -1,19 +1,16 @@
 import { createRequire } from 'node:module';
 import { setImmediate as nextTurn, setTimeout as pause } from 'node:timers/promises';
-import { getHeapStatistics } from 'node:v8';
 import { subtract } from '../../../system/collections.ts';
-import type { Ran } from '../protocol.ts';
 import type { Environment } from './jest-api.ts';
 
 /** Sandboxes share these with the process, and tests are known to overwrite their members. */
 const SHARED = ['fs', 'fs/promises', 'child_process', 'crypto', 'dns', 'http', 'https', 'net', 'os', 'path'];
-const MOST_HEAP = 800 * 2 ** 20;
 const require = createRequire(process.execPath);
 
 /** Undoes what one test file does to the process, so that it cannot reach a run on another tree. */
 export class Leftovers {
   private readonly cwd = process.cwd();
-  private readonly open = process.getActiveResourcesInfo();
+  private readonly open = openResources();
   private readonly timers = new Set<NodeJS.Timeout>();
   private readonly members = SHARED.map((name) => require(name) as object).map(
     (module) => [module, Object.getOwnPropertyDescriptors(module)] as const,
@@ -32,22 +29,27 @@ export class Leftovers {
     }
   }
 
-  async clear(): Promise<Ran['health']> {
+  /** Resolves false where something is still open. */
+  async clear(): Promise<boolean> {
     for (const timer of this.timers) clearTimeout(timer);
     for (const [module, members] of this.members) {
       for (const [name, member] of Object.entries(members)) Reflect.defineProperty(module, name, member);
     }
     process.chdir(this.cwd);
 
-    const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
-    if (used > Math.min(MOST_HEAP, limit / 2)) return 'spent';
     await nextTurn();
     // What was closed a moment ago may need that long to go.
     if (this.leaks()) await pause(20);
-    return this.leaks() ? 'leaky' : 'fit';
+    return !this.leaks();
   }
 
   private leaks(): boolean {
-    return subtract(process.getActiveResourcesInfo(), this.open).length > 0;
+    return subtract(openResources(), this.open).length > 0;
   }
+}
+
+function openResources(): string[] {
+  // Node opens these on first use, which is no test's doing.
+  void [process.stdout, process.stderr];
+  return process.getActiveResourcesInfo();
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import type { Tracer } from '../../javascript/tracer.ts';
+import { CODE, type Tracer } from '../../javascript/tracer.ts';
 import { joinTraces } from '../../javascript/traces.ts';
 import type { Coverage, Trace } from '../../types.ts';
 import type { Environment, ScriptTransformer, Transformed } from './jest-api.ts';
@@ -51,17 +51,21 @@ export class Observer {
       if (file.includes('/node_modules/')) return tracer.untraced(compile);
       this.inside.push(tracer.takeSoFar());
       try {
-        return this.loaded(file, compile());
+        return this.measured(file, compile());
       } finally {
         this.compiled(file, tracer.takeSoFar());
       }
     };
     transformer.transformAsync = async (file, ...rest) => {
-      // Tests may run while a promise is pending, but a transformer does its reading before that.
       this.inside.push(tracer.takeSoFar());
       const pending = transformAsync.call(transformer, file, ...rest);
       this.compiled(file, tracer.takeSoFar());
-      return this.loaded(file, await pending);
+      const transformed = await pending;
+      // Other modules load meanwhile, so of the rest only data can be put down to the transformer.
+      const meanwhile = tracer.takeSoFar();
+      this.inside.push(meanwhile);
+      this.noteOutside({ loads: [], reads: meanwhile.reads.filter((read) => !CODE.test(read)), lists: [] });
+      return this.measured(file, transformed);
     };
     transformer.transformJson = (file, ...rest) => {
       tracer.read(file);
@@ -87,9 +91,8 @@ export class Observer {
     };
   }
 
-  private loaded(file: string, transformed: Transformed): Transformed {
-    const { root, typeReads } = this.around;
-    for (const seen of typeReads.get(file) ?? []) this.types.add(seen);
+  private measured(file: string, transformed: Transformed): Transformed {
+    const { root } = this.around;
     return this.cover.has(path.relative(root, file)) ? this.meter.measure(file, transformed) : transformed;
   }
 
@@ -97,11 +100,12 @@ export class Observer {
   private compiled(file: string, read: Trace): void {
     const { root, tracer, typeReads } = this.around;
     if (!typeReads.has(file)) this.noteOutside(read, path.relative(root, file));
+    for (const seen of typeReads.get(file) ?? []) this.types.add(seen);
     tracer.load(file);
   }
 
   /** Settings that are looked for and not found are left to `Runner.reaches`, and so is the compiler's own process. */
-  private noteOutside({ loads, reads, lists }: Trace, except: string): void {
+  private noteOutside({ loads, reads, lists }: Omit<Trace, 'beyond'>, except?: string): void {
     const { root, tracer } = this.around;
     const counts = (file: string): boolean => file !== except && existsSync(path.join(root, file));
     tracer.untraced(() =>

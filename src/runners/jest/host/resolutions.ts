@@ -9,7 +9,7 @@ const METHODS = ['resolveModule', 'resolveStubModuleName', 'getMockModule', 'get
  */
 export function traceResolutions(resolver: object, root: string, tracer: Tracer): void {
   const isOwn = (file: unknown): file is string =>
-    typeof file === 'string' && file.startsWith(root) && !file.includes('/node_modules/');
+    typeof file === 'string' && file.startsWith(`${root}/`) && !file.includes('/node_modules/');
   const found = (answer: unknown): unknown => {
     // A module's id is its path and its mock's, in a list.
     for (const file of typeof answer === 'string' ? answer.split(path.delimiter) : []) {

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { getHeapStatistics } from 'node:v8';
 import type { Tracer } from '../../javascript/tracer.ts';
 import { joinTraces } from '../../javascript/traces.ts';
 import type { HostSettings, Ran } from '../protocol.ts';
@@ -10,6 +11,9 @@ import { TsJest } from './ts-jest.ts';
 
 const { writeFileSync } = fs;
 
+/** Sandboxes are not always collected, so a process ends once its heap has grown by this much, or doubled. */
+const MOST_GROWTH = 500 * 2 ** 20;
+
 /** Runs test files in this process, one at a time, each in a sandbox of Jest's own making. */
 export class Sandboxes {
   private readonly jest: Jest;
@@ -17,6 +21,7 @@ export class Sandboxes {
   private readonly settings: HostSettings;
   private readonly around: Surroundings;
   private readonly transformCaches = new Set<Map<string, unknown>>();
+  private firstHeap: number | undefined;
   private current: { outcome: Outcome; observer: Observer; leftovers: Leftovers } | undefined;
 
   constructor(jest: Jest, config: GlobalConfig, settings: HostSettings, tracer: Tracer) {
@@ -56,10 +61,12 @@ export class Sandboxes {
     }
     this.current = undefined;
 
-    const health = await leftovers.clear();
+    const clean = await leftovers.clear();
     const { trace, lasting, ...measured } = observer.finish();
     const file = outcome.result();
-    const unsure = file.failure !== undefined || !observer.entered;
+    // A type error in a module that a test loads late may be mended by any new file.
+    const uncompiled = file.tests.some(({ failure }) => failure?.message.startsWith('TSError'));
+    const unsure = file.failure !== undefined || uncompiled || !observer.entered;
     const result = {
       unit,
       files: [file],
@@ -67,7 +74,13 @@ export class Sandboxes {
       ...(observer.entered && measured),
       milliseconds: Math.round(performance.now() - began),
     };
-    return { result, lasting, health };
+    return { result, lasting, health: this.isSpent() ? 'spent' : clean ? 'fit' : 'leaky' };
+  }
+
+  private isSpent(): boolean {
+    const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
+    this.firstHeap ??= used;
+    return used > Math.min(this.firstHeap + Math.max(this.firstHeap, MOST_GROWTH), limit * 0.7);
   }
 
   private enter(environment: Environment, transformer: ScriptTransformer): void {
