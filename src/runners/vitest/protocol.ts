@@ -40,8 +40,6 @@ export interface WorkerSetup {
   readonly coverFile: string;
   /** Where workers write their records, one JSON file each. */
   readonly records: string;
-  /** For V8's compiled code, which workers share from Node 22. */
-  readonly compileCache: string;
 }
 
 /** A worker writes one as it starts on a test file, and another with `seen` once that has run. */

@@ -239,3 +239,14 @@ it('trusts the certificates that NODE_EXTRA_CA_CERTS names, and no others', asyn
   const { tests } = (await project.run(['tls.test.js']))['tls.test.js'];
   expect(tests.map(({ failure }) => failure?.message)).toEqual([undefined, expect.stringMatching(/self.signed/)]);
 });
+
+it('depends on what the workspace file of an earlier Vitest imports', async (context) => {
+  const modules = await npmPackages('vitest@2.1');
+  context.skip(!needs('Vitest 2.1', Boolean(modules)));
+  const project = await openProject(
+    { 'vitest.workspace.js': `export { default } from './projects.js';`, 'projects.js': 'export default [{}];' },
+    { modules },
+  );
+  expect(await project.update({ 'other.js': '' })).toBe(true);
+  expect(await project.update({ 'projects.js': '' })).toBe(false);
+});

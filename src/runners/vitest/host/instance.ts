@@ -65,7 +65,6 @@ export async function createInstance(setup: HostSetup, onConfig: () => void): Pr
   const preloads = (config: Config): boolean =>
     [config, ...pools(config)].some(({ execArgv }) => execArgv?.length) || Boolean(process.env.NODE_OPTIONS);
 
-  const unlimited = isLimited(vitest.config) ? [] : configs.filter((config) => !isLimited(config));
 
   const instance: Instance = {
     vitest,
@@ -86,7 +85,7 @@ export async function createInstance(setup: HostSetup, onConfig: () => void): Pr
     },
   };
   for (const config of configs) adapt(config, setup.preload, major);
-  for (const config of unlimited) config.maxWorkers = availableParallelism();
+  if (!configs.some(isLimited)) for (const config of configs) config.maxWorkers = availableParallelism();
   // Nothing shows what tests print, and a flood of it would fill the memory.
   vitest.state.updateUserLog = () => {};
   outliveWorkers();
@@ -110,7 +109,8 @@ export function serverOf(project: Project): Server {
 }
 
 function isLimited({ fileParallelism, maxWorkers, providedOptions }: Config): boolean {
-  return fileParallelism === false || (providedOptions?.maxWorkers ?? maxWorkers !== undefined);
+  if (fileParallelism === false || process.env.VITEST_MAX_WORKERS) return true;
+  return (providedOptions?.maxWorkers ?? maxWorkers !== undefined);
 }
 
 function quiet({ exclude, ...options }: Record<string, unknown>, major: number): object {

@@ -10,6 +10,7 @@ import { createInstance, type Instance } from './instance.ts';
 import { Modules } from './modules.ts';
 import { Records } from './records.ts';
 import { placeSyntaxErrors } from './syntax-errors.ts';
+import { mergeTraces } from './traces.ts';
 
 /** They resolve and compile modules, and start processes of their own to do it. */
 const LOADERS =
@@ -43,7 +44,10 @@ export async function openHost(setup: HostSetup): Promise<Host> {
   const modules = new Modules(instance.servers, checkout);
   const footing = new Footing(instance, checkout, modules);
   for (const trace of ofConfig.slice(0, 1)) footing.addAll(trace);
-  for (const trace of [...ofConfig.slice(1), tracer.take()]) footing.addRest(trace);
+  const rest = mergeTraces([...ofConfig.slice(1), tracer.take()]);
+  // Whatever has been compiled so far, such as a workspace file and its imports, is part of the config.
+  footing.addAll({ ...rest, lists: [] });
+  footing.addRest(rest);
   return { dir: setup.dir, tracer, checkout, instance, modules, footing, records };
 }
 

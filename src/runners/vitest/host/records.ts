@@ -17,11 +17,9 @@ export class Records {
 
   constructor(temp: string, checkout: Checkout) {
     this.checkout = checkout;
-    this.setup = {
-      root: checkout.root,
+    this.setup = { root: checkout.root,
       coverFile: path.join(temp, 'cover'),
-      records: path.join(temp, 'records'),
-      compileCache: path.join(temp, 'v8'),
+      records: path.join(temp, 'records')
     };
     mkdirSync(this.setup.records);
     process.env[WORKER_SETUP] = JSON.stringify(this.setup);

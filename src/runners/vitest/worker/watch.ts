@@ -13,7 +13,6 @@ const WRAPPER = /^'use strict';async \([^)]*\)=>\{\{/;
 // Tests may replace any of these with a mock.
 const { readFileSync, writeFileSync } = fs;
 const { parse, stringify } = JSON;
-const compileCache = Module as { enableCompileCache?(folder: string): void; flushCompileCache?(): void };
 const name = `${process.pid}-${threadId}`;
 
 /**
@@ -21,7 +20,6 @@ const name = `${process.pid}-${threadId}`;
  * watching that needs no setup file, and sees custom environments and snapshot serializers too.
  */
 export function watchWorker(setup: WorkerSetup): void {
-  compileCache.enableCompileCache?.(setup.compileCache);
   const tracer = startTracing(setup.root, LOADERS);
   const profile = new Profile();
   const started = new Set<string>();
@@ -36,8 +34,6 @@ export function watchWorker(setup: WorkerSetup): void {
     // Some modes of Vitest go round `vm`. With no record, the file depends on the whole tree.
     if (!evaluated.has(file)) return;
     write({ file, project, seen: { evaluations: profile.take(), trace: tracer.take() } });
-    // Node writes the cache as it exits, but a worker is killed.
-    compileCache.flushCompileCache?.();
   };
 
   const beforeModule = (realm: object, code: string, id: string): void => {
@@ -77,7 +73,7 @@ export function watchWorker(setup: WorkerSetup): void {
   watchRequire((file, code) => {
     if (!cover.has(file)) return code;
     profile.follow(file, { code, offset: 0 });
-    // Code from the compile cache has no counters, and new text misses the cache.
+    // Code from Node's compile cache has no counters, and new text misses the cache.
     return `${code}\n// ${name}`;
   });
 }
