@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { javascriptRunner } from '../javascript/define.ts';
+import { exactPattern } from '../javascript/name-pattern.ts';
 import type { JavaScriptProject } from '../javascript/types.ts';
 import type { TestName } from '../types.ts';
 
@@ -23,7 +24,7 @@ export const runner = javascriptRunner({
 function command({ dir, settings }: JavaScriptProject, units: readonly string[] = [], only?: TestName): string[] {
   const files = units.map((unit) => posix.relative(`/${dir}`, `/${unit}`));
   // Versions join the titles of suites in different ways.
-  const pattern = only?.map((title) => title.replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join(' (> )?');
+  const pattern = only?.map((title) => exactPattern(title).slice(1, -1)).join(' (> )?');
   const flags = settings.args.filter((arg) => !/^(--watch|-w|--ui)$/.test(arg));
   // The files come first, as a flag such as `--coverage` would take one for its value.
   return [

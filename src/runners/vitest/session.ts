@@ -5,6 +5,7 @@ import { runnerMissing } from '../failures.ts';
 import { findInstalled } from '../javascript/dependencies/installed.ts';
 import { projectEnv } from '../javascript/environment.ts';
 import { type HostProcess, startHost } from '../javascript/host.ts';
+import { nodeProgram } from '../javascript/node.ts';
 import type { JavaScriptProject } from '../javascript/types.ts';
 import type { Session, Workspace } from '../types.ts';
 import type { HostApi } from './protocol.ts';
@@ -50,10 +51,15 @@ async function openHost(project: JavaScriptProject, workspace: Workspace, temp: 
   const { dir, settings } = project;
   const vitest = findInstalled(workspace.root, dir, 'vitest');
   if (!vitest) throw runnerMissing(project, 'Add vitest to the devDependencies of package.json, and install it.');
-  const host = startHost<HostApi>(project, [process.execPath, ...settings.nodeArgs, entryFile('vitest-host.mjs')], {
-    cwd: path.join(workspace.root, dir),
-    env: projectEnv(project, workspace),
-  });
+  const env = projectEnv(project, workspace);
+  const host = startHost<HostApi>(
+    project,
+    [await nodeProgram(env), ...settings.nodeArgs, entryFile('vitest-host.mjs')],
+    {
+      cwd: path.join(workspace.root, dir),
+      env,
+    },
+  );
   const setup = {
     root: workspace.root,
     dir,

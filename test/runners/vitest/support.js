@@ -15,7 +15,7 @@ export const config = (test, rest = '') => `export default { test: ${JSON.string
  */
 export async function openProject(
   files,
-  { modules = path.join(ROOT, 'node_modules'), node, dir = '.', variables, ...settings } = {},
+  { modules = path.join(ROOT, 'node_modules'), node = process.execPath, dir = '.', variables, ...settings } = {},
 ) {
   const workspace = await createWorkspace({ 'package.json': '{ "type": "module" }', ...files });
   Object.assign(workspace.env, variables);
@@ -24,9 +24,8 @@ export async function openProject(
   for (const name of ['vitest', 'jsdom'].filter((each) => fs.existsSync(path.join(modules, each)))) {
     fs.symlinkSync(path.join(modules, name), path.join(workspace.root, 'node_modules', name));
   }
-  const { execPath } = process;
-  process.execPath = node ?? execPath;
-  const session = await workspace.start(runner, settings, dir).finally(() => (process.execPath = execPath));
+  workspace.env.PATH = [path.dirname(node), workspace.env.PATH].join(path.delimiter);
+  const session = await workspace.start(runner, settings, dir);
 
   return {
     workspace,

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
 import { isWithin } from '../../javascript/folders.ts';
+import { CODE } from '../../javascript/tracer.ts';
 import type { Trace } from '../../types.ts';
 import type { PathChange } from '../protocol.ts';
 import type { Checkout } from './checkout.ts';
@@ -14,7 +15,6 @@ const SETTINGS =
 const KNOWN_PLUGIN = /^(vite:|vitest\b|builtin:|alias$|commonjs$|vite-tsconfig-paths$)/;
 /** Vite writes the compiled config beside the config for a moment. */
 const BUNDLED_CONFIG = /\.timestamp-\d+-\w+\.mjs$/;
-const CODE = /\.[cm]?[jt]sx?$/;
 const PROSE = /\.md$/i;
 
 /** What the host itself has read for the config, the plugins and global setup. Every result depends on it. */

@@ -5,8 +5,9 @@ import { pathToFileURL } from 'node:url';
 import { unique } from '../../../system/collections.ts';
 import { describeError } from '../../javascript/failure.ts';
 import type { HostSetup } from '../protocol.ts';
-import type { Config, NodeApi, PoolOptions, Project, RawSpec, Server, Vitest } from './api.ts';
+import type { Config, NodeApi, Project, RawSpec, Server, Vitest } from './api.ts';
 import { hastenForks } from './forks.ts';
+import { isLimited, type Pooling, poolingOf } from './pooling.ts';
 
 const POOLS = ['forks', 'threads', 'vmForks', 'vmThreads'];
 
@@ -21,19 +22,11 @@ export interface Spec {
 }
 
 /** The project's own Vitest, made quiet, behind what its versions have in common. */
-export interface Instance {
+export interface Instance extends Pooling {
   readonly vitest: Vitest;
   /** The root project too, which may run no tests. */
   readonly projects: readonly Project[];
   readonly servers: readonly Server[];
-  /** The configs ask for one file at a time. */
-  readonly serial: boolean;
-  /** Vitest keeps something going for the whole of a run, which a second run must not inherit. */
-  readonly singleUse: boolean;
-  /** Workers that wait between runs may hold code of an earlier tree. */
-  readonly workersAge: boolean;
-  /** Whether one test file can see what another left in memory. */
-  sharesMemory(project: Project): boolean;
   glob(): Promise<Spec[]>;
 }
 
@@ -52,28 +45,13 @@ export async function createInstance(setup: HostSetup, onConfig: () => void): Pr
   const root = vitest.getRootProject?.() ?? vitest.getCoreWorkspaceProject?.();
   const projects = unique([...(root ? [root] : []), ...vitest.projects]);
   const configs = unique([vitest.config, ...projects.map(({ config }) => config)]);
-  const pools = (config: Config): PoolOptions[] =>
-    major >= 4 ? [] : [config, vitest.config].flatMap(({ poolOptions }) => poolOptions?.[config.pool] ?? []);
-  const isShared = (config: Config): boolean =>
-    pools(config).some((pool) => pool.singleFork || pool.singleThread) ||
-    (!config.pool.startsWith('vm') && [config, ...pools(config)].some(({ isolate }) => isolate === false));
-  const isSerial = (config: Config): boolean =>
-    config.fileParallelism === false ||
-    (config.maxWorkers === 1 && isLimited(config)) ||
-    config.globalSetup.length > 0 ||
-    pools(config).some((pool) => pool.singleFork || pool.singleThread || (pool.maxForks ?? pool.maxThreads) === 1);
-  const preloads = (config: Config): boolean =>
-    [config, ...pools(config)].some(({ execArgv }) => execArgv?.length) || Boolean(process.env.NODE_OPTIONS);
-
+  const pooling = poolingOf(configs, vitest.config, major);
 
   const instance: Instance = {
     vitest,
     projects,
     servers: unique(projects.map(serverOf)),
-    serial: configs.some(isSerial),
-    singleUse: configs.some((each) => each.globalSetup.length > 0 || each.typecheck?.enabled || each.browser?.enabled),
-    workersAge: configs.some((config) => isShared(config) || config.pool.startsWith('vm') || preloads(config)),
-    sharesMemory: ({ config }) => isShared(config),
+    ...pooling,
     async glob() {
       for (const project of projects) project.testFilesList = project.typecheckFilesList = null;
       const specs = (await (vitest.globTestSpecifications ?? vitest.globTestFiles)?.call(vitest, filter)) ?? [];
@@ -106,11 +84,6 @@ function outliveWorkers(): void {
 
 export function serverOf(project: Project): Server {
   return (project.vite ?? project.server) as Server;
-}
-
-function isLimited({ fileParallelism, maxWorkers, providedOptions }: Config): boolean {
-  if (fileParallelism === false || process.env.VITEST_MAX_WORKERS) return true;
-  return (providedOptions?.maxWorkers ?? maxWorkers !== undefined);
 }
 
 function quiet({ exclude, ...options }: Record<string, unknown>, major: number): object {

@@ -2,6 +2,7 @@ import { TddError } from '../../../system/errors.ts';
 import { describeProject } from '../../failures.ts';
 import { cleanMessage, describeError } from '../../javascript/failure.ts';
 import { startTracing, type Tracer } from '../../javascript/tracer.ts';
+import { joinTraces } from '../../javascript/traces.ts';
 import type { Trace } from '../../types.ts';
 import type { HostSetup } from '../protocol.ts';
 import { Checkout } from './checkout.ts';
@@ -10,7 +11,6 @@ import { createInstance, type Instance } from './instance.ts';
 import { Modules } from './modules.ts';
 import { Records } from './records.ts';
 import { placeSyntaxErrors } from './syntax-errors.ts';
-import { mergeTraces } from './traces.ts';
 
 /** They resolve and compile modules, and start processes of their own to do it. */
 const LOADERS =
@@ -44,7 +44,7 @@ export async function openHost(setup: HostSetup): Promise<Host> {
   const modules = new Modules(instance.servers, checkout);
   const footing = new Footing(instance, checkout, modules);
   for (const trace of ofConfig.slice(0, 1)) footing.addAll(trace);
-  const rest = mergeTraces([...ofConfig.slice(1), tracer.take()]);
+  const rest = joinTraces([...ofConfig.slice(1), tracer.take()]);
   // Whatever has been compiled so far, such as a workspace file and its imports, is part of the config.
   footing.addAll({ ...rest, lists: [] });
   footing.addRest(rest);

@@ -17,10 +17,7 @@ export class Records {
 
   constructor(temp: string, checkout: Checkout) {
     this.checkout = checkout;
-    this.setup = { root: checkout.root,
-      coverFile: path.join(temp, 'cover'),
-      records: path.join(temp, 'records')
-    };
+    this.setup = { root: checkout.root, coverFile: path.join(temp, 'cover'), records: path.join(temp, 'records') };
     mkdirSync(this.setup.records);
     process.env[WORKER_SETUP] = JSON.stringify(this.setup);
   }

@@ -3,12 +3,14 @@ import { inspect } from 'node:util';
 import { groupBy } from '../../../system/collections.ts';
 import { WHOLE_TREE } from '../../failures.ts';
 import { toFailure } from '../../javascript/failure.ts';
+import { hasFailure } from '../../javascript/outcome.ts';
+import { joinTraces } from '../../javascript/traces.ts';
 import type { Failure, RunRequest, UnitResult } from '../../types.ts';
 import type { WorkerRecord } from '../protocol.ts';
 import type { Spec } from './instance.ts';
 import type { Host } from './open.ts';
 import { fileResult, isFinished } from './results.ts';
-import { mergeTraces, withCompilation } from './traces.ts';
+import { withCompilation } from './compilation.ts';
 
 const CUT_SHORT: Failure = {
   kind: 'exception',
@@ -80,7 +82,7 @@ function unitResult(
   const seen = written.flatMap((record) => record.seen?.trace ?? []);
   const traced = new Set(written.filter((record) => record.seen).map(({ project }) => project)).size >= specs.length;
   const sure = traced && specs.length > 0 && !failure && !specs.some(({ project }) => instance.sharesMemory(project));
-  const trace = mergeTraces([
+  const trace = joinTraces([
     footing.trace,
     ...seen.map((each) => withCompilation(each, modules)),
     ...(sure ? [] : [WHOLE_TREE]),
@@ -96,10 +98,6 @@ function unitResult(
     ...(measured && { coverage: Object.fromEntries(covered.map((file) => [file, records.coverage(file, written)])) }),
     milliseconds: Math.round(times.reduce((sum: number, time) => sum + (time ?? 0), 0)),
   };
-}
-
-function hasFailure({ files }: UnitResult): boolean {
-  return files.some(({ failure, tests }) => failure || tests.some(({ status }) => status === 'failed'));
 }
 
 function crash({ instance }: Host): Error {

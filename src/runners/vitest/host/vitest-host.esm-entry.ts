@@ -1,11 +1,11 @@
 import { unique } from '../../../system/collections.ts';
 import { serve } from '../../javascript/serve.ts';
+import { joinTraces } from '../../javascript/traces.ts';
 import type { HostApi } from '../protocol.ts';
 import type { Spec } from './instance.ts';
 import { type Host, openHost } from './open.ts';
 import { relatedSpecs } from './related.ts';
 import { runUnits } from './run.ts';
-import { mergeTraces } from './traces.ts';
 
 let host: Host;
 /** `searched` are the source files that Vitest read, to see whether they hold tests. */
@@ -33,7 +33,7 @@ serve<HostApi>({
       units: unitsOf(specs).map((id) => ({ id, files: [id] })),
       harness: host.footing.harness,
       serial: host.instance.serial,
-      trace: mergeTraces([host.footing.trace, { loads: [], reads: searched, lists: [], beyond: 'nothing' }]),
+      trace: joinTraces([host.footing.trace, { reads: searched }]),
     };
   },
 

@@ -42,6 +42,7 @@ function tapsFor(state: WorkerState, tracer: Tracer, finish: Finish): Record<str
   const send = (name: string, ...args: unknown[]): Promise<unknown> =>
     Reflect.apply(rpc[name] as Method, rpc, args) as Promise<unknown>;
   const files = new Map<string, string>();
+  let leftToNode = false;
 
   // A test may catch a failed import, or mock a module that is not there. Any new file may then change its result.
   const lookUp =
@@ -49,6 +50,9 @@ function tapsFor(state: WorkerState, tracer: Tracer, finish: Finish): Record<str
     async (...args) => {
       try {
         const found = await send(name, ...args);
+        // The imports of a module that Vitest leaves to Node are seen only where the tracer sees Node's loader.
+        const external = (found as { externalize?: string } | null)?.externalize ?? '';
+        leftToNode ||= /^(file:|\/)(?!@vite|.*\/node_modules\/)/.test(external);
         if (!found && /^[./~#$]|^@\//.test(String(args[0]))) tracer.widen('tree');
         return found;
       } catch (error) {
@@ -74,6 +78,7 @@ function tapsFor(state: WorkerState, tracer: Tracer, finish: Finish): Record<str
       return send('onCollected', collected);
     },
     onTaskUpdate: (packs: [id: string, result?: { state: string }][], ...rest: unknown[]) => {
+      if (leftToNode && !tracer.seesImports()) tracer.widen('tree');
       for (const [id, result] of packs) {
         const file = files.get(id);
         if (file && /^(pass|fail|skip|todo)$/.test(result?.state ?? '')) finish(file, state.ctx.projectName ?? '');

@@ -1,16 +1,8 @@
-import { unique } from '../../../system/collections.ts';
 import type { Trace } from '../../types.ts';
 import type { Modules } from './modules.ts';
 
-const WIDTHS: Trace['beyond'][] = ['nothing', 'data', 'tree', 'subprocess'];
 /** Other modules, such as JSON and style sheets, have no functions that a test could leave unentered. */
 const CODE = /\.([cm]?[jt]sx?|vue|svelte)$/;
-
-export function mergeTraces(traces: readonly Trace[]): Trace {
-  const all = (key: 'loads' | 'reads' | 'lists'): string[] => unique(traces.flatMap((trace) => trace[key])).sort();
-  const beyond = WIDTHS.findLast((width) => traces.some((trace) => trace.beyond === width)) ?? 'nothing';
-  return { loads: all('loads'), reads: all('reads'), lists: all('lists'), beyond };
-}
 
 /** What a worker saw, with what Vite needed to compile its modules. */
 export function withCompilation({ loads, reads, lists, beyond }: Trace, modules: Modules): Trace {
