@@ -138,6 +138,14 @@ describe.each([29, 30].filter(hasJest))('Jest %i', (major) => {
     expect(text(coverage['src/cart.js'].unrun)).toMatch(/^return 7;?\|.*return 2/s);
     expect(text(coverage['src/cart.js'].ran)).toContain('return 1');
     expect(trace.reads).toContain('src/printed.js');
+    expect((await jest.run('total.test.js', { cover: ['src/cart.js'] })).coverage).toEqual(coverage);
+  });
+
+  it('adds up the coverage of a module that is loaded twice', async () => {
+    const load = (argument) => `jest.isolateModules(() => require('./src/cart').total(${argument}));`;
+    await jest.lay({ 'twice.test.js': `test('a', () => { ${load(0)} ${load(1)} });` });
+    const { unrun } = (await jest.run('twice.test.js', { cover: ['src/cart.js'] })).coverage['src/cart.js'];
+    expect(unrun.map((span) => CART.slice(...span))).toEqual(['() => {\n  return 2;\n}']);
   });
 
   it('keeps one process for runs that leave nothing open', async () => {
@@ -162,7 +170,7 @@ describe.each([29, 30].filter(hasJest))('Jest %i', (major) => {
   });
 
   it('finds related tests by their imports', async () => {
-    expect(await jest.session.related(['src/cart.js'])).toEqual(['total.test.js', 'traced.test.js']);
+    expect(await jest.session.related(['src/cart.js'])).toEqual(['total.test.js', 'traced.test.js', 'twice.test.js']);
   });
 
   it('stops at the first failure only when asked', async () => {

@@ -4,7 +4,7 @@ import { CODE, type Tracer } from '../../javascript/tracer.ts';
 import { joinTraces } from '../../javascript/traces.ts';
 import type { Coverage, Trace } from '../../types.ts';
 import type { Environment, ScriptTransformer, Transformed } from './jest-api.ts';
-import { Meter } from './meter.ts';
+import type { Meter } from './meter.ts';
 import type { TsJest } from './ts-jest.ts';
 
 /** For each absolute path that ts-jest has compiled on this tree, the files whose types it sees. */
@@ -13,6 +13,7 @@ export type TypeReads = Map<string, readonly string[]>;
 export interface Surroundings {
   readonly root: string;
   readonly tracer: Tracer;
+  readonly meter: Meter;
   readonly tsJest: TsJest;
   readonly typeReads: TypeReads;
 }
@@ -24,7 +25,6 @@ export class Observer {
   private readonly around: Surroundings;
   private readonly unit: string;
   private readonly cover: ReadonlySet<string>;
-  private readonly meter = new Meter();
   private readonly inside: Partial<Trace>[] = [];
   private readonly outside: Partial<Trace>[] = [];
   private readonly types = new Set<string>();
@@ -79,8 +79,8 @@ export class Observer {
   }
 
   finish(): { trace: Trace; lasting: Trace; coverage?: Record<string, Coverage> } {
-    const { root, tracer } = this.around;
-    const measured = tracer.untraced(() => [...this.meter.finish()]);
+    const { root, tracer, meter } = this.around;
+    const measured = tracer.untraced(() => [...meter.take()]);
     for (const file of this.types) tracer.read(file);
     return {
       trace: joinTraces([...this.inside, tracer.take(), { loads: [this.unit] }]),
@@ -92,8 +92,8 @@ export class Observer {
   }
 
   private measured(file: string, transformed: Transformed): Transformed {
-    const { root } = this.around;
-    return this.cover.has(path.relative(root, file)) ? this.meter.measure(file, transformed) : transformed;
+    const { root, meter } = this.around;
+    return this.cover.has(path.relative(root, file)) ? meter.measure(file, transformed) : transformed;
   }
 
   /** What a transformer reads, such as its config or a file that it inlines, lasts in Jest's cache. */

@@ -5,6 +5,7 @@ import { joinTraces } from '../../javascript/traces.ts';
 import type { HostSettings, Ran } from '../protocol.ts';
 import type { Environment, GlobalConfig, Jest, RuntimeClass, ScriptTransformer, Test } from './jest-api.ts';
 import { Leftovers } from './leftovers.ts';
+import { Meter } from './meter.ts';
 import { Observer, type Surroundings } from './observer.ts';
 import { Outcome } from './results.ts';
 import { TsJest } from './ts-jest.ts';
@@ -26,7 +27,7 @@ export class Sandboxes {
 
   constructor(jest: Jest, config: GlobalConfig, settings: HostSettings, tracer: Tracer) {
     [this.jest, this.config, this.settings] = [jest, config, settings];
-    this.around = { root: settings.root, tracer, tsJest: new TsJest(), typeReads: new Map() };
+    this.around = { root: settings.root, tracer, meter: new Meter(), tsJest: new TsJest(), typeReads: new Map() };
 
     // Jest makes one `Runtime` for each file, whatever environment the file asks for.
     const exported = jest.load('jest-runtime');
