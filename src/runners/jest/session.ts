@@ -60,14 +60,11 @@ export class JestSession implements Session {
   }
 
   async run(request: RunRequest): Promise<UnitResult[]> {
-    const { host, opened } = await this.first.ready();
-    const units = [...request.units];
-    const globalHook = (name: 'globalSetup' | 'globalTeardown'): Promise<Trace> =>
-      host.call('globalHook', { name, units }, this.workspace.timeouts.run);
+    const { opened } = await this.first.ready();
     if (!opened.hasGlobalHooks) return this.runUnits(request, opened, joinTraces([]));
 
-    const results = await this.runUnits(request, opened, await globalHook('globalSetup'));
-    if (host.alive) await globalHook('globalTeardown');
+    const results = await this.runUnits(request, opened, await this.globalHook('globalSetup', request));
+    if (this.first.warm) await this.globalHook('globalTeardown', request);
     // The hooks expect a process that has not run them before.
     await this.first.close();
     return results;
@@ -92,10 +89,7 @@ export class JestSession implements Session {
     };
     const work = async (worker: Worker): Promise<void> => {
       for (let unit = queue.shift(); unit !== undefined; unit = queue.shift()) {
-        if (opened.hasGlobalHooks && !worker.warm) {
-          const { host } = await worker.ready();
-          await host.call('globalHook', { name: 'globalSetup', units: [unit, ...queue] }, this.workspace.timeouts.run);
-        }
+        if (opened.hasGlobalHooks && !worker.warm) await this.globalHook('globalSetup', request);
         const seconds = request.timeoutSeconds - (performance.now() - began) / 1000;
         const { result, lasting } = await worker.run(unit, request.cover, Math.max(seconds, 0));
         this.lasting = joinTraces([this.lasting, lasting]);
@@ -122,6 +116,11 @@ export class JestSession implements Session {
     return request.units
       .flatMap((unit) => results.get(unit) ?? [])
       .map((result) => ({ ...result, trace: joinTraces([result.trace, this.lasting, setup]) }));
+  }
+
+  private async globalHook(name: 'globalSetup' | 'globalTeardown', { units }: RunRequest): Promise<Trace> {
+    const { host } = await this.first.ready();
+    return host.call('globalHook', { name, units: [...units] }, this.workspace.timeouts.run);
   }
 
   private isOutdatedBy(change: Change): boolean {

@@ -14,9 +14,9 @@ import { Projects } from './projects.ts';
 import { traceResolutions } from './resolutions.ts';
 import { Sandboxes } from './sandboxes.ts';
 
-/** `jest-snapshot` reads on behalf of a test, and `jest-mock` passes a test's own calls on. */
+/** Not `jest-snapshot`, which reads for a test, nor `jest-mock`, which passes its calls on, nor anyone's plugins. */
 const JEST =
-  /\/node_modules\/(jest-(?!snapshot|mock)[\w-]+|@jest\/[\w-]+|source-map-support|pirates)\/(?!.*node_modules)/;
+  /\/node_modules\/(jest-(runtime|resolve|runner|circus|config|haste-map|util|message-util)|@jest\/[\w-]+|source-map-support|pirates)\/(?!.*node_modules)/;
 
 /** Loads the project's Jest and its config into this process. */
 export async function openHost(settings: HostSettings): Promise<{ opened: Opened; api: Omit<JestHost, 'open'> }> {
