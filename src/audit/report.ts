@@ -1,3 +1,4 @@
+import { toTddError } from '../system/errors.ts';
 import type { RuleId } from './rule-ids.ts';
 
 export type Verdict = 'pass' | 'fail' | 'review' | 'error';
@@ -95,4 +96,21 @@ export interface NotChecked {
   rule: RuleId;
   commit?: string;
   reason: string;
+}
+
+/** The report of an audit that could not verify. */
+export function errorReport(thrown: unknown): Report & Required<Pick<Report, 'error'>> {
+  const { message, remedy, output } = toTddError(thrown);
+  const nothing = { commits: [], findings: [], tests: [], open: [], review: [], notChecked: [] };
+  const stats = { seconds: 0, ran: 0, reused: 0 };
+  return {
+    version: 1,
+    verdict: 'error',
+    base: null,
+    head: null,
+    policy: null,
+    ...nothing,
+    error: { message, remedy, output },
+    stats,
+  };
 }

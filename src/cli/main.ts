@@ -1,8 +1,9 @@
 import path from 'node:path';
 import { cac } from 'cac';
 import { closest } from 'fastest-levenshtein';
+import { errorReport } from '../audit/report.ts';
 import { renderError } from '../report/terminal.ts';
-import { TddError, toTddError } from '../system/errors.ts';
+import { TddError } from '../system/errors.ts';
 import { version } from '../system/package.ts';
 import type { CliCommand } from './command.ts';
 
@@ -28,13 +29,9 @@ const argv = process.argv.slice(2);
 try {
   process.exitCode = await main();
 } catch (thrown) {
-  const { message, remedy, output } = toTddError(thrown);
-  if (/--format[ =]json\b/.test(argv.join(' '))) {
-    console.log(
-      JSON.stringify({ version: 1, verdict: 'error', commits: [], findings: [], error: { message, remedy, output } }),
-    );
-  }
-  console.error(renderError({ message, remedy, output }));
+  const report = errorReport(thrown);
+  if (/--format[ =]json\b/i.test(argv.join(' '))) console.log(JSON.stringify(report, null, 2));
+  console.error(renderError(report.error));
   process.exitCode = 2;
 }
 

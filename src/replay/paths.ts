@@ -23,8 +23,12 @@ export function isProse(file: string): boolean {
   return PROSE.test(file);
 }
 
+export function isTestName(file: string): boolean {
+  return isCode(file) && TEST_NAME.test(path.basename(file));
+}
+
 export function looksLikeTest(file: string): boolean {
-  return isCode(file) && (TEST_NAME.test(path.basename(file)) || TEST_FOLDER.test(file));
+  return isTestName(file) || (isCode(file) && TEST_FOLDER.test(file));
 }
 
 /** Tests, and the helpers, fixtures, snapshots and mocks that go with them. */

@@ -38,7 +38,7 @@ export async function withSyntax<T>(
   const language = languageOf(file);
   const grammar = language?.grammars[path.extname(file)];
   if (!language || !grammar || text.length > SIZE_LIMIT) return undefined;
-  const syntax = (await remember(parsers, grammar, () => loadParser(grammar))).parse(text);
+  const syntax = (await remember(parsers, grammar, () => loadParser(grammar))).parse(language.mask?.(text) ?? text);
   try {
     return syntax ? read(syntax.rootNode, language) : undefined;
   } finally {

@@ -20,7 +20,7 @@ const TYPES_ONLY: Outline = {
   checks: [],
 };
 
-export const language: Language & { mask(text: string): string } = {
+export const language: Language = {
   name: 'javascript',
   grammars: {
     '.js': 'javascript',

@@ -1,0 +1,23 @@
+import { Judge, type Range } from './judge.ts';
+import type { AuditOptions } from './options.ts';
+import { errorReport, type Report } from './report.ts';
+
+/** Replays a range of commits and judges it. It never rejects: what cannot be verified has the verdict `error`. */
+export function audit(options: AuditOptions = {}): Promise<Report> {
+  const { head, pullRequest, acceptWaivers, mutate }: Range = options;
+  const run = withJudge(options, (judge) => judge.audit({ head, pullRequest, acceptWaivers, mutate }));
+  return run.then(({ report }) => report, errorReport);
+}
+
+/** Lends a judge, and closes it whatever happens. */
+export async function withJudge<T>(
+  options: Parameters<typeof Judge.open>[0],
+  use: (judge: Judge) => Promise<T>,
+): Promise<T> {
+  const judge = await Judge.open(options);
+  try {
+    return await use(judge);
+  } finally {
+    await judge.close();
+  }
+}

@@ -1,0 +1,74 @@
+import type { Change, Tree } from '../../git/tree.ts';
+import { outlineOf } from '../../syntax/index.ts';
+import { compareSource, type SourceChange } from '../../syntax/source-change.ts';
+import type { Kind, Kinds } from './kinds.ts';
+
+export interface FileEdit extends Change {
+  readonly kind: Kind;
+}
+
+/** What a commit does to the files. */
+export interface Edits {
+  readonly before: Tree;
+  readonly after: Tree;
+  readonly files: readonly FileEdit[];
+  readonly source: SourceChange;
+  /** The tests, support and harness that it changes, in any way. */
+  readonly testing: readonly FileEdit[];
+  /** Source files whose inline tests it changes. */
+  readonly inline: readonly string[];
+  /** Some of those two change in more than types, comments and formatting. */
+  readonly changesTesting: boolean;
+}
+
+export async function readEdits(kinds: Kinds, before: Tree, after: Tree): Promise<Edits> {
+  const classify = async (change: Change): Promise<FileEdit> => ({
+    ...change,
+    kind: await kinds.ofChange(before, after, change.path),
+  });
+  const files = await Promise.all(before.changesTo(after).map(classify));
+  const source = files.filter(({ kind }) => kind === 'source');
+  const testing = files.filter(({ kind }) => kind !== 'source' && kind !== 'exempt');
+
+  const inline: string[] = [];
+  for (const { path } of source) {
+    const [earlier, later] = await Promise.all([inlineTestsOf(before, path), inlineTestsOf(after, path)]);
+    if (earlier !== later) inline.push(path);
+  }
+  const tests = await compare(before, after, testing);
+  const changesTesting = inline.length > 0 || tests.behaviour || tests.moved;
+  return { before, after, files, source: await compare(before, after, source), testing, inline, changesTesting };
+}
+
+/** The text of the tests that a source file holds. */
+export async function inlineTestsOf(tree: Tree, file: string): Promise<string> {
+  const spans = (await outlineOf(tree, file))?.inlineTests ?? [];
+  const text = spans.length > 0 ? ((await tree.text(file)) ?? '') : '';
+  return spans.map((span) => text.slice(...span)).join('\n');
+}
+
+/** Where there is no syntax to compare, any change but to white space is taken to change behaviour. */
+async function compare(before: Tree, after: Tree, files: readonly FileEdit[]): Promise<SourceChange> {
+  const parsed: Parameters<typeof compareSource>[0][number][] = [];
+  const opaque: FileEdit[] = [];
+  for (const file of files) {
+    const [earlier, later] = await Promise.all([outlineOf(before, file.path), outlineOf(after, file.path)]);
+    const readable = (earlier || !file.before) && (later || !file.after);
+    if (readable) parsed.push({ path: file.path, before: earlier, after: later });
+    else if ((await squeezed(before, file.path)) !== (await squeezed(after, file.path))) opaque.push(file);
+  }
+  const change = compareSource(parsed);
+  if (opaque.length === 0) return change;
+  const added = new Set(opaque.filter((file) => !file.before).map((file) => file.after?.oid));
+  return {
+    ...change,
+    behaviour: true,
+    beyondStubs: [...change.beyondStubs, ...opaque.map(({ path }) => ({ path, line: 1, name: '' }))],
+    onlyDeletes: (change.onlyDeletes || !change.behaviour) && opaque.every((file) => !file.after),
+    moved: change.moved || opaque.some((file) => !file.after && added.has(file.before?.oid)),
+  };
+}
+
+async function squeezed(tree: Tree, file: string): Promise<string | undefined> {
+  return (await tree.text(file))?.replaceAll(/\s+/g, ' ').trim();
+}

@@ -1,0 +1,48 @@
+import { automaticMerge } from '../../git/merge.ts';
+import type { Repository } from '../../git/repository.ts';
+import type { Tree } from '../../git/tree.ts';
+import { isCode } from '../../replay/paths.ts';
+import type { Revision } from './revision.ts';
+
+const HUNK = /^<{7} .*\n[^]*?^>{7} .*\n?/gm;
+
+/**
+ * The tree that a commit is judged against: its parent's, or for a merge the automatic one.
+ * Resolving a conflict from what its two sides hold adds nothing. Any other resolution counts as the merge's own edit.
+ */
+export async function treeBefore(repository: Repository, { parents, tree }: Revision): Promise<Tree> {
+  if (parents.length === 1) return parents[0].tree;
+  const automatic = await automaticMerge(
+    repository,
+    parents.flatMap(({ sha }) => sha ?? []),
+    tree,
+  );
+  let before = automatic.tree;
+  for (const file of automatic.conflicts) {
+    const [conflicted = '', resolved] = await Promise.all([automatic.tree.text(file), tree.text(file)]);
+    const addsNothing = !isCode(file) || resolved === undefined || isDrawnFrom(conflicted, resolved);
+    before = before.withFrom(addsNothing ? tree : parents[0].tree, [file]);
+  }
+  return before;
+}
+
+/** The code around the hunks is kept, and what replaces each hunk uses no name, value or operator that the file lacks. */
+function isDrawnFrom(conflicted: string, resolved: string): boolean {
+  const words = (text: string): string[] => text.match(/[\p{L}\d_$]+|[-+*/%<>=!&|?^~]+/gu) ?? [];
+  const available = new Set(words(conflicted));
+  if (!words(resolved).every((word) => available.has(word))) return false;
+
+  const text = ` ${words(resolved).join(' ')} `;
+  const around = conflicted.split(HUNK).map((part) =>
+    words(part)
+      .map((word) => ` ${word}`)
+      .join(''),
+  );
+  let at = 0;
+  for (const part of around) {
+    at = text.indexOf(part, at);
+    if (at < 0) return false;
+    at += part.length;
+  }
+  return text.startsWith(around[0] ?? '') && text.endsWith(`${around.at(-1)} `);
+}

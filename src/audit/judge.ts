@@ -1,0 +1,199 @@
+import type { Policy } from '../config/schema.ts';
+import { Repository } from '../git/repository.ts';
+import type { Tree } from '../git/tree.ts';
+import { Replay } from '../replay/replay.ts';
+import { TddError } from '../system/errors.ts';
+import { foldFixups } from './commits/fixups.ts';
+import { Kinds } from './commits/kinds.ts';
+import { commitsBetween, resolveBase } from './commits/range.ts';
+import { loadRevisions, type Revision } from './commits/revision.ts';
+import type { CommitFacts, Trail } from './facts.ts';
+import { applyRules, toFinding } from './findings.ts';
+import type { JudgeOptions, Progress, RangeOptions } from './options.ts';
+import { type Pending, pendingWalk } from './pending.ts';
+import { Reruns } from './probes/reruns.ts';
+import type { NotChecked, Report } from './report.ts';
+import { DEFAULT_LEVELS } from './rule-ids.ts';
+import { cacheFolder, type Rules, rulesFor } from './setup.ts';
+import { summarise } from './summary.ts';
+import { changedCode, recordFacts, replayAll, type Tools, treesOf, type Walk } from './walk.ts';
+
+export interface Range extends RangeOptions {
+  /** Commits whose history is left out, in place of the base. None leaves out nothing. */
+  from?: readonly string[];
+  /** The work is in progress, so the rules about the head do not apply. */
+  unfinished?: boolean;
+}
+
+export interface Judgement {
+  report: Report;
+  trail: Trail;
+}
+
+/**
+ * The one judge behind the audit, the hooks and the agent loop. It reads its policy once, and keeps its runners warm
+ * from one judgement to the next. What it cannot verify, it throws as a `TddError`. Close it when done.
+ */
+export class Judge implements Tools {
+  readonly repository: Repository;
+  readonly policy: Policy;
+  readonly replay: Replay;
+  readonly kinds: Kinds;
+  readonly base: { sha: string | null; tree: Tree };
+  private readonly rules: Rules;
+  private readonly report: (change: Partial<Progress>) => void;
+
+  private constructor(
+    repository: Repository,
+    base: Judge['base'],
+    rules: Rules,
+    replay: Replay,
+    report: Judge['report'],
+  ) {
+    this.repository = repository;
+    this.base = base;
+    this.rules = rules;
+    this.policy = rules.policy;
+    this.replay = replay;
+    this.kinds = new Kinds(replay, rules.policy, base.tree);
+    this.report = report;
+  }
+
+  /** A null `base` means none, as before a first commit. `head` is where a branch's own runner settings are looked for. */
+  static async open(options: Omit<JudgeOptions, 'base'> & { base?: string | null; head?: string }): Promise<Judge> {
+    const repository = await Repository.open(options.cwd ?? process.cwd());
+    try {
+      const [sha, head] = await Promise.all([
+        options.base === null ? null : resolveBase(repository, options.base),
+        repository.findCommit(options.head ?? 'HEAD'),
+      ]);
+      const tree = await repository.treeOf(sha);
+      const rules = await rulesFor(repository, tree, await repository.treeOf(head ?? null), {
+        ...options,
+        base: undefined,
+      });
+      let progress: Progress = { activity: '', done: 0, total: 0 };
+      const report = (change: Partial<Progress>): void => options.onProgress?.((progress = { ...progress, ...change }));
+      const replay = await Replay.open(repository, rules.policy, {
+        full: options.full ?? false,
+        cacheDir: cacheFolder(repository, { ...options, base: undefined }),
+        jobs: options.jobs,
+        note: (activity) => report({ activity }),
+      });
+      return new Judge(repository, { sha, tree }, rules, replay, report);
+    } catch (error) {
+      repository.close();
+      throw error;
+    }
+  }
+
+  /** Judges the commits from the base to the head, by the whole suite. */
+  async audit(range: Range = {}): Promise<Judgement> {
+    const { head, revisions } = await this.resolve(range);
+    return this.judge({ revisions, leadIn: 0, scope: undefined }, range, head);
+  }
+
+  /** Judges a commit before it is made, by the tests that it affects. In the report its id is all zeros. */
+  async pending(commit: Pending): Promise<Judgement> {
+    return this.judge(await pendingWalk(this, commit), { unfinished: true }, null);
+  }
+
+  /** Runs one share of the range's test files, for the cache. `index` counts from 1. */
+  async fillShard(range: Range, index: number, count: number): Promise<void> {
+    const { revisions } = await this.resolve(range);
+    this.replay.watch(changedCode(revisions));
+    const [head, ...others] = treesOf(revisions);
+    if (head) await this.replay.fillShard(head.tree, index, count);
+    await Promise.all(others.map(({ tree }) => this.replay.fillShard(tree, index, count)));
+  }
+
+  async close(): Promise<void> {
+    await this.replay.close();
+    this.repository.close();
+  }
+
+  private async resolve(range: Range): Promise<{ head: string; revisions: Revision[] }> {
+    const { repository } = this;
+    const head = await repository.resolveCommit(range.head ?? 'HEAD');
+    const commits = await commitsBetween(
+      repository,
+      range.from ?? (this.base.sha === null ? [] : [this.base.sha]),
+      head,
+    );
+    return { head, revisions: await foldFixups(repository, await loadRevisions(repository, commits)) };
+  }
+
+  private async judge(plan: Omit<Walk, 'onReplayed'>, range: Range, head: string | null): Promise<Judgement> {
+    const [started, counted] = [performance.now(), { ...this.replay.stats }];
+    const walk: Walk = {
+      ...plan,
+      onReplayed: (done, total) => this.report({ activity: 'replaying commits', done, total }),
+    };
+    const outcomesOf = await replayAll(this, walk);
+    const reruns = new Reruns(this.replay);
+
+    // A flaky test changes the facts, so they are recorded again. All but the reruns comes from memory then.
+    for (;;) {
+      const commits = await recordFacts(this, walk, outcomesOf, new Set(reruns.flaky.keys()));
+      const trail = this.trailOf(commits, walk, range, reruns);
+      await this.requireRunner(trail);
+      this.report({ activity: 'checking the tests' });
+      const notChecked: NotChecked[] = [];
+      const { repository, policy, replay, kinds } = this;
+      const judged = await applyRules(trail, {
+        repository,
+        policy,
+        replay,
+        kinds,
+        notChecked: (one) => notChecked.push(one),
+      });
+      const basis = judged.flatMap(({ fault, severity }) => (severity === 'error' && fault.basis) || []);
+      if (await reruns.confirm(basis.filter((seen) => seen !== undefined))) continue;
+
+      const review = this.rules.ownRunner ? ['The branch supplies its own runner settings.'] : [];
+      const { verdict, ...summary } = summarise(trail, judged.map(toFinding), review);
+      const seconds = Math.round(performance.now() - started) / 1000;
+      const stats = { seconds, ran: replay.stats.ran - counted.ran, reused: replay.stats.reused - counted.reused };
+      notChecked.sort((a, b) => JSON.stringify(a).localeCompare(JSON.stringify(b)));
+      const report: Report = {
+        version: 1,
+        verdict,
+        base: this.base.sha,
+        head,
+        policy: this.rules.source,
+        ...summary,
+        notChecked,
+        stats,
+      };
+      return { report, trail };
+    }
+  }
+
+  private trailOf(commits: CommitFacts[], { scope }: Walk, options: Range, { flaky }: Reruns): Trail {
+    const levels = { ...DEFAULT_LEVELS, ...this.policy.rules };
+    const head = commits.at(-1) as CommitFacts;
+    return {
+      policy: this.policy,
+      levels,
+      options,
+      base: this.base.tree,
+      commits,
+      head,
+      finished: !options.unfinished,
+      scope,
+      flaky,
+    };
+  }
+
+  /** With no runner, nothing could have been red. That must not read as a fault of the commits, or as a pass. */
+  private async requireRunner({ commits }: Trail): Promise<void> {
+    if (commits.every(({ edits }) => edits.files.every(({ kind }) => kind === 'exempt'))) return;
+    for (const { tree, edits } of commits.toReversed()) {
+      if ((await this.replay.projects(tree)).length + (await this.replay.projects(edits.before)).length > 0) return;
+    }
+    throw new TddError(
+      'No test runner was found in this repository.',
+      'Add a test script that runs a known runner, or name the command under `framework` in .tdd.config.json.',
+    );
+  }
+}

@@ -1,0 +1,64 @@
+import { listCommits, readMessage } from '../git/history.ts';
+import type { Tree } from '../git/tree.ts';
+import { outlineOf } from '../syntax/index.ts';
+import { loadRevisions, type Revision } from './commits/revision.ts';
+import { holdsFailure } from './ledger/ledger.ts';
+import { isMarked } from './ledger/observe.ts';
+import { changedCode, type Tools, type Walk } from './walk.ts';
+
+/** How far back a hook looks for the red that opened a test. */
+const LOOK_BACK = 20;
+
+/** A commit that is about to be made. */
+export interface Pending {
+  /** The id of its tree, from `git write-tree`. */
+  tree: string;
+  /** Full ids. None for a first commit. */
+  parents: readonly string[];
+  message: string;
+}
+
+/** The walk for a commit hook: only the tests that the commit affects, from just before the reds among them. */
+export async function pendingWalk(
+  tools: Tools,
+  { tree, parents, message }: Pending,
+): Promise<Omit<Walk, 'onReplayed'>> {
+  const { repository, replay } = tools;
+  const sha = '0'.repeat(tree.length);
+  const [revision] = (await loadRevisions(repository, [{ sha, tree, parents, ...readMessage(message) }])) as [Revision];
+  const [parent] = revision.parents;
+  const changes = parent.tree.changesTo(revision.tree);
+  const deleted = changes.filter(({ after }) => !after).map(({ path }) => path);
+  const affected = await replay.affected(parent.tree, revision.tree);
+  const kinds = await Promise.all(deleted.map((file) => tools.kinds.of(parent.tree, file)));
+  const scope = [...affected, ...deleted.filter((_, index) => kinds[index] !== 'exempt')];
+  if (scope.length === 0 || parent.sha === null || parents.length > 1)
+    return { revisions: [revision], leadIn: 0, scope };
+
+  const commits = await listCommits(repository, ['--first-parent', `--max-count=${LOOK_BACK}`, parent.sha]);
+  const history = await loadRevisions(
+    repository,
+    commits.slice(commits.findLastIndex((one) => one.parents.length !== 1) + 1),
+  );
+  replay.watch(changedCode([revision]));
+  let start = history.length;
+  for (let at = parent.tree; ;) {
+    const open = await openFiles(tools, at, scope);
+    const red = history.findLastIndex(
+      (one, index) =>
+        index < start && open.some((file) => one.tree.entry(file)?.oid !== one.parents[0].tree.entry(file)?.oid),
+    );
+    if (!history[red]) break;
+    [start, at] = [red, history[red].parents[0].tree];
+  }
+  return { revisions: [...history.slice(start), revision], leadIn: history.length - start, scope };
+}
+
+/** The files that may hold an open test: a failing one, or a marked one. */
+async function openFiles({ replay }: Tools, tree: Tree, files: readonly string[]): Promise<string[]> {
+  const open: string[] = [];
+  for (const result of (await replay.outcomes(tree, { files })).files.values()) {
+    if (holdsFailure(result) || (await outlineOf(tree, result.file))?.tests.some(isMarked)) open.push(result.file);
+  }
+  return open;
+}

@@ -1,0 +1,144 @@
+import type { Tree } from '../../git/tree.ts';
+import type { Replay } from '../../replay/replay.ts';
+import { outlineOf } from '../../syntax/index.ts';
+import { unique } from '../../system/collections.ts';
+import { TddError } from '../../system/errors.ts';
+import type { Edits } from '../commits/edits.ts';
+import { manifestOf } from '../commits/kinds.ts';
+import { unmarked } from '../ledger/marks.ts';
+import { isFailing } from '../ledger/observe.ts';
+import type { Sighting, Test, Transition } from '../ledger/types.ts';
+import { type Changed, graft } from './graft.ts';
+import { followSource, type Renames } from './mapping.ts';
+import { outcomeOf } from './outcome-of.ts';
+
+/** A test to run, and the same test on the other side of the commit. */
+interface Subject {
+  readonly move: Transition;
+  readonly test: Test;
+  readonly other: Test | undefined;
+}
+
+/** Runs the earlier version of these tests, with the earlier support and harness, on the commit's source. */
+export function crossRun(
+  replay: Replay,
+  edits: Edits,
+  moves: readonly Transition[],
+): Promise<Map<Transition, Sighting>> {
+  const subjects = moves.flatMap((move) => (move.before ? { move, test: move.before, other: move.after } : []));
+  const mapping = edits.source.moved || edits.source.renamed.size > 0 ? edits.source.renamed : undefined;
+  return runAcross(
+    replay,
+    { tests: edits.before, source: edits.after, model: edits.after, changed: edits, mapping },
+    subjects,
+  );
+}
+
+/** Runs the later version of these tests on the parent's source, with this commit's dependencies. */
+export function backRun(
+  replay: Replay,
+  edits: Edits,
+  moves: readonly Transition[],
+): Promise<Map<Transition, Sighting>> {
+  const { renamed, moved } = edits.source;
+  const mapping = moved || renamed.size > 0 ? new Map([...renamed].map(([old, now]) => [now, old])) : undefined;
+  const manifests = edits.files.filter(
+    ({ path, before, after }) => manifestOf(path) && after && (before || !path.includes('/')),
+  );
+  const source = edits.before.withFrom(
+    edits.after,
+    manifests.map(({ path }) => path),
+  );
+  return runAcross(
+    replay,
+    { tests: edits.after, source, model: edits.before, changed: edits, mapping },
+    laterVersions(moves),
+  );
+}
+
+/** Runs the later version of these tests on the source of any earlier tree. */
+export function runOnSourceOf(
+  replay: Replay,
+  tests: Tree,
+  changed: Edits,
+  moves: readonly Transition[],
+): Promise<Map<Transition, Sighting>> {
+  return runAcross(
+    replay,
+    { tests, source: changed.before, model: changed.before, changed, mapping: undefined },
+    laterVersions(moves),
+  );
+}
+
+function laterVersions(moves: readonly Transition[]): Subject[] {
+  return moves.flatMap((move) => (move.after ? { move, test: move.after, other: undefined } : []));
+}
+
+interface Crossing {
+  tests: Tree;
+  source: Tree;
+  /** A tree whose tests fit `source`. */
+  model: Tree;
+  changed: Changed;
+  /** Where the source was renamed or moved between the two. */
+  mapping: Renames | undefined;
+}
+
+async function runAcross(
+  replay: Replay,
+  crossing: Crossing,
+  subjects: readonly Subject[],
+): Promise<Map<Transition, Sighting>> {
+  if (subjects.length === 0) return new Map();
+  const { source, model, changed, mapping } = crossing;
+  const tests = await unmarked(
+    crossing.tests,
+    subjects.map(({ test }) => test).filter(({ marked }) => marked),
+  );
+  const withoutHarness = { ...changed, testing: changed.testing.filter(({ kind }) => kind !== 'harness') };
+  const run = async (tree: Tree, some: readonly Subject[], files: string[] = []): Promise<[Transition, Sighting][]> => {
+    const outcomes = await replay.outcomes(tree, { files: [...some.map(({ test }) => test.file), ...files] });
+    return some.map(({ move, test, other }) => [move, outcomeOf(outcomes, test, other)]);
+  };
+
+  const results = new Map(
+    await run(await graft(tests, source, changed), subjects).catch(async (error: unknown) => {
+      // One side's harness may not even start on the other's source, as when its config imports a file that moved.
+      if (!(error instanceof TddError) || withoutHarness.testing.length === changed.testing.length) throw error;
+      return run(await graft(tests, source, withoutHarness), subjects);
+    }),
+  );
+  const failed = subjects.filter(({ move }) => isFailing(results.get(move) as Sighting));
+  if (!mapping || failed.length === 0) return results;
+
+  const counterparts = await counterpartsOf(crossing, subjects);
+  const mapped = await followSource(await graft(tests, source, withoutHarness), model, counterparts, mapping);
+  const moved = failed.map((subject) => ({
+    ...subject,
+    test: { ...subject.test, file: counterparts.get(subject.test.file) ?? subject.test.file },
+  }));
+  for (const [move, sighting] of await run(mapped, moved)) {
+    // The mapping explains a failure away, or shows the assertion that a missing name had covered.
+    if (sighting.outcome === 'passed' || sighting.failure?.kind === 'assertion') results.set(move, sighting);
+  }
+  return results;
+}
+
+/** For each changed file of tests or support, the file of the model that holds the same tests. */
+async function counterpartsOf(
+  { tests, model, changed }: Crossing,
+  subjects: readonly Subject[],
+): Promise<Map<string, string>> {
+  const sides = subjects.map(({ move }) => [move.before?.file, move.after?.file]);
+  const files = unique([
+    ...changed.testing.filter(({ kind }) => kind !== 'harness').map(({ path }) => path),
+    ...changed.inline,
+  ]);
+  const counterparts = new Map<string, string>();
+  for (const file of files) {
+    if (!(await outlineOf(tests, file))) continue;
+    const elsewhere = sides.find((pair) => pair.includes(file))?.find((path) => path !== undefined && path !== file);
+    counterparts.set(file, model.has(file) ? file : (elsewhere ?? file));
+  }
+  return counterparts;
+}

@@ -1,0 +1,82 @@
+import type { FileEdit, Tree } from '../../git/tree.ts';
+import { outline, outlineOf, withSyntax } from '../../syntax/index.ts';
+import { applyEdits } from '../../syntax/spans.ts';
+import type { Check, Import, TextEdit, Tokens } from '../../syntax/types.ts';
+
+/** Symbols that the source renamed, from the old name to the new. */
+export type Renames = ReadonlyMap<string, string>;
+
+export function renameTokens(tokens: Tokens, renames: Renames): Tokens {
+  return tokens.map((token) => renames.get(token) ?? token);
+}
+
+export function renameCheck(check: Check, renames: Renames): Check {
+  return { ...check, subject: renameTokens(check.subject, renames), expected: renameTokens(check.expected, renames) };
+}
+
+/**
+ * Rewrites test files of `tree` for source in which symbols were renamed or moved. `counterparts` gives, for each file,
+ * its version in `model` that already fits that source: the file takes that one's place and its imports.
+ */
+export async function followSource(
+  tree: Tree,
+  model: Tree,
+  counterparts: ReadonlyMap<string, string>,
+  renames: Renames,
+): Promise<Tree> {
+  const edits: [string, FileEdit][] = [];
+  for (const [file, counterpart] of counterparts) {
+    const text = await tree.text(file);
+    const renamed = text === undefined ? undefined : await renameSymbols(file, text, renames);
+    if (renamed === undefined) continue;
+    const [own, wanted, modelText = ''] = await Promise.all([
+      outline(file, renamed),
+      outlineOf(model, counterpart),
+      model.text(counterpart),
+    ]);
+    const rewritten = wanted && own ? swapImports(renamed, own.imports, modelText, wanted.imports) : renamed;
+    edits.push([file, undefined], [counterpart, rewritten]);
+  }
+  return tree.with(new Map(edits));
+}
+
+function renameSymbols(file: string, text: string, renames: Renames): Promise<string | undefined> {
+  if (renames.size === 0) return Promise.resolve(text);
+  return withSyntax(file, text, (root) => {
+    const edits = [...text.matchAll(/[\p{L}_$][\p{L}\d_$]*/gu)].flatMap(({ 0: word, index }): TextEdit[] => {
+      const renamed = renames.get(word);
+      const node = renamed === undefined ? null : root.descendantForIndex(index, index + word.length);
+      // A string that is just the name, as in `spyOn(cart, 'total')`, may name the symbol; but it may be an expected value.
+      const isSymbol =
+        node?.text === word &&
+        (!/string|comment|text/.test(node.type) ||
+          /(spyOn|method|patch\S*|stub)\([^()]*$/.test(text.slice(Math.max(0, index - 80), index)));
+      return renamed !== undefined && isSymbol ? [{ span: [index, index + word.length], text: renamed }] : [];
+    });
+    return applyEdits(text, edits);
+  });
+}
+
+function swapImports(text: string, own: readonly Import[], modelText: string, wanted: readonly Import[]): string {
+  const statements = (imports: readonly Import[], source: string): Map<string, Import> =>
+    new Map(imports.filter(({ plain }) => plain).map((one) => [source.slice(...one.span), one]));
+  const [present, target] = [statements(own, text), statements(wanted, modelText)];
+  const stale = [...present].filter(([statement]) => !target.has(statement)).map(([, one]) => one);
+  const fresh = [...target.keys()].filter((statement) => !present.has(statement)).join('\n');
+  const at = [...present.values()].at(-1)?.span[1] ?? 0;
+  const edits: TextEdit[] = stale.map(({ span }, index) => ({ span, text: index === 0 ? fresh : '' }));
+  let result = applyEdits(text, stale.length > 0 ? edits : [{ span: [at, at], text: `\n${fresh}\n` }]);
+
+  // Mocks and imports inside a test name a module too. The paths that went pair with those that came.
+  const specifiers = (source: string): string[] => [
+    ...new Set(source.match(/(?<=['"`])(?:\.{1,2}|[@~#][\w-]*)\/[^'"`\s]+(?=['"`])/g)),
+  ];
+  const [before, after] = [specifiers(text), specifiers(modelText)];
+  const [gone, come] = [before.filter((one) => !after.includes(one)), after.filter((one) => !before.includes(one))];
+  if (gone.length !== come.length) return result;
+  for (const [index, specifier] of gone.entries()) {
+    for (const quote of `'"\``)
+      result = result.replaceAll(quote + specifier + quote, () => quote + come[index] + quote);
+  }
+  return result;
+}

@@ -1,0 +1,47 @@
+import type { CommitFacts, Trail } from './facts.ts';
+import type { Sighting } from './ledger/types.ts';
+import type { NotChecked } from './report.ts';
+import type { RuleId } from './rule-ids.ts';
+import type { Tools } from './walk.ts';
+
+/** `rules/<id>.ts` exports one as `rule`. */
+export interface Rule<Probed = undefined> {
+  readonly id: RuleId;
+  /** When it is raised. With the next three, this is what `tdd explain` prints. */
+  readonly raised: string;
+  readonly reason: string;
+  /** The honest work that looks alike, and passes. */
+  readonly allows: string;
+  readonly remedy: string;
+  /** On a commit that has an error from this rule, those say nothing new. */
+  readonly outranks?: readonly RuleId[];
+  /** Gathers what the ledger does not hold. It does not run where the rule is off. */
+  probe?(trail: Trail, tools: RuleTools): Promise<Probed>;
+  /** A pure function of the facts. */
+  check(trail: Trail, probed: Probed): Fault[];
+}
+
+export interface RuleTools extends Tools {
+  /** Records that a language or runner cannot support a probe. */
+  notChecked(entry: NotChecked): void;
+}
+
+/** A finding, before the policy's levels and the waivers are applied. */
+export interface Fault {
+  readonly commit: CommitFacts;
+  readonly message: string;
+  /** The first gives the place, unless `file` does. */
+  readonly tests?: readonly Sighting[];
+  readonly file?: string | undefined;
+  readonly line?: number | undefined;
+  /** A milder case: a warning, whatever the rule's level. */
+  readonly mild?: boolean;
+  /** Where it is more exact than the rule's. */
+  readonly remedy?: string;
+  /** The run whose failure is quoted. */
+  readonly failed?: Sighting | undefined;
+  readonly output?: string;
+  readonly diff?: string | undefined;
+  /** The outcomes that it rests on. For an error they are run again, and a test that then differs is flaky. */
+  readonly basis?: readonly (Sighting | undefined)[];
+}

@@ -1,0 +1,34 @@
+import { isProse } from '../../replay/paths.ts';
+import type { Rule } from '../rule.ts';
+
+export const rule: Rule = {
+  id: 'code-in-red',
+  raised: 'A red changes source beyond stubs. Under `--strict`: a red holds anything but tests.',
+  reason: 'Code in a red can hide the implementation, or break working code to stage a failure.',
+  allows: 'Types, new constants, and new functions and classes that only throw or return a constant.',
+  remedy: 'Keep only tests and stubs in this commit, and move the rest to the green.',
+
+  check: ({ commits, policy }) =>
+    commits.flatMap((commit) => {
+      if (commit.acts !== 'red') return [];
+      const { source, files, inline } = commit.edits;
+      const [place, ...others] = source.beyondStubs;
+      if (place) {
+        const what = `${place.name ? `\`${place.name}\` in ` : ''}${place.path}${others.length > 0 ? ', and more' : ''}`;
+        return {
+          commit,
+          file: place.path,
+          line: place.line,
+          message: `This red changes more than stubs: ${what}.`,
+          basis: commit.opened,
+        };
+      }
+      const other = files.find(
+        ({ kind, path }) =>
+          kind !== 'test' && kind !== 'support' && !isProse(path) && !(inline.includes(path) && !source.behaviour),
+      );
+      if (!policy.strict || !other) return [];
+      const message = `This red changes ${other.path}, and strict mode allows test files only.`;
+      return { commit, file: other.path, message, remedy: 'Move that change to the green.' };
+    }),
+};

@@ -1,0 +1,37 @@
+import { groupBy } from '../../system/collections.ts';
+import { openReds } from '../ledger/ledger.ts';
+import type { Rule } from '../rule.ts';
+import { agree, these } from '../wording.ts';
+
+export const rule: Rule = {
+  id: 'open-red',
+  raised: 'A test that was opened in the range is not closed at the head.',
+  reason: 'The branch states a requirement and does not meet it. Skipping the test does not close it.',
+  allows: 'As a warning: a skipped test, left for later by a commit that did not claim red.',
+  remedy: 'Commit the code that makes it pass. If it is not wanted, revert the commit that added it.',
+
+  check({ commits, head, finished }) {
+    const open = finished
+      ? groupBy([...openReds(head.ledger), ...head.ledger.lost], (test) => test.open?.commit)
+      : undefined;
+    return commits.flatMap((commit) =>
+      [...groupBy(open?.get(commit.sha) ?? [], ({ marked }) => Boolean(marked) && commit.claim !== 'red')].map(
+        ([mild, tests]) => {
+          const lost = tests.every((test) => head.ledger.lost.includes(test));
+          const fate = lost
+            ? `a merge dropped ${agree(tests, 'it', 'them')}`
+            : `${agree(tests, 'it still fails', 'they still fail')} at the head`;
+          const marker = tests.every(({ marked }) => marked) ? ' with the marker off' : '';
+          return {
+            commit,
+            tests,
+            mild,
+            failed: tests[0],
+            basis: tests,
+            message: `This commit opens ${these(tests)}, and ${fate}${marker}.`,
+          };
+        },
+      ),
+    );
+  },
+};

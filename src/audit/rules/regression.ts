@@ -1,0 +1,21 @@
+import { has } from '../facts.ts';
+import type { Rule } from '../rule.ts';
+import { agree, capitalised, these } from '../wording.ts';
+
+export const rule: Rule = {
+  id: 'regression',
+  raised: 'A test that was last seen passing fails, and the commit did not open it.',
+  reason: 'Each commit should leave working what worked. A later repair still leaves a broken commit in the history.',
+  allows: "Failures inherited from the base, and another cycle's open reds.",
+  remedy:
+    'Mend it in this commit: amend it, or use `git commit --fixup`. If the test is out of date, change it first, as a red.',
+
+  check: ({ commits }) =>
+    commits.flatMap((commit) => {
+      const moves = commit.moves.filter(has('after')).filter(({ event }) => event === 'regressed');
+      const tests = moves.map(({ after }) => after);
+      if (tests.length === 0) return [];
+      const message = `${capitalised(these(tests))} passed before this commit, and ${agree(tests, 'fails', 'fail')} with it.`;
+      return { commit, tests, message, failed: tests[0], basis: [...tests, ...moves.map(({ before }) => before)] };
+    }),
+};

@@ -1,0 +1,118 @@
+import { groupBy } from '../../system/collections.ts';
+import { count } from '../../system/text.ts';
+import type { CommitFacts, Move, Trail } from '../facts.ts';
+import { isFailing } from '../ledger/observe.ts';
+import type { Sighting } from '../ledger/types.ts';
+import { failingAtHead } from '../probes/head-run.ts';
+import { lostItsSubject } from '../probes/subject.ts';
+import type { Fault, Rule } from '../rule.ts';
+import { diffOfTest } from '../test-diff.ts';
+import { these } from '../wording.ts';
+
+const REVIEW = 'Check that the test still states the requirement.';
+/** What a commit did to a test, with `%` for the test. Those with a remedy of their own are warnings. */
+const CASES = {
+  crossRun: ['changes source and edits % or what it relies on. The earlier version fails on the new source'],
+  dropped: ['changes source, and drops or loosens a check in %'],
+  bent: ['makes % pass by editing the test or what it relies on, after source changed while it was open'],
+  laundered: ['weakens or deletes %. The earlier version fails at the head'],
+  strict: ['closes % in a file that has changed since its red, which strict mode does not allow'],
+  slip: ['mends a slip in %, which asks the same as before and still fails without the green', REVIEW],
+  retired: ['drops or loosens a check in % to make way for other behaviour', REVIEW],
+  respecified: [
+    'changes what % expects, together with the source. The new version fails on the earlier source',
+    REVIEW,
+  ],
+} as const;
+type Case = keyof typeof CASES;
+
+interface Found {
+  commit: CommitFacts;
+  kind: Case;
+  moves: Move[];
+  failures: (Sighting | undefined)[];
+  diff: string | undefined;
+}
+
+export const rule: Rule<Found[]> = {
+  id: 'test-changed',
+  raised:
+    'A commit changes source and edits tests, support or harness, and the earlier tests fail or a check is loosened. Or a test is edited to pass after source changed under it. Or a test is weakened, and its earlier version fails at the head.',
+  reason: 'A test that is bent to fit the code proves nothing about the code.',
+  allows:
+    'Formatting, added tests and checks, a consistent rename, an old test edited to fail as the red, and a red rewritten before any source changed. As warnings: mending a slip, and retiring a check in a red.',
+  remedy:
+    'Restore the test, and make the source meet it. If the test was wrong, change it in a commit of its own, where it fails, before the source.',
+  outranks: ['combined-commit', 'still-red', 'no-red'],
+
+  async probe(trail, { replay }) {
+    const atHead = await failingAtHead(replay, trail);
+    const groups = trail.commits
+      .filter(({ phase }) => phase !== 'revert')
+      .flatMap((commit) =>
+        [...groupBy(commit.moves, (move) => (atHead.has(move) ? 'laundered' : caseOf(move, commit, trail)))].map(
+          ([kind, moves]) => ({ commit, kind, moves }),
+        ),
+      );
+    const found = groups.map(async ({ commit, kind, moves }): Promise<Found[]> => {
+      if (!kind) return [];
+      const failures = moves.map(
+        (move) => atHead.get(move) ?? (move.crossRun && isFailing(move.crossRun) ? move.crossRun : undefined),
+      );
+      return [{ commit, kind, moves, failures, diff: await diffOfTest(commit.edits, moves[0]) }];
+    });
+    return (await Promise.all(found)).flat();
+  },
+
+  check: ({ commits }, found) => [
+    ...found.map(toFault),
+    ...commits
+      .filter((commit) => !found.some((one) => one.commit === commit && CASES[one.kind].length === 1))
+      .flatMap(loosenedSupport),
+  ],
+};
+
+function caseOf(move: Move, commit: CommitFacts, trail: Trail): Case | undefined {
+  const { event, before, after, crossRun, backRun, dropped } = move;
+  // A red that did not parse is a broken red, and has no meaning to keep.
+  if (!before || !after || after.flaky || event === 'disabled' || before.failure?.kind === 'syntax') return undefined;
+  const { behaviour, beyondStubs } = commit.edits.source;
+  const changesSource = commit.acts === 'red' ? beyondStubs.length > 0 : behaviour;
+
+  const edited = before.open?.cause === 'red' && commit.tree.entry(after.file)?.oid !== before.open.fileAtRed;
+  if (trail.policy.strict && event === 'fixed' && edited && !commit.edits.inline.includes(after.file)) return 'strict';
+  if (move.slip && dropped.length === 0) return 'slip';
+  if (move.bent) {
+    // A stale test from the base may be brought up to date, where that owes nothing to the branch's source.
+    if (
+      !backRun ||
+      (before.open?.cause !== 'red' && before.open?.cause !== 'regression' && backRun.outcome === 'passed')
+    )
+      return undefined;
+    return changesSource ? 'crossRun' : 'bent';
+  }
+  if (!changesSource) return commit.opened.length > 0 && !after.open && dropped.length > 0 ? 'retired' : undefined;
+
+  const fails = crossRun !== undefined && isFailing(crossRun);
+  if (!fails && (dropped.length === 0 || event === 'regressed')) return undefined;
+  if (dropped.length > 0 && crossRun?.failure?.kind === 'missing' && lostItsSubject(move, commit)) return 'retired';
+  const squashes = trail.levels['combined-commit'] !== 'error';
+  if (squashes && !before.open && backRun && isFailing(backRun)) return 'respecified';
+  return fails ? 'crossRun' : 'dropped';
+}
+
+function toFault({ commit, kind, moves, failures, diff }: Found): Fault {
+  const tests = moves.flatMap(({ before, after }) => after ?? before ?? []);
+  const [what, remedy] = CASES[kind];
+  const message = `This commit ${what.replace('%', () => these(tests))}.`;
+  return remedy
+    ? { commit, tests, message, diff, remedy, mild: true }
+    : { commit, tests, message, diff, failed: failures[0], basis: failures };
+}
+
+function loosenedSupport(commit: CommitFacts): Fault[] {
+  const [first] = commit.supportChecks;
+  if (!first || !commit.edits.source.behaviour || commit.phase === 'revert') return [];
+  const message = `This commit changes source, and drops or loosens ${count(commit.supportChecks.length, 'check')} in ${first.file}.`;
+  return [{ commit, file: first.file, line: first.check.line, message }];
+}

@@ -1,0 +1,38 @@
+import path from 'node:path';
+import { type LoadedPolicy, loadPolicy } from '../config/load.ts';
+import { parsePolicy, POLICY_FILE } from '../config/parse.ts';
+import type { Repository } from '../git/repository.ts';
+import type { Tree } from '../git/tree.ts';
+import { projectsOf } from '../replay/projects.ts';
+import type { JudgeOptions } from './options.ts';
+
+export interface Rules extends LoadedPolicy {
+  /** The branch supplied its own runner settings, which a person must accept. */
+  ownRunner: boolean;
+}
+
+/** The policy, with the caller's overrides. A branch's own config can supply a runner, and nothing else. */
+export async function rulesFor(repository: Repository, base: Tree, head: Tree, options: JudgeOptions): Promise<Rules> {
+  const loaded = await loadPolicy(repository, base, options.config);
+  const policy = {
+    ...loaded.policy,
+    rules: { ...loaded.policy.rules, ...options.rules },
+    strict: options.strict || loaded.policy.strict,
+  };
+  const own = loaded.source === 'defaults' ? await head.text(POLICY_FILE) : undefined;
+  if (own === undefined || (await projectsOf(head, policy)).length > 0) return { ...loaded, policy, ownRunner: false };
+  const { framework, projects, prepare, env } = parsePolicy(own, `${POLICY_FILE} on the branch`);
+  return {
+    ...loaded,
+    policy: { ...policy, framework, projects, prepare, env: { pass: [], set: env.set } },
+    ownRunner: true,
+  };
+}
+
+/** An agent can write to the repository's cache, so CI uses only one that it is given. */
+export function cacheFolder(repository: Repository, { cache, cacheDir }: JudgeOptions): string | undefined {
+  if (cache === false) return undefined;
+  if (cacheDir !== undefined) return path.resolve(cacheDir);
+  const inCi = !['', '0', 'false'].includes(process.env['CI']?.toLowerCase() ?? '');
+  return inCi && cache !== true ? undefined : path.join(repository.commonDir, 'tdd', 'cache');
+}

@@ -1,0 +1,114 @@
+import { POLICY_FILE } from '../config/parse.ts';
+import type { Outcomes } from '../replay/outcomes.ts';
+import { remember } from '../system/collections.ts';
+import { clip, shortSha } from '../system/text.ts';
+import type { CommitFacts, Trail } from './facts.ts';
+import { openTests } from './ledger/ledger.ts';
+import { labelOf } from './ledger/observe.ts';
+import type { Sighting } from './ledger/types.ts';
+import type { CommitReport, Finding, OpenTest, Report, TestFailure, TestHistory } from './report.ts';
+
+/** The part of a report that follows from the facts and the findings. `review` holds reasons known beforehand. */
+export function summarise(
+  trail: Trail,
+  findings: Finding[],
+  review: readonly string[],
+): Pick<Report, 'verdict' | 'commits' | 'findings' | 'tests' | 'open' | 'review'> {
+  const errors = findings.filter(({ severity }) => severity === 'error');
+  const editsPolicy =
+    trail.base.has(POLICY_FILE) &&
+    trail.commits.some(({ edits }) => edits.files.some(({ path }) => path === POLICY_FILE));
+  const reasons = [
+    ...errors.filter(({ waived }) => waived).map(({ rule, commit }) => `${shortSha(commit)} waives ${rule}.`),
+    ...(editsPolicy ? [`The branch edits ${POLICY_FILE}.`] : []),
+    ...review,
+  ];
+  const awaitsPerson = reasons.length > 0 && !trail.options.acceptWaivers;
+  return {
+    verdict: errors.some(({ waived }) => !waived) ? 'fail' : awaitsPerson ? 'review' : 'pass',
+    commits: trail.commits.flatMap(describeCommit),
+    findings,
+    tests: histories(trail),
+    open: openTests(trail.head.ledger).map((test): OpenTest => ({
+      ...failureOf(test),
+      line: test.case?.line,
+      commit: test.open.commit,
+      cause: test.open.cause,
+    })),
+    review: reasons,
+  };
+}
+
+/** A commit, then the fixups that were folded into it. */
+export function describeCommit(commit: CommitFacts): CommitReport[] {
+  const { sha, subject, claim, phase, opened, closed } = commit;
+  const derived = phase === 'combined' ? commit.derived : [];
+  const counts = countsOf(commit.ledger.outcomes);
+  const nothing = { claim: null, opened: [], closed: [], derived: [], failures: [], files: [] };
+  return [
+    {
+      sha,
+      subject,
+      claim,
+      phase,
+      opened: opened.map(labelOf),
+      closed: closed.map(labelOf),
+      derived: derived.map(labelOf),
+      failures: [...opened, ...derived].map(failureOf),
+      counts,
+      files: commit.edits.files.map(({ path, kind }) => ({ path, kind })),
+    },
+    ...commit.fixups.map((fixup) => ({
+      sha: fixup.sha,
+      subject: fixup.subject,
+      phase,
+      ...nothing,
+      counts,
+      foldedInto: sha,
+    })),
+  ];
+}
+
+function failureOf(test: Sighting): TestFailure {
+  const { kind = 'missing', message = 'The code under test does not exist.' } = test.failure ?? {};
+  return { test: labelOf(test), file: test.file, kind, message: clip(message, 2000) };
+}
+
+function countsOf({ files }: Outcomes): CommitReport['counts'] {
+  const counts = { passed: 0, failed: 0, skipped: 0 };
+  for (const { tests, failure } of files.values()) {
+    if (failure) counts.failed += 1;
+    for (const { status } of tests) counts[status] += 1;
+  }
+  return counts;
+}
+
+/** A test's outcome stands until a commit moves it. */
+function histories({ commits }: Trail): TestHistory[] {
+  const rows = new Map<
+    string,
+    { test: string; first: TestHistory['outcomes'][number]; at: Map<CommitFacts, Sighting | undefined> }
+  >();
+  const wanted = new Set<string>();
+  for (const commit of commits) {
+    for (const { event, before, after, backRun } of commit.moves) {
+      const test = after ?? before;
+      if (!test) continue;
+      const row = remember(rows, test.id, () => ({ test: '', first: before?.outcome ?? 'absent', at: new Map() }));
+      row.test = labelOf(test);
+      row.at.set(commit, after);
+      const isDerived = backRun !== undefined && commit.derived.includes(backRun);
+      if (event === 'opened' || event === 'fixed' || event === 'regressed' || isDerived) wanted.add(test.id);
+    }
+  }
+  return [...rows]
+    .filter(([id]) => wanted.has(id))
+    .map(([, { test, first, at }]) => {
+      let outcome = first;
+      const outcomes = commits.flatMap((commit) => {
+        if (at.has(commit)) outcome = at.get(commit)?.outcome ?? 'absent';
+        return [outcome, ...commit.fixups.map(() => outcome)];
+      });
+      return { test, outcomes };
+    });
+}

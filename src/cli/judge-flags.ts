@@ -1,0 +1,63 @@
+import { closest } from 'fastest-levenshtein';
+import type { AuditOptions } from '../audit/options.ts';
+import { RULE_IDS, type RuleId } from '../audit/rule-ids.ts';
+import { TddError } from '../system/errors.ts';
+import { oneOf, positiveInteger } from './command.ts';
+
+/** The flags of every command that replays a range. `rule` is repeatable. */
+export const JUDGE_FLAGS = {
+  '--base <ref>': 'The branch that the work goes into (default: the default branch)',
+  '--head <ref>': 'The last commit (default: HEAD)',
+  '--config <file>': "A policy to use in place of the base's",
+  '--rule <id=level>': 'Set a rule to error, warning or off; may be repeated',
+  '--strict': 'Apply the textbook rules',
+  '--full': 'Run every test on every tree',
+  '--no-cache': 'Neither read nor store results',
+  '--cache-dir <dir>': 'Keep results in this folder',
+  '--jobs <n>': 'How many checkouts run at once',
+};
+
+export interface JudgeFlags {
+  base?: string;
+  head?: string;
+  config?: string;
+  rule?: string[];
+  strict?: boolean;
+  full?: boolean;
+  cache?: boolean;
+  cacheDir?: string;
+  jobs?: string;
+}
+
+/** `range` is `A..B`, `A..` or `A`. */
+export function judgeOptions(range: string | undefined, flags: JudgeFlags): AuditOptions {
+  if (range !== undefined && (flags.base ?? flags.head) !== undefined) {
+    throw new TddError(`The range ${range} was given together with --base or --head.`, 'Give one or the other.');
+  }
+  const [base, head] = range?.split(/\.{2,3}/) ?? [flags.base, flags.head];
+  return {
+    base: base || undefined,
+    head: head || undefined,
+    config: flags.config,
+    rules: Object.fromEntries((flags.rule ?? []).map(parseLevel)),
+    strict: flags.strict,
+    full: flags.full,
+    cache: flags.cache === false ? false : undefined,
+    cacheDir: flags.cacheDir,
+    jobs: positiveInteger('--jobs', flags.jobs),
+  };
+}
+
+export function ruleNamed(name: string): RuleId {
+  const id = RULE_IDS.find((known) => known === name.trim().toLowerCase());
+  if (id) return id;
+  throw new TddError(
+    `There is no rule "${name}".`,
+    `The nearest is ${closest(name, RULE_IDS)}; \`tdd explain\` lists them all.`,
+  );
+}
+
+function parseLevel(setting: string): [RuleId, string] {
+  const [name = '', level = ''] = setting.split('=');
+  return [ruleNamed(name), oneOf(`The level in --rule ${setting}`, level.trim(), ['error', 'warning', 'off'])];
+}

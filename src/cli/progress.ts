@@ -1,0 +1,26 @@
+import kleur from 'kleur';
+import type { Progress } from '../audit/options.ts';
+import { plain } from '../report/terminal.ts';
+
+const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
+
+/** Shows progress on one line of a terminal's standard error while `work` runs. In a pipe it shows nothing. */
+export async function withProgress<T>(work: (onProgress: (progress: Progress) => void) => Promise<T>): Promise<T> {
+  const { stderr } = process;
+  if (!stderr.isTTY || process.env['TERM'] === 'dumb') return work(() => {});
+  const started = Date.now();
+  let latest: Progress = { activity: 'starting', done: 0, total: 0 };
+  let frame = 0;
+  const clear = '\r\u001b[2K';
+  const timer = setInterval(() => {
+    const share = latest.done < latest.total ? ` ${latest.done}/${latest.total}` : '';
+    const line = `${FRAMES[frame++ % FRAMES.length]} ${plain(latest.activity)}${share}  ${Math.round((Date.now() - started) / 1000)} s`;
+    stderr.write(clear + kleur.dim(line.slice(0, (stderr.columns || 80) - 1)));
+  }, 100);
+  try {
+    return await work((progress) => (latest = progress));
+  } finally {
+    clearInterval(timer);
+    if (frame > 0) stderr.write(clear);
+  }
+}

@@ -1,0 +1,18 @@
+import type { Report } from '../audit/report.ts';
+
+const files = import.meta.glob<(report: Report) => string>('./formats/*.ts', { import: 'render' });
+const nameOf = (file: string): string => file.slice('./formats/'.length, -'.ts'.length);
+
+/** One for each file in `formats/`, the default first. */
+export const FORMATS: [string, ...string[]] = [
+  'text',
+  ...Object.keys(files)
+    .map(nameOf)
+    .filter((name) => name !== 'text'),
+];
+
+export async function renderReport(report: Report, format: string): Promise<string> {
+  const render = await files[`./formats/${format}.ts`]?.();
+  if (!render) throw new Error(`no format is named ${format}`);
+  return render(report);
+}
