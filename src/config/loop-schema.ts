@@ -1,12 +1,34 @@
 import * as z from 'zod/mini';
 import { atLeast, command, described, section } from './schema-parts.ts';
 
+export const ROLES = [
+  'designer',
+  'planner',
+  'research',
+  'tester',
+  'implementer',
+  'refactorer',
+  'spec-reviewer',
+  'adversary',
+  'coach',
+  'explorer',
+] as const;
+export const AGENT_KINDS = ['claude', 'codex', 'command'] as const;
+
+const positive = z.number().check(z.positive());
+const optionalText = (description: string): z.ZodMiniOptional<z.ZodMiniString> =>
+  described(description, z.optional(z.string().check(z.minLength(1))));
+
 export const execution = section('How the agent loop works through a plan.', {
   maxParallelPairs: atLeast('How many steps run at once.', 1, 3),
   modelStrategy: described(
     'Which models are used.',
     z._default(z.enum(['auto', 'standard', 'fast', 'capable']), 'auto'),
   ),
+  maxRefactors: atLeast('How many changes the refactorer may make to one green.', 0, 3),
+  maxAddedSteps: atLeast('How many steps the explorer may add to one run.', 0, 10),
+  budget: described('The most that a run may cost, in US dollars.', z.optional(positive)),
+  maxMinutes: described('The longest that a run may take before it stops to be resumed.', z.optional(positive)),
 });
 
 export const reporting = section('What a run of the agent loop leaves.', {
@@ -15,11 +37,29 @@ export const reporting = section('What a run of the agent loop leaves.', {
 });
 
 export const agent = section('The coding agent.', {
-  kind: described('Its adapter.', z._default(z.enum(['claude', 'codex', 'command']), 'claude')),
+  kind: described('Its adapter.', z._default(z.enum(AGENT_KINDS), 'claude')),
   command: described('The program to run, and its arguments.', z.optional(command)),
+  timeoutSeconds: described('The longest that one turn may take.', z._default(positive, 900)),
+  models: section('The model for each tier.', {
+    fast: optionalText('The cheapest model.'),
+    standard: optionalText('The everyday model.'),
+    capable: optionalText('The strongest model.'),
+  }),
+  prices: described(
+    'US dollars for a million tokens, for an agent that reports tokens and no cost.',
+    z.optional(z.strictObject({ input: positive, output: positive })),
+  ),
+  prompts: described(
+    "Files, from the root of the repository, that extend or replace a role's prompt.",
+    z._default(
+      z.partialRecord(
+        z.enum(ROLES),
+        z.strictObject({
+          extend: optionalText('A file to add to the prompt.'),
+          replace: optionalText('A file to use in place of the prompt.'),
+        }),
+      ),
+      {},
+    ),
+  ),
 });
-
-export const app = described(
-  'The app under test.',
-  z.optional(z.strictObject({ start: described('The command that starts it.', command) })),
-);

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { RULE_IDS } from '../audit/rule-ids.ts';
-import { agent, app, execution, reporting } from './loop-schema.ts';
+import { app } from './app-schema.ts';
+import { agent, execution, reporting } from './loop-schema.ts';
 import { atLeast, command, described, list, section } from './schema-parts.ts';
 
 const pattern = z.string().check(z.refine(isRegExp, 'is not a valid regular expression'));
