@@ -1,0 +1,32 @@
+import { isDeepStrictEqual } from 'node:util';
+import { layeredRepository } from './support/layered.js';
+
+/** A cold audit of 30 commits and 80 Vitest files, against the two ways to do it by hand. */
+export default async function (bench) {
+  const repo = layeredRepository(bench.folder(), { seed: Number(process.env.BENCH_SEED ?? 1) });
+  const vitest = (...args) => bench.run(repo, 'node_modules/.bin/vitest', ['run', ...args], { env: { CI: 'true' } });
+  // One run that is not timed, so that no side pays for a cold disk.
+  await vitest('test/m0.test.js');
+
+  const cold = await bench.time('cold audit', () => bench.audit(repo));
+  const second = await bench.time('second audit', () => bench.audit(repo));
+  const expert = await bench.time('vitest --changed at each commit, then the whole suite', async () => {
+    await bench.atEachCommit(repo, () => vitest('--changed', 'HEAD~1'));
+    await vitest();
+  });
+  const whole = await bench.time('the whole suite at each commit', () => bench.atEachCommit(repo, () => vitest()));
+  const full = await bench.time('audit --full', () => bench.audit(repo, '--full', '--no-cache'));
+
+  const { report, megabytes } = cold.value;
+  const judged = ({ verdict, commits, findings }) => ({ verdict, commits, findings });
+  bench.figure('cold audit against the whole suite at each commit', whole.seconds / cold.seconds, { atLeast: 12 });
+  bench.figure("cold audit against the expert's way", expert.seconds / cold.seconds, { atLeast: 2 });
+  bench.figure('second audit against the first', cold.seconds / second.seconds, { atLeast: 25 });
+  bench.figure('test files that the cold audit ran', report.stats.ran, { unit: 'runs' });
+  bench.figure("peak memory of tdd's own process", megabytes, { unit: 'MB', atMost: 200 });
+  bench.check('the verdict is pass', report.verdict === 'pass');
+  bench.check(
+    'the phases and findings are those of --full',
+    isDeepStrictEqual(judged(report), judged(full.value.report)),
+  );
+}

@@ -1,0 +1,2 @@
+// Preloaded into tdd's own process.
+process.on('exit', () => console.error(`peak ${process.resourceUsage().maxRSS}`));
