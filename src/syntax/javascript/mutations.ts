@@ -1,0 +1,124 @@
+import type { Mutation } from '../faults.ts';
+import type { SyntaxNode } from '../kit/node.ts';
+
+export const MUTATIONS: readonly Mutation[] = [
+  {
+    name: 'ArithmeticOperator',
+    types: ['binary_expression'],
+    field: 'operator',
+    into: { '+': ['-'], '-': ['+'], '*': ['/'], '/': ['*'], '%': ['*'] },
+    when: (node) => !node.parts.some(({ type }) => type === 'string' || type === 'template_string'),
+  },
+  {
+    name: 'EqualityOperator',
+    types: ['binary_expression'],
+    field: 'operator',
+    into: {
+      '<': ['<=', '>='],
+      '<=': ['<', '>'],
+      '>': ['>=', '<='],
+      '>=': ['>', '<'],
+      '==': ['!='],
+      '!=': ['=='],
+      '===': ['!=='],
+      '!==': ['==='],
+    },
+  },
+  {
+    name: 'LogicalOperator',
+    types: ['binary_expression'],
+    field: 'operator',
+    into: { '&&': ['||'], '||': ['&&'], '??': ['&&'] },
+  },
+  {
+    name: 'AssignmentOperator',
+    types: ['augmented_assignment_expression'],
+    field: 'operator',
+    into: { '+=': ['-='], '-=': ['+='], '*=': ['/='], '/=': ['*='], '&&=': ['||='], '||=': ['&&='], '??=': ['&&='] },
+  },
+  { name: 'UpdateOperator', types: ['update_expression'], field: 'operator', into: { '++': ['--'], '--': ['++'] } },
+  { name: 'UnaryOperator', types: ['unary_expression'], field: 'operator', into: { '-': ['+'], '+': ['-'] } },
+  { name: 'BooleanLiteral', types: ['unary_expression'], field: 'operator', into: { '!': [' '] } },
+  { name: 'BooleanLiteral', types: ['true', 'false'], into: { true: ['false'], false: ['true'] } },
+  { name: 'ConditionalExpression', types: ['if_statement'], field: 'condition', into: ['(true)', '(false)'] },
+  { name: 'ConditionalExpression', types: ['ternary_expression'], field: 'condition', into: ['true', 'false'] },
+  { name: 'ConditionalExpression', types: ['while_statement', 'do_statement'], field: 'condition', into: ['(false)'] },
+  { name: 'BlockStatement', types: ['statement_block'], into: ['{}'], when: (node) => node.parts.length > 0 },
+  {
+    name: 'ArrowFunction',
+    types: ['arrow_function'],
+    field: 'body',
+    into: ({ type }) => (type === 'statement_block' ? [] : ['undefined']),
+  },
+  { name: 'CallStatement', types: ['expression_statement'], into: [';'], when: isOneOfSeveralCalls },
+  {
+    name: 'StringLiteral',
+    types: ['string', 'template_string'],
+    into: ({ text }) => [text.length > 2 ? '""' : '"mutant"'],
+    when: isValue,
+  },
+  { name: 'ArrayDeclaration', types: ['array'], into: ({ parts }) => [parts.length > 0 ? '[]' : '["mutant"]'] },
+  { name: 'ObjectLiteral', types: ['object'], into: ['{}'], when: (node) => node.parts.length > 0 },
+  { name: 'OptionalChaining', types: ['member_expression'], field: 'optional_chain', into: ['.'] },
+  {
+    name: 'MethodExpression',
+    types: ['member_expression'],
+    field: 'property',
+    into: {
+      min: ['max'],
+      max: ['min'],
+      floor: ['ceil'],
+      ceil: ['floor'],
+      some: ['every'],
+      every: ['some'],
+      startsWith: ['endsWith'],
+      endsWith: ['startsWith'],
+      toUpperCase: ['toLowerCase'],
+      toLowerCase: ['toUpperCase'],
+    },
+    when: (node) => node.field === 'function',
+  },
+  { name: 'MethodExpression', types: ['call_expression'], into: withoutStep },
+];
+
+const INERT = new Set([
+  'import_statement',
+  'type_annotation',
+  'type_arguments',
+  'type_parameters',
+  'literal_type',
+  'type_alias_declaration',
+  'interface_declaration',
+  'ambient_declaration',
+  'enum_declaration',
+  'decorator',
+]);
+
+/** Methods whose call can be left out, and still give a value of the same kind. */
+const STEPS = new Set(['filter', 'slice', 'sort', 'toSorted', 'reverse', 'toReversed', 'trim', 'substring']);
+
+export function isInert(node: SyntaxNode): boolean {
+  const callee = node.type === 'call_expression' ? node.child('function')?.text : undefined;
+  return INERT.has(node.type) || node.field === 'source' || callee === 'require' || callee === 'import';
+}
+
+function withoutStep(call: SyntaxNode): string[] {
+  const callee = call.child('function');
+  const receiver = callee?.child('object');
+  return receiver && STEPS.has(callee?.child('property')?.text ?? '') ? [receiver.text] : [];
+}
+
+/** A lone call goes when its block is emptied. */
+function isOneOfSeveralCalls({ parts, parent }: SyntaxNode): boolean {
+  const call = parts[0]?.type === 'await_expression' ? parts[0].parts[0] : parts[0];
+  if (call?.type !== 'call_expression' || call.child('function')?.type === 'super') return false;
+  return parent?.type !== 'statement_block' || parent.parts.length > 1;
+}
+
+/** Not a key, a directive, an attribute or the template of a tag. */
+function isValue({ field, parent }: SyntaxNode): boolean {
+  return (
+    !['key', 'name', 'arguments'].includes(field ?? '') &&
+    !['expression_statement', 'jsx_attribute'].includes(parent?.type ?? '')
+  );
+}
