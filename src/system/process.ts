@@ -1,5 +1,5 @@
 import { execa, type Options, type ResultPromise } from 'execa';
-import { atExit } from './cleanup.ts';
+import { atExit, signalGroup } from './cleanup.ts';
 import { clip } from './text.ts';
 
 /** Characters of a program's output that are kept: half from its start and half from its end. */
@@ -66,7 +66,7 @@ export function start(command: Command, options: StartOptions): Running {
     return taken;
   };
 
-  const kill = (): void => killGroup(child.pid);
+  const kill = (): void => signalGroup(child.pid, 'SIGKILL');
   const withdraw = atExit(kill);
   child.once('exit', () => {
     kill();
@@ -95,12 +95,4 @@ export async function run(
   const exit = await running.exit;
   clearTimeout(timer);
   return { ...exit, timedOut };
-}
-
-function killGroup(pid: number | undefined): void {
-  try {
-    if (pid !== undefined) process.kill(-pid, 'SIGKILL');
-  } catch {
-    // The group has already ended.
-  }
 }
