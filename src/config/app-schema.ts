@@ -1,7 +1,28 @@
 import * as z from 'zod/mini';
-import { command, described } from './schema-parts.ts';
+import { atLeast, command, described, list, section } from './schema-parts.ts';
 
-export const app = described(
-  'The app under test.',
-  z.optional(z.strictObject({ start: described('The command that starts it.', command) })),
-);
+const settings = z.strictObject({
+  start: described('The command that serves the app on 127.0.0.1:$PORT, in the foreground.', command),
+  setup: described('A command to run first, such as one that fills a database in $TDD_APP_DATA.', z.optional(command)),
+  teardown: described('A command to run last, however the run ends.', z.optional(command)),
+  dir: described('The folder in which these run, from the root of the repository.', z._default(z.string(), '.')),
+  env: described(
+    'Variables for the app and its tests. Values may hold $PORT, $HOST, $TDD_APP_URL and $TDD_APP_DATA.',
+    z._default(z.record(z.string(), z.string()), {}),
+  ),
+  readyPath: described(
+    'A path that answers with a status below 400 once the app is ready. Without it, an open port is enough.',
+    z.optional(z.string().check(z.regex(/^\/[!-~]*$/, 'must be a URL path, such as "/health"'))),
+  ),
+  timeout: atLeast('Seconds allowed for each of set-up, getting ready and teardown.', 1, 60),
+  browser: described('Chromium or Chrome, by name or path. Without it, PATH is searched.', z.optional(z.string())),
+  explore: section('Exploratory testing.', {
+    maxRounds: atLeast('How many rounds of findings may become steps in one run. With 0, none do.', 0, 2),
+    maxSteps: atLeast('The most steps that one exploration may add.', 1, 5),
+    origins: list("Origins besides the app's that the browser may load from, such as a CDN.", z.string()),
+  }),
+});
+
+export const app = described('The app under test.', z.optional(settings));
+
+export type AppSettings = z.output<typeof settings>;

@@ -1,0 +1,80 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { AppSettings } from '../config/app-schema.ts';
+import { atExit } from '../system/cleanup.ts';
+import type { TddError } from '../system/errors.ts';
+import { entryFile } from '../system/package.ts';
+import { type Exit, OUTPUT_LIMIT, run, type Running, start } from '../system/process.ts';
+import { clip } from '../system/text.ts';
+import { AppError, commandFailed, neverReady } from './errors.ts';
+import { whyNotReady } from './readiness.ts';
+import { expandCommand, reserveSite, type Site } from './site.ts';
+import { type Remains, removeRemains, stopGently } from './stop.ts';
+
+export interface AppPlace {
+  /** The absolute path of a checkout whose dependencies are installed. */
+  root: string;
+  /** The whole environment, before the app's own variables. */
+  env: Record<string, string | undefined>;
+  /** Gets the log, also after a failure. */
+  logFile?: string | undefined;
+}
+
+export interface App extends Pick<Site, 'url' | 'port' | 'data' | 'variables'> {
+  /** What set-up and the app have printed so far. */
+  log(): string;
+  /** How the app ended, if it has. */
+  readonly exit: Exit | undefined;
+}
+
+/** Sets up and starts the app on a port and data folder of its own, and tears it down however `use` or tdd ends. */
+export async function withApp<T>(settings: AppSettings, place: AppPlace, use: (app: App) => Promise<T>): Promise<T> {
+  const cwd = path.resolve(place.root, settings.dir);
+  if (!fs.existsSync(cwd)) {
+    throw new AppError(`The app's folder, ${settings.dir}, does not exist.`, 'Correct `app.dir`.', '', true);
+  }
+  const site = await reserveSite(settings.env);
+  const programs = [cwd, place.root].map((folder) => path.join(folder, 'node_modules', '.bin'));
+  const PATH = [...programs, place.env['PATH']].join(path.delimiter);
+  const env = { ...place.env, PATH, NO_COLOR: '1', ...site.variables };
+  let log = '';
+  const options = { cwd, env, onOutput: (text: string) => void (log = clip(log + text, OUTPUT_LIMIT)) };
+  const runStage = async (stage: 'setup' | 'teardown'): Promise<TddError | undefined> => {
+    if (settings[stage] === undefined) return undefined;
+    const command = expandCommand(settings[stage], site);
+    const result = await run(command, { ...options, timeoutSeconds: settings.timeout });
+    return result.code === 0 ? undefined : commandFailed(stage, settings, result);
+  };
+
+  const teardown = settings.teardown && expandCommand(settings.teardown, site);
+  const remains: Remains = { cwd, data: site.data, teardown, seconds: settings.timeout };
+  const withdraw = atExit(() => removeRemains(remains, env));
+  const processes: Running[] = [];
+  let value: T;
+  let fault: TddError | undefined;
+  try {
+    fault = await runStage('setup');
+    if (fault) throw fault;
+    const server = start(expandCommand(settings.start, site), options);
+    const orders = JSON.stringify({ ...remains, pid: server.child.pid });
+    processes.push(server, start([process.execPath, entryFile('app-keeper.mjs'), orders], { cwd, env, ipc: true }));
+    const app = { ...site, log: () => log, exit: undefined as Exit | undefined };
+    void server.exit.then((exit) => (app.exit = exit));
+
+    const reason = await whyNotReady(site.port, settings, () => app.exit !== undefined);
+    if (app.exit) throw commandFailed('start', settings, { ...app.exit, output: log, timedOut: false });
+    if (reason !== undefined) throw neverReady(settings, reason, log);
+    value = await use(app);
+  } finally {
+    for (const running of processes) await stopGently(running);
+    fault = await runStage('teardown');
+    withdraw();
+    site.release();
+    if (place.logFile !== undefined) {
+      fs.mkdirSync(path.dirname(place.logFile), { recursive: true });
+      fs.writeFileSync(place.logFile, log);
+    }
+  }
+  if (fault) throw fault;
+  return value;
+}
