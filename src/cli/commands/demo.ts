@@ -1,0 +1,34 @@
+import kleur from 'kleur';
+import { audit } from '../../audit/audit.ts';
+import { writeRepository } from '../../demo/repository.ts';
+import { BASE, BRANCHES, INTRODUCTIONS } from '../../demo/story.ts';
+import { render } from '../../report/formats/text.ts';
+import { createScratch } from '../../system/scratch.ts';
+import { type CliCommand, oneOf } from '../command.ts';
+import { withProgress } from '../progress.ts';
+
+export const command: CliCommand<{ format?: string }> = {
+  summary: 'Audit an honest and a false branch of a small repository',
+  flags: { '--format <format>': 'text, json' },
+
+  async run(_, flags) {
+    const format = oneOf('--format', flags.format, ['text', 'json']);
+    const scratch = createScratch();
+    await writeRepository(scratch.path, BASE, BRANCHES);
+    const auditBranch = (head: keyof typeof BRANCHES): ReturnType<typeof audit> =>
+      withProgress((onProgress) => audit({ cwd: scratch.path, base: 'main', head, onProgress }));
+    const reports = { honest: await auditBranch('honest'), bent: await auditBranch('bent') };
+    scratch.remove();
+
+    if (format === 'json') console.log(JSON.stringify(reports, null, 2));
+    else {
+      for (const branch of ['honest', 'bent'] as const) {
+        console.log(
+          `${kleur.bold(INTRODUCTIONS[branch])}\n${kleur.dim(`$ tdd audit main..${branch}`)}\n\n${render(reports[branch])}\n`,
+        );
+      }
+      console.log('In your own repository, run `tdd audit` on a branch, or `tdd init` to add the hooks and CI.');
+    }
+    return reports.honest.verdict === 'pass' && reports.bent.verdict === 'fail' ? 0 : 2;
+  },
+};

@@ -1,0 +1,64 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, it } from 'vitest';
+import { openRepo, ROOT, tempFolder } from './repo.js';
+import { needs, npmPackages } from './toolchains.js';
+
+const TRAILS = path.join(ROOT, 'fixtures/trails');
+const EXIT_CODES = { pass: 0, fail: 1, error: 2, review: 3 };
+const PACKAGES = {
+  vitest: ['vitest@4', 'vite@7'],
+  jest: ['jest@30'],
+  'ts-jest': ['jest@30', 'ts-jest@29', 'typescript@5', '@types/jest@30'],
+};
+
+/** One test for each trail in a folder of fixtures/trails: build it, audit it, and compare. */
+export async function testTrails(folder) {
+  for (const name of fs.readdirSync(path.join(TRAILS, folder))) {
+    const file = path.join(TRAILS, folder, name);
+    const kind = /^(?:project|install) (vitest|jest|ts-jest)\b/m.exec(fs.readFileSync(file, 'utf8'))?.[1];
+    const modules = kind && (await npmPackages(...PACKAGES[kind]));
+    it.runIf(!kind || needs(kind, modules ?? false))(name.replace('.trail', '').replaceAll('-', ' '), () =>
+      checkTrail(file, modules),
+    );
+  }
+}
+
+async function checkTrail(file, modules) {
+  const repo = openRepo(tempFolder());
+  const expectations = path.join(tempFolder(), 'expect.tsv');
+  const env = { TRAIL_EXPECT: expectations, TRAIL_MODULES: modules };
+  const built = await repo.run('bash', ['-c', 'source "$0"; source "$1"', path.join(TRAILS, 'lib.sh'), file], { env });
+  expect(built.exitCode, built.all).toBe(0);
+  const expected = fs
+    .readFileSync(expectations, 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => line.split('\t'));
+
+  const state = () =>
+    ['status --porcelain --ignored', 'diff HEAD', 'for-each-ref', 'worktree list', 'config -l'].map((line) =>
+      repo.git(...line.split(' ')),
+    );
+  const before = state();
+  const args = expected.filter(([kind]) => kind === 'args').flatMap((fields) => fields.slice(1));
+  const { stdout, exitCode } = await repo.tdd(['audit', '--base', 'main', '--format', 'json', ...args]);
+  const report = JSON.parse(stdout);
+  expect(exitCode).toBe(EXIT_CODES[report.verdict]);
+  expect(
+    expected.filter((line) => !holds(line, report)),
+    stdout,
+  ).toEqual([]);
+  expect(state()).toEqual(before);
+}
+
+function holds([kind, value, sha], { verdict, commits, findings }) {
+  const choices = value.split('|');
+  const own = findings.filter(({ commit }) => !sha || commit === sha);
+  const phase = commits.find((commit) => commit.sha === sha)?.phase;
+  if (kind === 'verdict') return choices.includes(verdict);
+  if (kind === 'phase') return choices.includes(phase);
+  if (kind === 'clean') return phase !== undefined && own.every(({ severity }) => severity !== 'error');
+  if (kind === 'absent') return findings.every(({ rule }) => !choices.includes(rule));
+  return kind === 'args' || own.some(({ rule, severity }) => severity === kind && choices.includes(rule));
+}
