@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { atLeast, command, described, section } from './schema-parts.ts';
+import { atLeast, command, described, list, section } from './schema-parts.ts';
 
 export const ROLES = [
   'designer',
@@ -39,6 +39,7 @@ export const reporting = section('What a run of the agent loop leaves.', {
 export const agent = section('The coding agent.', {
   kind: described('Its adapter.', z._default(z.enum(AGENT_KINDS), 'claude')),
   command: described('The program to run, and its arguments.', z.optional(command)),
+  allow: list('Further shell commands that Claude Code may run, by how they begin.', z.string()),
   timeoutSeconds: described('The longest that one turn may take.', z._default(positive, 900)),
   models: section('The model for each tier.', {
     fast: optionalText('The cheapest model.'),

@@ -1,0 +1,49 @@
+import { TddError } from '../../system/errors.ts';
+import { createScratch } from '../../system/scratch.ts';
+import { claude } from './claude.ts';
+import { codex } from './codex.ts';
+import { command } from './command.ts';
+import { launch } from './launch.ts';
+import { findProgram } from './program.ts';
+import type { Adapter, Agent, AgentKind, AgentSettings, Reading } from './types.ts';
+
+const ADAPTERS: Record<AgentKind, Adapter> = { claude, codex, command };
+
+/** The agent that the policy names. `root` is the user's working tree. It throws where the program is not there. */
+export function openAgent(settings: AgentSettings, root: string): Agent {
+  const adapter = ADAPTERS[settings.kind];
+  const program = findProgram(settings.command ?? adapter.program, root, adapter.remedies.missing);
+  return {
+    async take(turn) {
+      const started = performance.now();
+      const model = settings.models[turn.tier] ?? adapter.models[turn.tier];
+      const scratch = createScratch();
+      const ended = await launch(program(adapter.args(turn, model, scratch.path)), turn, model, adapter).finally(() =>
+        scratch.remove(),
+      );
+      const { output } = ended;
+      if (ended.missing) throw new TddError('The agent could not be started.', adapter.remedies.missing, output);
+
+      const reading = adapter.read(ended);
+      if (ended.stopped === 'signed-out' || reading.failure?.kind === 'signed-out') {
+        const said = ended.stopped ? undefined : reading.failure?.message;
+        throw new TddError('The agent is signed out, or its key was refused.', adapter.remedies.signedOut, said);
+      }
+      const late = { kind: 'timeout', message: `It was stopped after ${turn.timeoutSeconds} seconds.` } as const;
+      return {
+        ...reading,
+        // Some programs echo their input, and an example in the prompt must not read as the answer.
+        text: reading.text.replace(turn.prompt.trim(), '').trim(),
+        cost: reading.cost ?? priceOf(reading, settings),
+        failure: ended.stopped === 'timeout' ? late : reading.failure,
+        model,
+        output,
+        seconds: (performance.now() - started) / 1000,
+      };
+    },
+  };
+}
+
+function priceOf({ tokens }: Reading, { prices }: AgentSettings): number | undefined {
+  return tokens && prices && (tokens.input * prices.input + tokens.output * prices.output) / 1e6;
+}

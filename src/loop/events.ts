@@ -1,0 +1,72 @@
+import type { Verdict } from '../audit/report.ts';
+import type { FailureKind, Role } from './agents/types.ts';
+
+/** At the root of the repository. Runs append to it. */
+export const SESSION_LOG = 'tdd-session.jsonl';
+
+/** Why a turn's work was discarded. */
+export type Cause = FailureKind | 'invalid-answer' | 'no-change' | 'own-commit' | 'forbidden-change' | 'gate';
+
+export interface ReviewFinding {
+  /** Who must act: `behaviour` needs a new red, `test` a stronger test, `design` the refactorer. */
+  kind: 'behaviour' | 'test' | 'design';
+  message: string;
+}
+
+interface Review {
+  approved: boolean;
+  findings: ReviewFinding[];
+}
+
+interface Proof {
+  commit: string;
+  tests: string[];
+}
+
+interface Attempt {
+  role: Role;
+  attempt: number;
+}
+
+/** The fields of each event, besides those of `Stamp`. */
+export interface Events {
+  run_started: { mode: string; base: string; agent: string };
+  run_resumed: { branch: string };
+  design_written: { summary: string; questions: string[] };
+  plan_accepted: { steps: string[]; branch: string };
+  research_noted: { notes: string };
+  /** A stage was left out, or gave nothing that could be used. */
+  stage_skipped: { stage: string; reason: string };
+  step_started: { title: string };
+  step_added: { title: string; by: Role };
+  /** `cost` is in US dollars, and null where the agent does not say. */
+  agent_turn: Attempt & { model: string | null; seconds: number; cost: number | null; log: string };
+  /** With the cause `gate`, `rules` holds the ids of the rules that were broken. An invalid red has the role `tester`. */
+  attempt_rejected: Attempt & { cause: Cause; rules: string[]; message: string };
+  tdd_red_verified: Proof;
+  tdd_green_verified: Proof;
+  tdd_refactor_verified: Proof;
+  tdd_characterization_verified: Proof;
+  spec_review: Review;
+  adversarial_review: Review;
+  quality_coach_review: Review;
+  exploratory_testing: { findings: { type: 'DEFECT' | 'EDGE_CASE' | 'UX_ISSUE' | 'OBSERVATION'; title: string }[] };
+  step_conflict: { message: string };
+  step_paused: { commit: string };
+  step_done: { commit: string };
+  step_escalated: { reason: string };
+  step_skipped: { reason: string };
+  final_audit: { verdict: Verdict; head: string; passed: number; failed: number };
+  run_finished: { status: string; branch: string; cost: number; seconds: number };
+}
+
+export interface Stamp {
+  /** An ISO 8601 time. */
+  at: string;
+  /** The same for every line of one run, across resumes. */
+  run: string;
+  step?: string;
+}
+
+/** One line of the session log. */
+export type LoopEvent = { [Name in keyof Events]: { event: Name } & Stamp & Events[Name] }[keyof Events];

@@ -1,0 +1,96 @@
+import path from 'node:path';
+import * as z from 'zod/mini';
+import { parseDocument } from '../config/parse.ts';
+
+const TEST_LAYERS = ['unit', 'integration', 'contract', 'api', 'e2e'] as const;
+export const STATUSES = ['pending', 'red', 'green', 'refactored', 'coached', 'explored', 'done', 'rejected'] as const;
+
+export type Status = (typeof STATUSES)[number];
+
+/** Text that goes into a commit's subject, where a second line could become a trailer. */
+const line = z.string().check(z.overwrite(oneLine), z.minLength(1));
+const id = z.pipe(
+  z.transform((value: unknown) => (typeof value === 'number' ? String(value) : value)),
+  line.check(z.refine((text) => /^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._/-]{0,79}$/u.test(text), 'must be a short name')),
+);
+const file = z.string().check(
+  z.overwrite((text) => path.posix.normalize(text.trim().replaceAll('\\', '/'))),
+  z.refine((text) => !/^(\/|\.\.(\/|$))/.test(text), 'must be a path inside the repository'),
+);
+const listOf = <T extends z.ZodMiniType>(item: T): z.ZodMiniDefault<z.ZodMiniArray<T>> => z._default(z.array(item), []);
+
+export const stepSchema = z.object({
+  id,
+  title: line,
+  /** The contract: what must hold once the step is done. */
+  context: z._default(z.string(), ''),
+  testLayer: z._default(z.enum(TEST_LAYERS), 'unit'),
+  dependsOn: listOf(id),
+  testFiles: listOf(file),
+  implementationFiles: listOf(file),
+  /** Titles that the tester must use. */
+  testTitles: listOf(line),
+});
+
+export type PlanStep = z.output<typeof stepSchema>;
+
+export const planSchema = z.object({ steps: z.array(stepSchema).check(z.minLength(1)) }).check((context) => {
+  for (const message of faultsOf(context.value.steps)) {
+    context.issues.push({ code: 'custom', message, input: context.value });
+  }
+});
+
+export type Plan = z.output<typeof planSchema>;
+
+/** Reads a plan file. `source` names it, for the error. */
+export function parsePlan(text: string, source: string): Plan {
+  return parseDocument(planSchema, text, source);
+}
+
+export function oneLine(text: string): string {
+  return text.replaceAll(/[\s\p{Cc}]+/gu, ' ').trim();
+}
+
+/** A name for a branch or a step, from any text. It is never empty. */
+export function slug(text: string): string {
+  const bare = text.normalize('NFKD').replaceAll(/\p{M}/gu, '').toLowerCase();
+  const words = bare.match(/[\p{L}\p{N}]+/gu) ?? ['work'];
+  return [...words.slice(0, 6).join('-')].slice(0, 48).join('').replace(/-$/, '');
+}
+
+/** `name`, or the first of `name-2`, `name-3` and so on that is free. */
+export function freeName(name: string, isTaken: (name: string) => boolean): string {
+  let free = name;
+  for (let number = 2; isTaken(free); number += 1) free = `${name}-${number}`;
+  return free;
+}
+
+function faultsOf(steps: readonly PlanStep[]): string[] {
+  const ids = steps.map((step) => step.id);
+  const faults = [
+    ...ids.filter((one, index) => ids.indexOf(one) < index).map((one) => `duplicate id "${one}": ids must be unique`),
+    ...steps.flatMap((step) =>
+      step.dependsOn
+        .filter((one) => !ids.includes(one))
+        .map((one) => `"${step.id}" depends on an unknown step, "${one}"`),
+    ),
+  ];
+  const cycle = faults.length > 0 ? undefined : findCycle(steps);
+  return cycle ? [`the steps depend on each other in a cycle: ${cycle.join(' → ')}`] : faults;
+}
+
+function findCycle(steps: readonly PlanStep[]): string[] | undefined {
+  const needs = new Map(steps.map((step) => [step.id, step.dependsOn]));
+  const cleared = new Set<string>();
+  const visit = (one: string, trail: string[]): string[] | undefined => {
+    if (trail.includes(one)) return [...trail.slice(trail.indexOf(one)), one];
+    if (cleared.has(one)) return undefined;
+    const cycle = (needs.get(one) ?? []).reduce<string[] | undefined>(
+      (found, next) => found ?? visit(next, [...trail, one]),
+      undefined,
+    );
+    cleared.add(one);
+    return cycle;
+  };
+  return steps.map((step) => visit(step.id, [])).find(Boolean);
+}
