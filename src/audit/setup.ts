@@ -21,10 +21,10 @@ export async function rulesFor(repository: Repository, base: Tree, head: Tree, o
   };
   const own = loaded.source === 'defaults' ? await head.text(POLICY_FILE) : undefined;
   if (own === undefined || (await projectsOf(head, policy)).length > 0) return { ...loaded, policy, ownRunner: false };
-  const { framework, projects, prepare, env } = parsePolicy(own, `${POLICY_FILE} on the branch`);
+  const { framework, projects, prepare, env, app } = parsePolicy(own, `${POLICY_FILE} on the branch`);
   return {
     ...loaded,
-    policy: { ...policy, framework, projects, prepare, env: { pass: [], set: env.set } },
+    policy: { ...policy, framework, projects, prepare, app, env: { pass: [], set: env.set } },
     ownRunner: true,
   };
 }

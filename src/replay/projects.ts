@@ -7,9 +7,12 @@ import type { Project } from '../runners/types.ts';
 import { TddError } from '../system/errors.ts';
 
 /** The projects of a tree: those that the policy describes, or else those that the runners detect. */
-export async function projectsOf(tree: Tree, policy: Pick<Policy, 'framework' | 'projects'>): Promise<Project[]> {
+export async function projectsOf(
+  tree: Tree,
+  policy: Pick<Policy, 'framework' | 'projects' | 'app'>,
+): Promise<Project[]> {
   const described = [...(policy.framework ? [policy.framework] : []), ...policy.projects];
-  if (described.length === 0) return detect(tree);
+  if (described.length === 0) return detect(tree, policy.app !== undefined);
   const settings = described.map((one) => ({
     ...one,
     dir: path.posix.join(one.dir.replaceAll('\\', '/'), '.').replace(/\/$/, ''),
@@ -17,8 +20,8 @@ export async function projectsOf(tree: Tree, policy: Pick<Policy, 'framework' | 
   return (await Promise.all(settings.map((one) => configure(one, tree)))).flat();
 }
 
-async function detect(tree: Tree): Promise<Project[]> {
-  return (await Promise.all(runners.map((runner) => runner.detect(tree)))).flat();
+async function detect(tree: Tree, hasApp = false): Promise<Project[]> {
+  return (await Promise.all(runners.map((runner) => runner.detect(tree, hasApp)))).flat();
 }
 
 async function configure(given: ProjectSettings, tree: Tree): Promise<Project[]> {

@@ -47,6 +47,7 @@ export class Replay {
       policyEnv(policy),
       setup.host.env['TZ'],
       policy.prepare,
+      policy.app,
       copies,
     );
     this.context = {
@@ -66,6 +67,7 @@ export class Replay {
       store: path.join(process.env['XDG_CACHE_HOME'] || path.join(os.homedir(), '.cache'), 'tdd-audit'),
       env: testEnv(policy),
       timeouts: policy.timeouts,
+      app: policy.app,
       note: options.note,
     };
     const [empty, copies] = await Promise.all([repository.treeOf(null), readCopies(repository, policy.copy)]);

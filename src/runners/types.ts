@@ -1,3 +1,4 @@
+import type { AppSettings } from '../config/app-schema.ts';
 import type { ProjectSettings } from '../config/schema.ts';
 import type { Change, Tree } from '../git/tree.ts';
 import type { Span } from '../syntax/types.ts';
@@ -9,7 +10,7 @@ import type { Command } from '../system/process.ts';
 export interface Runner {
   readonly name: string;
   /** The projects that use this runner. It is asked about every tree, so it reads little: see `Tree.find`. */
-  detect(tree: Tree): Promise<Project[]>;
+  detect(tree: Tree, hasApp?: boolean): Promise<Project[]>;
   /** The project that the policy describes. Undefined where the settings do not name or imply this runner. */
   configure(settings: ProjectSettings, tree: Tree): Promise<Project | undefined>;
   /** Whether a file configures how tests are found or run. Manifests are not: see `manifest`. */
@@ -59,6 +60,8 @@ export interface Host {
   /** The environment for tests: `CI=true`, a throwaway `HOME` and temp folder, no secrets. */
   readonly env: Record<string, string>;
   readonly timeouts: { readonly run: number; readonly install: number };
+  /** The policy's app, for a runner that tests it. */
+  readonly app?: AppSettings | undefined;
   /** Tells the user of slow work, such as an install. */
   note(message: string): void;
 }
