@@ -114,7 +114,7 @@ function commitHistory(repo, { source, tests, red, green, skip }) {
   };
 }
 
-function filesOf(name) {
+export function filesOf(name) {
   const folder = path.join(ROOT, 'fixtures/projects', name);
   const files = fs
     .readdirSync(folder, { recursive: true })

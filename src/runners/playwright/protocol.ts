@@ -1,0 +1,40 @@
+/** Names the file to which the reporter writes its `Account`. */
+export const ACCOUNT_VARIABLE = 'TDD_PLAYWRIGHT_ACCOUNT';
+
+/** A glob, or a regular expression. */
+export type Pattern = string | { source: string; flags: string };
+
+export interface ReportedError {
+  message?: string;
+  stack?: string;
+  /** What was thrown, where it was not an error. */
+  value?: string;
+  snippet?: string;
+  location?: { file: string; line: number };
+}
+
+export interface ReportedTest {
+  /** Absolute, like every path here. */
+  file: string;
+  name: string[];
+  /** `unrun`: another failure kept it from running. */
+  outcome: 'expected' | 'unexpected' | 'flaky' | 'skipped' | 'unrun';
+  timedOut: boolean;
+  errors: ReportedError[];
+}
+
+export interface ReportedConfig {
+  /** The config file, and the global set-up and teardown. */
+  harness: string[];
+  /** The config starts a server of its own. */
+  hasServer: boolean;
+  projects: { testDir: string; testMatch: Pattern[]; testIgnore: Pattern[]; baseURL: string | undefined }[];
+}
+
+/** What one run of Playwright did. */
+export interface Account {
+  config: ReportedConfig;
+  tests: ReportedTest[];
+  /** Those outside any test. */
+  errors: ReportedError[];
+}

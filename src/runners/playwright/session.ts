@@ -1,0 +1,92 @@
+import path from 'node:path';
+import { LOOPBACK, reserveSite } from '../../app/site.ts';
+import { TddError } from '../../system/errors.ts';
+import { WHOLE_TREE } from '../failures.ts';
+import { exactPattern } from '../javascript/name-pattern.ts';
+import { hasFailure } from '../javascript/outcome.ts';
+import type { JavaScriptProject } from '../javascript/types.ts';
+import type { FileResult, Listing, RunRequest, Session, Trace, UnitResult, Workspace } from '../types.ts';
+import { readArguments } from './arguments.ts';
+import { findTestFiles } from './files.ts';
+import { launch } from './launch.ts';
+import type { ReportedConfig } from './protocol.ts';
+import { fileResult } from './results.ts';
+import { runAgainstApp } from './with-app.ts';
+
+/** The app and the browser are other processes, so any file may matter and no coverage is known. */
+const TRACE: Trace = { ...WHOLE_TREE, beyond: 'subprocess' };
+const INERT_IMPORT = /\b(?:from|require\()\s*['"](?:@playwright\/test|(?:node:)?(?:path|url|os|process))['"]/g;
+
+/** Each run is a process of its own, so nothing is kept from one tree to the next. */
+export function startSession(project: JavaScriptProject, workspace: Workspace): Session {
+  return {
+    update: async () => true,
+    list: () => list(project, workspace),
+    run: (request) => runUnits(project, workspace, request),
+    close: async () => {},
+  };
+}
+
+async function list(project: JavaScriptProject, workspace: Workspace): Promise<Listing> {
+  // A config may need the app's variables to load. No file matches the filter, so no test is loaded.
+  const site = workspace.app && (await reserveSite(workspace.app.env));
+  const request = { args: ['^$', '--list'], variables: site?.variables ?? {}, timeoutSeconds: workspace.timeouts.run };
+  const { config } = await launch(project, workspace, request).finally(() => site?.release());
+  if (site) requireOwnApp(config, site.port);
+  const files = findTestFiles(config, readArguments(project.settings.args).filters, workspace);
+  const harness = config.harness.map((file) => path.relative(workspace.root, file));
+  return {
+    units: files.map((id) => ({ id, files: [id] })),
+    harness,
+    serial: !site || config.hasServer,
+    trace: await traceOfConfig(harness[0], workspace),
+  };
+}
+
+/** Most configs import nothing that could read the tree, and need not be asked again at each commit. */
+async function traceOfConfig(file: string | undefined, { tree }: Workspace): Promise<Trace> {
+  const text = file && (await tree.text(file));
+  if (!file || !text) return WHOLE_TREE;
+  const others = text.replaceAll(INERT_IMPORT, '');
+  return /\bfrom\s*['"]|\b(?:import|require)\s*[('"]/.test(others)
+    ? WHOLE_TREE
+    : { loads: [], reads: [file], lists: [], beyond: 'nothing' };
+}
+
+/** Tests of a fixed address would judge whatever runs there, and not the commit. */
+function requireOwnApp({ projects, hasServer }: ReportedConfig, port: number): void {
+  const fixed = projects.find(({ baseURL }) => baseURL !== undefined && !baseURL.includes(`:${port}`));
+  if (!fixed || hasServer) return;
+  throw new TddError(
+    `Playwright's baseURL is ${fixed.baseURL}, but tdd starts the app on a free port of ${LOOPBACK}.`,
+    `In its config, write \`baseURL: process.env.TDD_APP_URL ?? ${JSON.stringify(fixed.baseURL)}\`.`,
+  );
+}
+
+async function runUnits(project: JavaScriptProject, workspace: Workspace, request: RunRequest): Promise<UnitResult[]> {
+  const { root, app } = workspace;
+  const runFiles = async (files: readonly string[], variables = {}): Promise<FileResult[]> => {
+    const args = files.map((file) => exactPattern(path.join(root, file)));
+    const account = await launch(project, workspace, { args, variables, timeoutSeconds: request.timeoutSeconds });
+    // One file that does not load, or holds a focused test, stops the others, and the error may not name it.
+    const seen = new Set(account.tests.map(({ file }) => file));
+    const whole = account.errors.length === 0 && files.every((file) => seen.has(path.join(root, file)));
+    if (whole || files.length === 1) return files.map((file) => fileResult(account, file, root));
+    const half = Math.ceil(files.length / 2);
+    return [...(await runFiles(files.slice(0, half))), ...(await runFiles(files.slice(half)))];
+  };
+
+  const results: UnitResult[] = [];
+  const batches = app ? request.units.map((unit) => [unit]) : [request.units];
+  for (const batch of batches) {
+    const [first] = batch;
+    if (first === undefined || (request.bail && results.some(hasFailure))) break;
+    const started = performance.now();
+    const files = await (app
+      ? runAgainstApp(first, app, workspace, (variables) => runFiles(batch, variables))
+      : runFiles(batch));
+    const milliseconds = (performance.now() - started) / files.length;
+    results.push(...files.map((file) => ({ unit: file.file, files: [file], trace: TRACE, milliseconds })));
+  }
+  return results;
+}

@@ -1,0 +1,16 @@
+import { findBrowser } from '../../src/explore/browser.ts';
+import { filesOf } from './conformance.js';
+import { createRepo } from './repo.js';
+import { copyModules, needs, npmPackages } from './toolchains.js';
+
+/** One install serves as the web app's dependencies, the runner and the MCP server. */
+export const modules = await npmPackages('@playwright/test@1.66', '@playwright/mcp@0.0.88', 'node-sqlite3-wasm@0.8');
+
+export const hasWebTools = needs('Playwright', modules) && needs('Chromium', await findBrowser().catch(() => {}));
+
+/** A shop whose stock is in an SQLite file. Its planted defect: an order may take the stock below zero. */
+export async function createWebApp(files = {}) {
+  const repo = createRepo({ ...filesOf('webapp'), ...files });
+  await copyModules(modules, repo.root);
+  return repo;
+}
