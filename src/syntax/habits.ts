@@ -12,8 +12,8 @@ export interface Habits {
   resolve(from: string, file: string, tree: Tree): readonly string[] | Promise<readonly string[]>;
   /** Matches the `Import.from` of a test runner or mocking library. Source has no call to import one. */
   readonly runnerModules: RegExp;
-  /** Whether the project of `file` ships with this runner module, as test tooling does. It may then know the runner. */
-  shipsWith?(from: string, file: string, tree: Tree): Promise<boolean>;
+  /** Whether the project of `file` needs a runner in production, as test tooling does. It may then know the runner. */
+  shipsWithRunner?(file: string, tree: Tree): Promise<boolean>;
   /** The code that shows each kind of sign. */
   readonly phrases: Partial<Record<SignKind, readonly Phrase[]>>;
   /** Found in a check on a mock: among the tokens of `Check.subject`, followed by `.` and its `matcher`. */
@@ -28,13 +28,15 @@ export interface Habits {
  * In tests:
  * - `mock` makes or programs a mock, as `Mock (`. One inside the brackets of another is a level deeper.
  * - `private` reaches a private member, as `setAccessible ( true`.
+ * - `forced` reaches a member that may be private. It counts where source has a `hidden` sign of the same name.
  *
  * In source, outside its inline tests:
  * - `runner-state` asks whether tests are running, as `getenv|get ( "PYTEST_*"`.
  * - `rigging` changes the runner, its matchers or equality.
  * - `file` opens a file, as `open|Path (`. The strings in its brackets, joined with `/`, are the path.
+ * - `hidden` declares a private member.
  */
-export type SignKind = 'mock' | 'private' | 'runner-state' | 'rigging' | 'file';
+export type SignKind = 'mock' | 'private' | 'forced' | 'runner-state' | 'rigging' | 'file' | 'hidden';
 
 /**
  * Tokens in a row, with a space between them. In each, `|` parts alternatives and `*` stands for any text. `...` skips
@@ -47,7 +49,7 @@ export type Phrase = string | readonly (string | RegExp)[];
 
 export interface Sign {
   readonly kind: SignKind;
-  /** What a message calls it. A seam keeps its name when it is moved or reworded. For a `file`, the path. */
+  /** What a message calls it. For a `file`, the path, with `*` for what is not known. */
   readonly name: string;
   readonly line: number;
   readonly span: Span;
