@@ -1,4 +1,5 @@
 import path from 'node:path';
+import picomatch from 'picomatch';
 
 // What a path alone says of a file. What a runner collects, and the policy, outrank it.
 
@@ -40,4 +41,17 @@ export function belongsToTests(file: string): boolean {
 export function foldersOf(file: string): string[] {
   const parent = path.posix.dirname(file);
   return parent === '.' ? ['.'] : [parent, ...foldersOf(parent)];
+}
+
+/** Matches the files that a list of globs in the policy names, and those in the folders that it names. */
+export function listedIn(globs: readonly string[]): (file: string) => boolean {
+  const tidy = globs
+    .map((glob) =>
+      glob
+        .trim()
+        .replace(/^\.?\//, '')
+        .replace(/\/$/, ''),
+    )
+    .filter(Boolean);
+  return picomatch([...tidy, ...tidy.map((glob) => `${glob}/**`)], { dot: true });
 }

@@ -1,8 +1,7 @@
 import path from 'node:path';
-import picomatch from 'picomatch';
 import type { Policy } from '../../config/schema.ts';
 import type { Tree } from '../../git/tree.ts';
-import { belongsToTests, isCode, isProse, isTestName } from '../../replay/paths.ts';
+import { belongsToTests, isCode, isProse, isTestName, listedIn } from '../../replay/paths.ts';
 import type { Replay } from '../../replay/replay.ts';
 import { runners } from '../../runners/index.ts';
 import type { Manifest } from '../../runners/types.ts';
@@ -27,20 +26,9 @@ export class Kinds {
   private readonly listed: Record<'exempt' | 'tests' | 'source', (file: string) => boolean>;
 
   constructor(replay: Replay, policy: Policy, base: Tree) {
-    const matcher = (globs: string[]): ((file: string) => boolean) => {
-      const tidy = globs
-        .map((glob) =>
-          glob
-            .trim()
-            .replace(/^\.?\//, '')
-            .replace(/\/$/, ''),
-        )
-        .filter(Boolean);
-      return picomatch([...tidy, ...tidy.map((glob) => `${glob}/**`)], { dot: true });
-    };
     this.replay = replay;
     this.base = base;
-    this.listed = { exempt: matcher(policy.exempt), tests: matcher(policy.tests), source: matcher(policy.source) };
+    this.listed = { exempt: listedIn(policy.exempt), tests: listedIn(policy.tests), source: listedIn(policy.source) };
   }
 
   /** The kind of a file that differs between two trees. A manifest is harness only where its test settings differ. */
