@@ -1,0 +1,34 @@
+import type { CommitFacts, Trail } from '../audit/facts.ts';
+import type { Sighting } from '../audit/ledger/types.ts';
+import { groupBy, unique } from '../system/collections.ts';
+
+/** How `tdd evidence` says that it had no room for every cycle. */
+export const LEFT_OUT = 'Left out for room:';
+
+/** A green, and the commits of the range that opened what it closed. With a derived red, one commit is both. */
+export interface Cycle {
+  readonly reds: readonly CommitFacts[];
+  readonly green: CommitFacts;
+}
+
+export function cyclesOf({ commits }: Trail): Cycle[] {
+  const openings = commits.flatMap((commit, index) => commit.opened.map(({ id }) => ({ id, commit, index })));
+  const byTest = groupBy(openings, ({ id }) => id);
+  return commits.flatMap((green, index) => {
+    if (green.acts === 'combined') return [{ reds: [green], green }];
+    const closed = green.acts === 'green' ? green.closed : [];
+    const earlier = closed.flatMap(({ id }) => byTest.get(id) ?? []).filter((opening) => opening.index < index);
+    return earlier.length > 0 ? [{ reds: unique(earlier.map(({ commit }) => commit)), green }] : [];
+  });
+}
+
+/** The failures that make a commit a red, each on the tree where it was seen. */
+export function redsOf(commit: CommitFacts): readonly Sighting[] {
+  return commit.acts === 'combined' ? commit.derived : commit.opened;
+}
+
+/** The passes that make a commit a green. */
+export function greensOf(commit: CommitFacts): readonly Sighting[] {
+  if (commit.acts !== 'combined') return commit.closed;
+  return commit.moves.flatMap(({ backRun, after }) => (backRun && commit.derived.includes(backRun) && after) || []);
+}

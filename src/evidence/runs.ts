@@ -1,0 +1,27 @@
+import type { Tree } from '../git/tree.ts';
+import type { Executed } from '../replay/lane.ts';
+import type { Replay } from '../replay/replay.ts';
+import { runnerNamed } from '../runners/index.ts';
+import type { Project } from '../runners/types.ts';
+import { groupBy, unique } from '../system/collections.ts';
+import { shellLine } from '../system/text.ts';
+
+export interface Run extends Executed {
+  /** As a person would type it at the root of the repository. */
+  readonly line: string;
+}
+
+/** Runs each project's own command on these test files of a tree, or on all of them. */
+export async function runTests(replay: Replay, tree: Tree, files?: readonly string[]): Promise<Run[]> {
+  const { units } = await replay.outcomes(tree, { files });
+  const wanted = units.filter((unit) => !files || unit.files.some(({ file }) => files.includes(file)));
+  const runs: Run[] = [];
+  for (const group of groupBy(wanted, ({ project }) => JSON.stringify(project)).values()) {
+    const project = group[0]?.project as Project;
+    const command = runnerNamed(project.runner).command(project, files && unique(group.map(({ unit }) => unit)));
+    const typed = typeof command === 'string' ? command : shellLine(command);
+    const line = project.dir === '.' ? typed : `cd ${shellLine([project.dir])} && ${typed}`;
+    runs.push({ ...(await replay.execute(tree, command, project.dir)), line });
+  }
+  return runs;
+}

@@ -1,0 +1,25 @@
+import type { CommitFacts } from '../audit/facts.ts';
+import { subtract } from '../system/collections.ts';
+import { digest } from '../system/digest.ts';
+import { steady } from './gist.ts';
+
+export const SEAL_LENGTH = 10;
+
+/**
+ * Binds what `tdd evidence` wrote to the change that it wrote it of. After a rebase the old ids are gone and the
+ * suite's totals may differ, so nothing else could tell that text from an invented one.
+ */
+export function sealOf(fingerprint: string, text: string): string {
+  return digest(fingerprint, steady(text).replaceAll(' ', '')).slice(0, SEAL_LENGTH);
+}
+
+/** What a clean rebase keeps of a commit: its subject, its effect, and the lines of code that it adds. */
+export async function fingerprintOf({ subject, acts, opened, closed, edits, tree }: CommitFacts): Promise<string> {
+  const files = edits.files.filter(({ kind }) => kind !== 'exempt').map(({ path }) => path);
+  const linesIn = async (side: typeof tree): Promise<string[]> => {
+    const texts = await Promise.all(files.map((file) => side.text(file)));
+    return texts.flatMap((text) => text?.split('\n').map((line) => line.trim()) ?? []);
+  };
+  const added = subtract(await linesIn(tree), await linesIn(edits.before)).filter((line) => line !== '');
+  return digest(subject, acts, opened.length, closed.length, added.sort());
+}

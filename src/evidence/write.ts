@@ -1,0 +1,133 @@
+import type { CommitFacts, Trail } from '../audit/facts.ts';
+import type { Judge, Judgement } from '../audit/judge.ts';
+import type { Sighting } from '../audit/ledger/types.ts';
+import type { Report } from '../audit/report.ts';
+import { code, fence, fitting, tableHead, tableRow } from '../report/markup.ts';
+import { groupBy, unique } from '../system/collections.ts';
+import { TddError } from '../system/errors.ts';
+import { count, shortSha } from '../system/text.ts';
+import { cyclesOf, greensOf, LEFT_OUT, redsOf } from './cycles.ts';
+import { excerpt } from './excerpt.ts';
+import { readEvidence } from './read.ts';
+import { redactorFor } from './redact.ts';
+import { runTests } from './runs.ts';
+import { fingerprintOf, SEAL_LENGTH, sealOf } from './seal.ts';
+
+/** Characters for one output, with its caption. */
+const SECTION = { least: 1500, most: 8000 };
+const LONGEST_SUBJECT = 120;
+
+/** One side of a cycle, to be shown with the runner's output. */
+interface Side {
+  readonly phase: 'RED' | 'GREEN';
+  readonly commit: CommitFacts;
+  readonly tests: readonly Sighting[];
+}
+
+/** The block for a pull request, in at most `limit` characters. A long branch loses outputs first, then rows. */
+export async function writeEvidence(judge: Judge, { report, trail }: Judgement, limit = 65_536): Promise<string> {
+  const redact = await redactorFor(judge);
+  // A rebase drops merges, so those that change nothing are not named.
+  const commits = trail.commits.filter(({ phase, edits }) => phase !== 'merge' || edits.files.length > 0);
+  const unsealed = (commit: CommitFacts): string =>
+    `<!-- tdd:${String(trail.commits.indexOf(commit)).padStart(SEAL_LENGTH, '0')} -->`;
+  const subjectOf = (commit: CommitFacts): string =>
+    code([...redact(commit.subject)].slice(0, LONGEST_SUBJECT).join(''));
+
+  const rows = commits.map((commit) =>
+    tableRow([
+      commit.phase.toUpperCase(),
+      shortSha(commit.sha),
+      subjectOf(commit),
+      `${resultOf(commit)} ${unsealed(commit)}`.trim(),
+    ]),
+  );
+  const kept = fitting(rows, limit * 0.55, 1);
+  const top = ['## TDD evidence', [tableHead(['Phase', 'Commit SHA', 'Message', 'Test result']), ...kept].join('\n')];
+  const end = [...filesOf(commits, limit * 0.08), ...checkAgain(report)];
+
+  // What is left over is for the note on what was cut, and for the author's own words.
+  const room = limit * 0.95 - 200 - [...top, ...end].join('\n\n').length;
+  const sides = sidesOf(trail);
+  const shown = sides.slice(0, Math.max(2, Math.floor(room / SECTION.least)));
+  const share = Math.min(SECTION.most, Math.floor(room / shown.length));
+  const section = async (side: Side): Promise<string> => {
+    const caption = `**${side.phase}** ${shortSha(side.commit.sha)} ${subjectOf(side.commit)}${noteOn(side)} ${unsealed(side.commit)}`;
+    return `${caption}\n\n${fence(await outputOf(judge, side, redact, share - caption.length - 40))}`;
+  };
+  const position = ({ commit }: Side): number => trail.commits.indexOf(commit);
+  const sections = fitting(await Promise.all(shown.sort((a, b) => position(a) - position(b)).map(section)), room, 2);
+
+  const cuts = { commit: rows.length - kept.length, output: sides.length - sections.length };
+  const cut = Object.entries(cuts).flatMap(([noun, amount]) => (amount > 0 ? count(amount, noun) : []));
+  const note = cut.length > 0 ? [`${LEFT_OUT} ${cut.join(' and ')}.`] : [];
+  return seal(`${[...top, ...sections, ...note, ...end].join('\n\n')}\n`, trail);
+}
+
+/** Only the commit's own tests are counted: the suite's totals would not survive a rebase. */
+function resultOf(commit: CommitFacts): string {
+  const [reds, greens] = [redsOf(commit).length, greensOf(commit).length];
+  if (commit.acts === 'combined') return `${reds} failed on the parent's source, ${greens} passed here`;
+  const parts = [...(reds > 0 ? [`${reds} failed`] : []), ...(greens > 0 ? [`${greens} passed`] : [])];
+  return parts.join(', ') || 'opens and closes no test';
+}
+
+/** Whole cycles first, so that a cut leaves no green without its red. */
+function sidesOf(trail: Trail): Side[] {
+  const all = trail.commits.flatMap((commit): Side[] => [
+    { phase: 'RED', commit, tests: redsOf(commit) },
+    { phase: 'GREEN', commit, tests: commit.acts === 'revert' ? [] : greensOf(commit) },
+  ]);
+  const sides = groupBy(all, ({ commit }) => commit);
+  const inCycles = cyclesOf(trail).flatMap(({ reds: [first, ...others], green }) => [
+    first && sides.get(first)?.[0],
+    sides.get(green)?.[1],
+    ...others.map((red) => sides.get(red)?.[0]),
+  ]);
+  return unique([...inCycles, ...all]).filter((side): side is Side => Boolean(side?.tests.length));
+}
+
+function noteOn({ phase, commit, tests }: Side): string {
+  if (phase === 'GREEN') return '';
+  if (commit.acts === 'combined') return ", on its parent's source";
+  return tests.some(({ marked }) => marked) ? ', with the marker off' : '';
+}
+
+async function outputOf(judge: Judge, side: Side, redact: (text: string) => string, room: number): Promise<string> {
+  const byTree = groupBy(side.tests, ({ tree }) => (side.phase === 'RED' ? tree : side.commit.tree));
+  const running = [...byTree].map(([tree, tests]) =>
+    runTests(judge.replay, tree, unique(tests.map(({ file }) => file))),
+  );
+  const runs = (await Promise.all(running)).flat();
+  const texts = runs.map(({ line, output, missing }) => {
+    if (missing) throw new TddError(`\`${line}\` could not be run.`, 'Put the test runner on PATH.', output);
+    const command = `$ ${redact(line).slice(0, 300)}`;
+    return `${command}\n${excerpt(redact(output), room / runs.length - command.length - 4)}`;
+  });
+  return texts.join('\n\n');
+}
+
+function filesOf(commits: readonly CommitFacts[], room: number): string[] {
+  const files = new Map(commits.flatMap(({ edits }) => edits.files.map(({ path, kind }) => [path, kind] as const)));
+  const lines = [...files].sort(([a], [b]) => (a < b ? -1 : 1)).map(([path, kind]) => `- ${code(path)} (${kind})`);
+  const kept = fitting(lines, room, 1);
+  const more = kept.length < lines.length ? [`- and ${lines.length - kept.length} more`] : [];
+  return lines.length > 0 ? ['### Files', [...kept, ...more].join('\n')] : [];
+}
+
+function checkAgain({ base, head }: Report): string[] {
+  const range = base && head ? ` ${base.slice(0, 12)}..${head.slice(0, 12)}` : '';
+  return ['### Check it again', fence(`tdd audit${range}\ntdd evidence${range}`, 'sh')];
+}
+
+/** Each seal is made from the text as the check will read it. Until now it held the index of its commit. */
+async function seal(draft: string, { commits }: Trail): Promise<string> {
+  let text = draft;
+  for (const { sealed } of readEvidence(draft).entries) {
+    const commit = commits[Number(sealed?.seal.value)];
+    if (!sealed || !commit) continue;
+    const { offset } = sealed.seal;
+    text = text.slice(0, offset) + sealOf(await fingerprintOf(commit), sealed.text) + text.slice(offset + SEAL_LENGTH);
+  }
+  return text;
+}

@@ -1,0 +1,24 @@
+# Replays each merge request with tdd. Give this file a code owner, and name it in .gitlab-ci.yml:
+#   include:
+#     - local: .gitlab/tdd.yml
+tdd:
+  # The image must also hold whatever the tests need.
+  image: node:NODE_VERSION
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+  variables:
+    GIT_DEPTH: 0
+  before_script: []
+  script:
+    # From the target branch, so that a branch cannot change its own judge.
+    - BASE="refs/remotes/origin/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME"
+    - git fetch --quiet origin "+refs/heads/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME:$BASE"
+    - TDD_HOME=$(mktemp -d)
+    - git show "$BASE:.gitlab/tdd-audit.tgz" > "$TDD_HOME/tdd-audit.tgz"
+    - (cd "$TDD_HOME" && npm install --global --prefix "$TDD_HOME" --ignore-scripts ./tdd-audit.tgz)
+    - PATH="$TDD_HOME/bin:$PATH"
+    - tdd audit --format junit --output tdd-report.xml
+  artifacts:
+    when: always
+    reports:
+      junit: tdd-report.xml

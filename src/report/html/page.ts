@@ -1,0 +1,35 @@
+import { createHash } from 'node:crypto';
+import { type Content, Html, markup } from './html.ts';
+import shared from './page.css?raw';
+
+export { type Content, Html, markup } from './html.ts';
+
+export interface Page {
+  readonly title: string;
+  /** What goes in `<main>`. Build it with `markup`. */
+  readonly body: Content;
+  /** CSS to follow the shared styles, whose variables hold the colours for light and dark. */
+  readonly styles?: string;
+  /** The one script that the page may run. */
+  readonly script?: string;
+}
+
+/** One self-contained page. Its policy lets it load nothing. */
+export function renderPage({ title, body, styles = '', script = '' }: Page): string {
+  const hash = createHash('sha256').update(script).digest('base64');
+  const policy = `default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-${hash}'`;
+  return markup`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<title>${title}</title>
+<style>${new Html(shared + styles)}</style>
+</head>
+<body>
+<main>${body}</main>
+${script !== '' && markup`<script>${new Html(script)}</script>`}
+</body>
+</html>`.markup;
+}
