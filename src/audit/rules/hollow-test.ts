@@ -1,0 +1,46 @@
+import { nameOf } from '../../quality/functions.ts';
+import { type GreenStubRun, stubRunOf } from '../../quality/stub-run/green.ts';
+import { count } from '../../system/text.ts';
+import type { Fault, Rule } from '../rule.ts';
+import { agree, capitalised, these } from '../wording.ts';
+
+export const rule: Rule<GreenStubRun[]> = {
+  id: 'hollow-test',
+  raised:
+    'Every test that a green closed still passes when the functions that it wrote return nothing or junk. A warning where only some do.',
+  reason: 'A missing module fails any test, even one that checks nothing. A test must also fail on wrong code.',
+  allows:
+    'A test that reproduced a crash in real code; a test that something does not happen; a green that changes only data.',
+  remedy:
+    'Call the real function and check the exact result. Amend the red with that test, and rebase the green on it.',
+  outranks: ['untested-code'],
+
+  async probe({ commits }, { replay, notChecked }) {
+    const due = commits.filter(
+      ({ acts, edits }) => (acts === 'green' || acts === 'combined') && edits.source.behaviour,
+    );
+    const runs = await Promise.all(due.map((commit) => stubRunOf(replay, commit)));
+    for (const { commit, unchecked } of runs) {
+      if (unchecked !== undefined) notChecked({ rule: 'hollow-test', commit: commit.sha, reason: unchecked });
+    }
+    return runs;
+  },
+
+  check: (_, runs) => runs.filter(({ hollow }) => hollow.length > 0).map(faultOf),
+};
+
+function faultOf({ commit, functions, hollow, proven }: GreenStubRun): Fault {
+  const tests = hollow.map(({ test }) => test);
+  const [first, ...others] = functions;
+  const subject =
+    first && others.length === 0 ? nameOf(first) : `the ${count(functions.length, 'function')} of this commit`;
+  const value = hollow.every(({ passes }) => passes === 'both') ? 'nothing, or junk' : 'junk';
+  const mendsRegression = commit.closed.some(({ closedBy }) => closedBy?.opening.cause === 'regression');
+  return {
+    commit,
+    tests,
+    mild: !proven || mendsRegression,
+    message: `${capitalised(these(tests))} still ${agree(tests, 'passes', 'pass')} when ${subject} ${agree(functions, 'returns', 'return')} ${value}.`,
+    basis: [...tests, ...hollow.flatMap(({ runs }) => runs), ...commit.derived],
+  };
+}

@@ -1,0 +1,42 @@
+import type { CommitFacts } from '../../audit/facts.ts';
+import { type FunctionChange, functionChanges, functionsIn, type SourceFunction } from '../functions.ts';
+import { unique } from '../../system/collections.ts';
+
+export interface Step extends FunctionChange {
+  readonly commit: CommitFacts;
+}
+
+/** A function at the head, and the commits that added or changed it, the latest first. */
+export interface Lineage {
+  readonly fn: SourceFunction;
+  readonly steps: readonly [Step, ...Step[]];
+}
+
+/** The functions at the head that the range added or changed, followed back through moves and renames. */
+export async function lineagesOf(commits: readonly CommitFacts[], head: CommitFacts): Promise<Lineage[]> {
+  const history = await Promise.all(
+    commits.toReversed().map(async (commit) => {
+      const changes = await functionChanges(commit.edits);
+      return new Map(changes.map((change) => [change.after.key, { ...change, commit }]));
+    }),
+  );
+  const files = unique(history.flatMap((steps) => [...steps.values()].map(({ after }) => after.file)));
+  const functions = (await Promise.all(files.map((file) => functionsIn(head.tree, file)))).flat();
+  return functions.flatMap((fn) => {
+    const [latest, ...earlier] = follow(fn, history).filter(({ changed }) => changed);
+    return latest ? [{ fn, steps: [latest, ...earlier] }] : [];
+  });
+}
+
+function follow(fn: SourceFunction, history: readonly ReadonlyMap<string, Step>[]): Step[] {
+  const steps: Step[] = [];
+  let key = fn.key;
+  for (const commit of history) {
+    const step = commit.get(key);
+    if (!step) continue;
+    steps.push(step);
+    if (!step.before) break;
+    key = step.before.key;
+  }
+  return steps;
+}

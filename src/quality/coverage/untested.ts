@@ -1,0 +1,122 @@
+import { type Edits, readEdits } from '../../audit/commits/edits.ts';
+import type { CommitFacts, Trail } from '../../audit/facts.ts';
+import type { RuleTools } from '../../audit/rule.ts';
+import type { Tree } from '../../git/tree.ts';
+import { ownName } from '../../syntax/declaration-diff.ts';
+import { languageOf } from '../../syntax/index.ts';
+import { contains } from '../../syntax/spans.ts';
+import type { Span, Tokens } from '../../syntax/types.ts';
+import { subtract, unique } from '../../system/collections.ts';
+import { functionChanges, functionsIn, outermost, type SourceFunction } from '../functions.ts';
+import { forkOf } from '../fork.ts';
+import { type Lineage, lineagesOf } from './lineage.ts';
+import { Reach } from './reach.ts';
+
+/** Code that no passing test executes, and the commit that wrote it. */
+export interface Untested {
+  /** `export`: a new exported function. `refactor`: a branch that a refactor added. */
+  readonly kind: 'export' | 'refactor' | 'function' | 'branch';
+  readonly commit: CommitFacts;
+  readonly fn: SourceFunction;
+  readonly line: number;
+}
+
+/** A function is extracted, and not new, where this share of it left other functions in the same commit. */
+const EXTRACTED_SHARE = 0.75;
+
+/** The code that the range wrote, and that no passing test executes at the head. */
+export async function untestedAtHead(trail: Trail, tools: RuleTools): Promise<Untested[]> {
+  const { commits, head } = trail;
+  noteUnknownLanguages(trail, tools);
+  const lineages = await lineagesOf(commits, head);
+  if (lineages.length === 0) return [];
+  const covering = unique(lineages.map(({ fn }) => fn.file));
+  const outcomes = await tools.replay.outcomes(head.tree, { files: trail.scope, covering });
+  const reach = new Reach(
+    outcomes,
+    [...trail.flaky.values()].map(({ file }) => file),
+  );
+
+  const entered = new Map(lineages.map(({ fn }) => [fn, reach.executes(fn.file, entryOf(fn))]));
+  const unknown = lineages.filter(({ fn }) => fn.exported && entered.get(fn) === undefined);
+  for (const reason of unique(unknown.map(({ fn }) => reach.doubtAbout(fn.file)))) {
+    tools.notChecked({ rule: 'untested-code', reason });
+  }
+
+  const idle = new Set(outermost(lineages.map(({ fn }) => fn).filter((fn) => entered.get(fn) === false)));
+  const found = await Promise.all(
+    lineages.filter(({ fn }) => entered.get(fn)).map((lineage) => untakenBranches(lineage, head.tree, reach)),
+  );
+  if (idle.size === 0) return found.flat();
+
+  // One commit may copy a function and another delete the original, or one delete it and another put it back.
+  const net = await functionChanges(await readEdits(tools.kinds, forkOf(commits), head.tree));
+  const written = new Map(net.filter(({ changed }) => changed).map((change) => [change.after.key, change]));
+  for (const { fn, steps } of lineages.filter((one) => idle.has(one.fn) && written.has(one.fn.key))) {
+    const origin = written.get(fn.key)?.before ? undefined : steps.find(({ before }) => !before);
+    const isOverridden = [...entered].some(([other, ran]) => ran && overrides(other, fn));
+    const isNew = origin && fn.exported && !isOverridden && !(await isExtracted(origin.after, origin.commit.edits));
+    found.push([{ kind: isNew ? 'export' : 'function', commit: (origin ?? steps[0]).commit, fn, line: fn.line }]);
+  }
+  return found.flat();
+}
+
+/** An empty body has no text of its own to be covered, so its braces stand for it. */
+function entryOf({ body: [start, end] }: SourceFunction): Span {
+  return start === end ? [start - 1, end + 1] : [start, end];
+}
+
+/** A method that only throws is how some languages spell an abstract one. */
+function overrides(method: SourceFunction, stub: SourceFunction): boolean {
+  return stub.stub !== undefined && stub.name.includes('.') && ownName(method.name) === ownName(stub.name);
+}
+
+async function untakenBranches({ fn, steps }: Lineage, head: Tree, reach: Reach): Promise<Untested[]> {
+  const untaken = fn.branches.filter(({ span }) => reach.executes(fn.file, span) === false);
+  const found: Untested[] = [];
+  for (const { line, span } of untaken) {
+    if (untaken.some((other) => other.span !== span && contains(other.span, span))) continue;
+    const code = await squeezed(head, fn.file, span);
+    for (const { commit, before, after } of steps) {
+      const had = before && (await squeezed(commit.edits.before, before.file, before.body)).includes(code);
+      if (had || !(await squeezed(commit.tree, after.file, after.body)).includes(code)) continue;
+      found.push({ kind: 'branch', commit, fn, line });
+      break;
+    }
+  }
+  return found;
+}
+
+async function squeezed(tree: Tree, file: string, span: Span): Promise<string> {
+  return ((await tree.text(file)) ?? '').slice(...span).replaceAll(/[\s;'"{}]/g, '');
+}
+
+async function isExtracted(fn: SourceFunction, { before, after, files }: Edits): Promise<boolean> {
+  const runsIn = async (tree: Tree): Promise<string[]> => {
+    const functions = (await Promise.all(files.map(({ path }) => functionsIn(tree, path)))).flat();
+    const others = functions.filter(({ parent, key }) => parent === undefined && key !== fn.key);
+    return others.flatMap(({ tokens }) => runsOf(tokens));
+  };
+  const left = subtract(await runsIn(before), await runsIn(after));
+  const own = runsOf(fn.tokens.slice(fn.tokens.indexOf(')') + 1));
+  return !fn.stub && own.length > 0 && subtract(own, left).length <= own.length * (1 - EXTRACTED_SHARE);
+}
+
+/** Each pair of neighbouring tokens, less those that only mark out statements. */
+function runsOf(tokens: Tokens): string[] {
+  const words = tokens.filter((token) => !/^(?:[{};]|=>|return)$/.test(token));
+  return words.slice(1).map((token, at) => `${words[at]} ${token}`);
+}
+
+function noteUnknownLanguages({ commits, head }: Trail, { notChecked }: RuleTools): void {
+  const paths = commits.flatMap(({ edits }) =>
+    edits.files.filter(({ kind }) => kind === 'source').map(({ path }) => path),
+  );
+  const [first, ...others] = unique(paths).filter((path) => head.tree.has(path) && !languageOf(path));
+  if (first === undefined) return;
+  const files = others.length > 0 ? `${first} and ${others.length} more` : first;
+  notChecked({
+    rule: 'untested-code',
+    reason: `The functions of ${files} cannot be read: the language is not supported.`,
+  });
+}

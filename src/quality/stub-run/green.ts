@@ -1,0 +1,66 @@
+import type { CommitFacts } from '../../audit/facts.ts';
+import type { Sighting, Test } from '../../audit/ledger/types.ts';
+import { isCode } from '../../replay/paths.ts';
+import type { Replay } from '../../replay/replay.ts';
+import { mayUse } from '../../replay/selection.ts';
+import { languageOf } from '../../syntax/index.ts';
+import { functionChanges, outermost, type SourceFunction } from '../functions.ts';
+import { type Hollow, hollowTests } from './index.ts';
+import { weigh } from './look-alikes.ts';
+import { failedExactly } from './red.ts';
+
+export interface GreenStubRun {
+  readonly commit: CommitFacts;
+  readonly functions: readonly SourceFunction[];
+  readonly hollow: readonly Hollow[];
+  /** Every test that the commit closed is hollow, beyond doubt. */
+  readonly proven: boolean;
+  readonly unchecked: string | undefined;
+}
+
+/** The stub-run of a green, or of a commit with a derived red: its functions against the tests that it closed. */
+export async function stubRunOf(replay: Replay, commit: CommitFacts): Promise<GreenStubRun> {
+  const { edits, tree } = commit;
+  const reds = redsOf(commit);
+  const due = [...reds].filter(([, red]) => !failedExactly(red)).map(([test]) => test);
+  const changed = (await functionChanges(edits)).filter((change) => change.changed);
+  const functions = outermost(changed.map(({ after }) => after));
+  const nothing = { commit, functions, hollow: [], proven: false };
+
+  // A test that passes the stubs may rest on changed code that has none.
+  const opaque = unstubbable(commit, due);
+  if (opaque !== undefined) return { ...nothing, unchecked: `No stub can be written for ${opaque}.` };
+  const { hollow, unchecked } = await hollowTests(replay, tree, functions, due);
+
+  const changes = changed.filter(({ after }) => functions.includes(after) || after.exported);
+  const weights = await Promise.all(
+    hollow.map((one) => weigh(one, reds.get(one.test) as Sighting, { edits, changes })),
+  );
+  return {
+    ...nothing,
+    hollow: hollow.filter((_, index) => weights[index] !== 'honest'),
+    proven: weights.filter((weight) => weight === 'hollow').length === reds.size,
+    unchecked,
+  };
+}
+
+/** Each test that the commit made pass, with its failure. */
+function redsOf({ moves, closed, derived }: CommitFacts): Map<Test, Sighting> {
+  return new Map(
+    moves.flatMap(({ before, after, backRun }) => {
+      const counts = closed.length > 0 ? after && closed.includes(after) : backRun && derived.includes(backRun);
+      const red = backRun && backRun.outcome !== 'passed' ? backRun : before;
+      return counts && after && red ? [[after, red] as const] : [];
+    }),
+  );
+}
+
+/** A changed file of code that the tests may run, and that is in an unknown language or is made by a build. */
+function unstubbable({ edits, ledger }: CommitFacts, tests: readonly Sighting[]): string | undefined {
+  const traces = tests.flatMap(({ file }) => ledger.outcomes.files.get(file)?.unit.trace ?? []);
+  return edits.files.find(({ path, kind, after }) =>
+    kind === 'source'
+      ? after && !languageOf(path) && traces.some((trace) => mayUse(trace, path))
+      : kind === 'exempt' && isCode(path) && traces.some(({ loads }) => loads.includes(path)),
+  )?.path;
+}

@@ -1,0 +1,77 @@
+import type { Sighting } from '../../audit/ledger/types.ts';
+import { outcomeOf } from '../../audit/probes/outcome-of.ts';
+import type { Tree } from '../../git/tree.ts';
+import type { Replay } from '../../replay/replay.ts';
+import type { Filling } from '../../syntax/faults.ts';
+import { unique } from '../../system/collections.ts';
+import { runFaulty } from '../faulty-run.ts';
+import type { SourceFunction } from '../functions.ts';
+import { asksOnlyExistence } from './checks.ts';
+import { stubbedFiles } from './stub-tree.ts';
+
+export interface Hollow<T extends Sighting = Sighting> {
+  readonly test: T;
+  /** `both`: it passes whatever the functions do. `junk`: it needs a value, and asks only that there is one. */
+  readonly passes: 'both' | 'junk';
+  /** Its outcomes with the stubs in. */
+  readonly runs: readonly Sighting[];
+}
+
+export interface StubRun<T extends Sighting = Sighting> {
+  readonly hollow: readonly Hollow<T>[];
+  /** Why nothing could be learnt of some of the tests, as a sentence. */
+  readonly unchecked: string | undefined;
+}
+
+/**
+ * The stub-run: which of `tests`, which pass on `tree`, do not need `functions` to work. For all of a file, give it
+ * `outermost(await functionsIn(tree, file))`; `observe` gives the tests of a file.
+ */
+export async function hollowTests<T extends Sighting>(
+  replay: Replay,
+  tree: Tree,
+  functions: readonly SourceFunction[],
+  tests: readonly T[],
+): Promise<StubRun<T>> {
+  // Few tests pass the junk, so the empty stub seldom has to run.
+  const junk = await runOnStubs(replay, tree, functions, tests, 'junk');
+  const suspects = [...junk.seen].filter(([, { outcome }]) => outcome === 'passed');
+  const nothing = await runOnStubs(
+    replay,
+    tree,
+    functions,
+    suspects.map(([test]) => test),
+    'nothing',
+  );
+  const hollow = suspects.flatMap(([test, onJunk]): Hollow<T>[] => {
+    const onNothing = nothing.seen.get(test);
+    if (onNothing?.outcome === 'passed') return [{ test, passes: 'both', runs: [onJunk, onNothing] }];
+    const checks = test.case?.checks ?? [];
+    return checks.length > 0 && checks.every(asksOnlyExistence) ? [{ test, passes: 'junk', runs: [onJunk] }] : [];
+  });
+  return { hollow, unchecked: junk.unchecked ?? nothing.unchecked };
+}
+
+async function runOnStubs<T extends Sighting>(
+  replay: Replay,
+  tree: Tree,
+  functions: readonly SourceFunction[],
+  tests: readonly T[],
+  filling: Filling,
+): Promise<{ seen: Map<T, Sighting>; unchecked?: string | undefined }> {
+  const seen = new Map<T, Sighting>();
+  if (tests.length === 0 || functions.length === 0) return { seen };
+  const paths = unique(functions.map(({ file }) => file)).join(', ');
+  const asked = tests.flatMap((test) => test.case?.checks ?? []).filter(({ strength }) => strength === 'existence');
+  const stubbed = await stubbedFiles(tree, functions, filling, asked);
+  if (!stubbed) return { seen, unchecked: `No stub could be written for the functions in ${paths}.` };
+
+  // A marked red runs only on the tree that has its marker off.
+  const sound = tests.find(({ marked }) => marked)?.tree ?? tree;
+  const { units } = await replay.outcomes(sound, { files: tests.map(({ file }) => file) });
+  const outcomes = await runFaulty(replay, sound.with(stubbed), units);
+  if (typeof outcomes === 'string') return { seen, unchecked: `With stubs in ${paths}, the tests did not finish.` };
+  for (const test of tests) seen.set(test, outcomeOf(outcomes, test));
+  const loaded = [...seen.values()].every(({ outcome }) => outcome !== 'hidden');
+  return { seen, unchecked: loaded ? undefined : `With stubs in ${paths}, the tests did not compile or load.` };
+}
