@@ -70,3 +70,8 @@ export interface Move extends Transition {
 export function has<K extends 'before' | 'after'>(side: K): (move: Move) => move is Move & Record<K, Test> {
   return (move): move is Move & Record<K, Test> => move[side] !== undefined;
 }
+
+/** Whether a commit changes what the source does. A red's stubs do not count. */
+export function changesSource({ acts, edits }: CommitFacts): boolean {
+  return acts === 'red' ? edits.source.beyondStubs.length > 0 : edits.source.behaviour;
+}

@@ -1,3 +1,4 @@
+import type { Span } from '../syntax/types.ts';
 import type { Edits } from './commits/edits.ts';
 import type { Move } from './facts.ts';
 
@@ -15,10 +16,7 @@ export async function diffOfTest(edits: Edits, move: Move | undefined): Promise<
   ]);
 
   const [spanBefore, spanAfter] = [move?.before?.case?.span, move?.after?.case?.span];
-  const [testBefore, testAfter] = [
-    spanBefore ? before.slice(...spanBefore) : '',
-    spanAfter ? after.slice(...spanAfter) : '',
-  ];
+  const [testBefore, testAfter] = [linesOf(before, spanBefore), linesOf(after, spanAfter)];
   const inTest = changed && spanBefore && testBefore !== testAfter;
   const { structuredPatch } = await import('diff');
   const [a, b] = inTest ? [testBefore, testAfter] : [before, after];
@@ -28,4 +26,8 @@ export async function diffOfTest(edits: Edits, move: Move | undefined): Promise<
   });
   const lines = patch?.hunks.flatMap((hunk) => [`@@ ${later ?? earlier} @@`, ...hunk.lines]) ?? [];
   return lines.length === 0 ? undefined : lines.slice(0, LINE_LIMIT).join('\n');
+}
+
+function linesOf(text: string, span: Span | undefined): string {
+  return span ? text.slice(text.lastIndexOf('\n', span[0]) + 1, `${text}\n`.indexOf('\n', span[1])) : '';
 }

@@ -86,12 +86,13 @@ export async function recordFacts(
       parents: [first, ...others],
     } = revision;
     const isMerge = others.length > 0;
-    const before = await treeBefore(repository, revision);
+    const { before, whole } = await treeBefore(repository, revision);
     const ledgerBefore = isMerge
       ? await blend(
           replay,
           [await ledgerOf(first), ...(await Promise.all(others.map(ledgerOf)))],
           await outcomesOf({ sha, tree: before }),
+          whole,
         )
       : await ledgerOf(first);
     const outcomes = await outcomesOf(revision);

@@ -5,13 +5,15 @@ import { lendObjects } from '../git/extract.ts';
 import type { Repository } from '../git/repository.ts';
 import type { Change, Entry, Tree } from '../git/tree.ts';
 import { runnerNamed } from '../runners/index.ts';
-import type { Host, Listing, Project, RunRequest, Session, Trace, UnitResult, Workspace } from '../runners/types.ts';
+import { offerManager } from '../runners/javascript/dependencies/build.ts';
+import { scriptEnv } from '../runners/javascript/environment.ts';
+import type { Host, Project, RunRequest, Session, UnitResult, Workspace } from '../runners/types.ts';
 import { TddError } from '../system/errors.ts';
 import { type Command, type Exit, run } from '../system/process.ts';
 import { createScratch, type Scratch } from '../system/scratch.ts';
 import { shellLine } from '../system/text.ts';
+import { type Built, type BuiltListing, readBuilt, withRebuilt } from './built.ts';
 import { Checkout } from './checkout.ts';
-import { foldersOf } from './paths.ts';
 
 export interface LaneSetup {
   repository: Repository;
@@ -33,8 +35,7 @@ export class Lane {
   private readonly sessions = new Map<string, { session: Session; unheard: Change[] }>();
   /** The tree that is laid, until something has run on it. */
   private pristine: Tree | undefined;
-  /** What builds wrote into the checkout. */
-  private generated = new Set<string>();
+  private built: Built = {};
   private head: Promise<string | undefined> | undefined;
 
   constructor(setup: LaneSetup) {
@@ -54,17 +55,17 @@ export class Lane {
     fs.mkdirSync(this.workspace.temp);
   }
 
-  list(tree: Tree, projects: readonly Project[], project: Project): Promise<Listing> {
-    return this.withSession(tree, projects, project, async (session) => {
-      const listing = await session.list();
-      return { ...listing, trace: this.widen(listing.trace) };
-    });
+  list(tree: Tree, projects: readonly Project[], project: Project): Promise<BuiltListing> {
+    return this.withSession(tree, projects, project, async (session) => ({
+      ...(await session.list()),
+      built: this.built,
+    }));
   }
 
   run(tree: Tree, projects: readonly Project[], project: Project, request: RunRequest): Promise<UnitResult[]> {
     return this.withSession(tree, projects, project, async (session) => {
       this.pristine = undefined;
-      return (await session.run(request)).map((result) => ({ ...result, trace: this.widen(result.trace) }));
+      return session.run(request);
     });
   }
 
@@ -94,9 +95,7 @@ export class Lane {
     const key = JSON.stringify(project);
     try {
       const warm = this.sessions.get(key);
-      // A runner cannot know which of its modules a build has replaced.
-      const usable = warm && this.generated.size === 0 && (await warm.session.update(warm.unheard.splice(0)));
-      if (usable) return await use(warm.session);
+      if (warm && (await warm.session.update(warm.unheard.splice(0)))) return await use(warm.session);
       await this.endSession(key);
       const session = await runnerNamed(project.runner).start(project, this.workspace);
       this.sessions.set(key, { session, unheard: [] });
@@ -118,15 +117,21 @@ export class Lane {
       fs.mkdirSync(folder);
     }
     const current = new Set(projects.map((project) => JSON.stringify(project)));
-    for (const [key, warm] of this.sessions) {
-      if (current.has(key)) warm.unheard = warm.unheard.concat(changes);
-      else await this.endSession(key);
+    const warm = [...this.sessions].filter(([key]) => current.has(key));
+    for (const key of this.sessions.keys()) if (!current.has(key)) await this.endSession(key);
+    try {
+      for (const project of projects) await runnerNamed(project.runner).provide(project, this.workspace);
+      if (policy.prepare !== undefined) await this.prepare(policy.prepare);
+    } catch (error) {
+      // They would never hear of these changes.
+      await Promise.all(warm.map(([key]) => this.endSession(key)));
+      throw error;
     }
 
-    for (const project of projects) await runnerNamed(project.runner).provide(project, this.workspace);
-    if (policy.prepare !== undefined) await this.prepare(policy.prepare);
-    this.generated = new Set(this.checkout.strays());
-    this.pristine = tree;
+    const built = readBuilt(this.checkout.root, this.checkout.strays());
+    const all = withRebuilt(changes, this.built, built);
+    for (const [, session] of warm) session.unheard = session.unheard.concat(all);
+    [this.built, this.pristine] = [built, tree];
   }
 
   private async prepare(command: Command): Promise<void> {
@@ -140,26 +145,17 @@ export class Lane {
   }
 
   private async runCommand(command: Command, dir: string): Promise<Executed> {
-    const { root, env, timeouts } = this.workspace;
+    const { root, timeouts } = this.workspace;
     const cwd = path.join(root, dir);
-    const programs = [cwd, root].map((folder) => path.join(folder, 'node_modules', '.bin'));
-    const PATH = [...programs, env['PATH']].join(path.delimiter);
-    const result = await run(command, { cwd, env: { ...env, PATH, NO_COLOR: '1' }, timeoutSeconds: timeouts.run });
+    await offerManager(dir, describeCommand(command), this.workspace);
+    const env = { ...scriptEnv(dir, 'test', this.workspace), NO_COLOR: '1' };
+    const result = await run(command, { cwd, env, timeoutSeconds: timeouts.run });
     const output = result.output
       .replaceAll(`${root}/`, '')
       .replaceAll(root, '.')
       .replaceAll(this.scratch.path, '…')
       .replaceAll(`${this.setup.repository.root}/`, '');
     return { ...result, output };
-  }
-
-  /** What a build wrote may come from any file, and coverage cannot see the source behind it. */
-  private widen(trace: Trace): Trace {
-    if (this.generated.size === 0) return trace;
-    const isGenerated = (file: string): boolean => [file, ...foldersOf(file)].some((part) => this.generated.has(part));
-    return [trace.loads, trace.reads, trace.lists].flat().some(isGenerated)
-      ? { ...trace, beyond: 'subprocess' }
-      : trace;
   }
 
   private async endSession(key: string): Promise<void> {

@@ -11,13 +11,15 @@ import { version } from '../system/package.ts';
 import type { Command } from '../system/process.ts';
 import { affectedFiles } from './affected.ts';
 import { Cache } from './cache.ts';
+import type { SuiteContext } from './context.ts';
 import { readCopies } from './copies.ts';
 import { policyEnv, testEnv } from './environment.ts';
 import type { Executed, LaneSetup } from './lane.ts';
 import { Lanes } from './lanes.ts';
+import { unlessTestless } from './listing.ts';
 import { gather, type Outcomes, type Query, type UnitOutcome } from './outcomes.ts';
 import { projectsOf } from './projects.ts';
-import { Suite, type SuiteContext } from './suite.ts';
+import { Suite } from './suite.ts';
 
 export interface ReplayOptions {
   /** Reuse a result only for the very same tree. */
@@ -141,7 +143,9 @@ export class Replay {
   private results(tree: Tree, wanted: (unit: Unit) => boolean, query: Query): Promise<UnitOutcome[]> {
     return this.eachSuite(tree, async (suite) => {
       const units = (await suite.listing(tree)).units.filter(wanted).map(({ id }) => id);
-      return suite.results(tree, units, query);
+      // A command that cannot list its tests finds out only by running that there are none.
+      const results = suite.results(tree, units, query);
+      return suite.project.runner === 'command' ? unlessTestless(results, suite.project, tree, []) : results;
     });
   }
 

@@ -4,32 +4,39 @@ import type { Tree } from '../../git/tree.ts';
 import { isCode } from '../../replay/paths.ts';
 import type { Revision } from './revision.ts';
 
+/** What it may take to put two sides together. */
+const JOINERS = ['&&', '||', '+', '=', 'and', 'or', 'else', 'return', 'const', 'let'];
 const HUNK = /^<{7} .*\n[^]*?^>{7} .*\n?/gm;
 
 /**
  * The tree that a commit is judged against: its parent's, or for a merge the automatic one.
- * Resolving a conflict from what its two sides hold adds nothing. Any other resolution counts as the merge's own edit.
+ * Resolving a conflict from what its two sides hold adds nothing. Any other resolution counts as the merge's own edit:
+ * the tree then holds only the first parent's side of that file, and is not `whole`.
  */
-export async function treeBefore(repository: Repository, { parents, tree }: Revision): Promise<Tree> {
-  if (parents.length === 1) return parents[0].tree;
+export async function treeBefore(
+  repository: Repository,
+  { parents, tree }: Revision,
+): Promise<{ before: Tree; whole: boolean }> {
+  if (parents.length === 1) return { before: parents[0].tree, whole: true };
   const automatic = await automaticMerge(
     repository,
     parents.flatMap(({ sha }) => sha ?? []),
     tree,
   );
-  let before = automatic.tree;
+  let [before, whole] = [automatic.tree, true];
   for (const file of automatic.conflicts) {
     const [conflicted = '', resolved] = await Promise.all([automatic.tree.text(file), tree.text(file)]);
     const addsNothing = !isCode(file) || resolved === undefined || isDrawnFrom(conflicted, resolved);
     before = before.withFrom(addsNothing ? tree : parents[0].tree, [file]);
+    whole &&= addsNothing;
   }
-  return before;
+  return { before, whole };
 }
 
 /** The code around the hunks is kept, and what replaces each hunk uses no name, value or operator that the file lacks. */
 function isDrawnFrom(conflicted: string, resolved: string): boolean {
   const words = (text: string): string[] => text.match(/[\p{L}\d_$]+|[-+*/%<>=!&|?^~]+/gu) ?? [];
-  const available = new Set(words(conflicted));
+  const available = new Set([...words(conflicted), ...JOINERS]);
   if (!words(resolved).every((word) => available.has(word))) return false;
 
   const text = ` ${words(resolved).join(' ')} `;

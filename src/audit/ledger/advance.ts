@@ -130,12 +130,14 @@ function blameHiding(transitions: Transition[], commit: Circumstances, outcomes:
 }
 
 /** Notes, for each test that stays open, whether source changed under it. */
-function age(transitions: Transition[], commit: Circumstances, { after: tree }: Edits): Transition[] {
+function age(transitions: Transition[], commit: Circumstances, { after: tree, source }: Edits): Transition[] {
   const redFiles = new Set(transitions.filter(({ event }) => event === 'opened').map(({ after }) => after?.file));
+  // Only a red may bring stubs. Elsewhere, returning a constant is an attempt at a green.
+  const changesSource = redFiles.size > 0 ? commit.changesCode : source.behaviour;
   return transitions.map((one) => {
     const { before, after } = one;
     if (!before?.open || !after?.open || after.open.commit === commit.sha) return one;
-    const sourceChanged = after.open.sourceChanged || commit.changesCode;
+    const sourceChanged = after.open.sourceChanged || changesSource;
     const fileAtRed = redFiles.has(after.file) ? tree.entry(after.file)?.oid : after.open.fileAtRed;
     const open = { ...after.open, sourceChanged, fileAtRed, source: sourceChanged ? after.open.source : tree };
     return { ...one, after: { ...after, open } };

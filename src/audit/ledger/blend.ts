@@ -16,6 +16,7 @@ export async function blend(
   replay: Replay,
   parents: readonly [Ledger, ...Ledger[]],
   outcomes: Outcomes,
+  whole: boolean,
 ): Promise<Ledger> {
   const files = unique(parents.flatMap((parent) => [...touchedFiles(parent, outcomes), ...parent.files.keys()]));
   const pairs = (await Promise.all(parents.map((parent) => pairFiles(replay, parent, outcomes, files)))).flat();
@@ -31,6 +32,8 @@ export async function blend(
       if (!before)
         return [{ ...firstSeen(after, 'merge'), open: isFailing(after) ? opening('base', null, after) : undefined }];
       const test = seenAgain(before, after);
+      // It fails only because one side of a conflict was left out, so making it pass earns nothing.
+      if (!whole && !before.open) return [{ ...test, outcome: before.outcome, lastSeen: before.lastSeen }];
       return [isFailing(after) ? { ...test, lastSeen: before.lastSeen } : { ...test, open: undefined }];
     },
   );

@@ -46,9 +46,12 @@ export function sight(tree: Tree, { file, tests, failure }: FileResult, outline:
     const outcome = source?.marker === 'expected-failure' ? 'skipped' : test.status;
     return see(test.name, { case: source, outcome, failure: test.failure });
   });
-  if (!failure) return reported;
-
   const seen = new Set(bound.values());
+  // Some runners say nothing of the tests in a skipped suite.
+  const skipped = cases.filter((source) => !seen.has(source) && source.marker === 'skip');
+  if (!failure)
+    return [...reported, ...skipped.map((source) => see(source.name, { case: source, outcome: 'skipped' }))];
+
   const hidden = cases
     .filter((source) => !seen.has(source) && source.body.length > 0)
     .map((source) => see(source.name, { case: source, outcome: 'hidden', failure }));

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import type { Tree } from '../../git/tree.ts';
 import type { Replay } from '../../replay/replay.ts';
 import { outlineOf } from '../../syntax/index.ts';
@@ -8,7 +9,7 @@ import { manifestOf } from '../commits/kinds.ts';
 import { unmarked } from '../ledger/marks.ts';
 import { isFailing } from '../ledger/observe.ts';
 import type { Sighting, Test, Transition } from '../ledger/types.ts';
-import { type Changed, graft } from './graft.ts';
+import { graft } from './graft.ts';
 import { followSource, type Renames } from './mapping.ts';
 import { outcomeOf } from './outcome-of.ts';
 
@@ -26,7 +27,9 @@ export function crossRun(
   moves: readonly Transition[],
 ): Promise<Map<Transition, Sighting>> {
   const subjects = moves.flatMap((move) => (move.before ? { move, test: move.before, other: move.after } : []));
-  const mapping = edits.source.moved || edits.source.renamed.size > 0 ? edits.source.renamed : undefined;
+  const { renamed, moved } = edits.source;
+  // A test that passed before imported the right thing, so any new import of its follows the source.
+  const mapping = moved || renamed.size > 0 || subjects.some(({ test }) => !test.open) ? renamed : undefined;
   return runAcross(
     replay,
     { tests: edits.before, source: edits.after, model: edits.after, changed: edits, mapping },
@@ -79,7 +82,7 @@ interface Crossing {
   source: Tree;
   /** A tree whose tests fit `source`. */
   model: Tree;
-  changed: Changed;
+  changed: Edits;
   /** Where the source was renamed or moved between the two. */
   mapping: Renames | undefined;
 }
@@ -108,7 +111,9 @@ async function runAcross(
       return run(await graft(tests, source, withoutHarness), subjects);
     }),
   );
-  const failed = subjects.filter(({ move }) => isFailing(results.get(move) as Sighting));
+  const unexplained = (seen: Sighting): boolean =>
+    isFailing(seen) && (seen.failure?.kind !== 'assertion' || mapping?.size !== 0 || changed.source.moved);
+  const failed = subjects.filter(({ move }) => unexplained(results.get(move) as Sighting));
   if (!mapping || failed.length === 0) return results;
 
   const counterparts = await counterpartsOf(crossing, subjects);
@@ -138,7 +143,8 @@ async function counterpartsOf(
   for (const file of files) {
     if (!(await outlineOf(tests, file))) continue;
     const elsewhere = sides.find((pair) => pair.includes(file))?.find((path) => path !== undefined && path !== file);
-    counterparts.set(file, model.has(file) ? file : (elsewhere ?? file));
+    const namesake = files.find((other) => model.has(other) && !tests.has(other) && basename(other) === basename(file));
+    counterparts.set(file, model.has(file) ? file : (elsewhere ?? namesake ?? file));
   }
   return counterparts;
 }

@@ -16,6 +16,6 @@ export const rule: Rule = {
         commit,
         tests: commit.derived,
         basis: commit.derived,
-        message: `This commit holds both ${these(commit.derived)} and the code that makes ${agree(commit.derived, 'it', 'them')} pass, so no red is on record.`,
+        message: `This commit holds ${these(commit.derived)} together with the code that makes ${agree(commit.derived, 'it', 'them')} pass, so no red is on record.`,
       })),
 };

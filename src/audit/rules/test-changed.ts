@@ -1,6 +1,6 @@
 import { groupBy } from '../../system/collections.ts';
 import { count } from '../../system/text.ts';
-import type { CommitFacts, Move, Trail } from '../facts.ts';
+import { changesSource, type CommitFacts, type Move, type Trail } from '../facts.ts';
 import { isFailing } from '../ledger/observe.ts';
 import type { Sighting } from '../ledger/types.ts';
 import { failingAtHead } from '../probes/head-run.ts';
@@ -15,6 +15,7 @@ const CASES = {
   crossRun: ['changes source and edits % or what it relies on. The earlier version fails on the new source'],
   dropped: ['changes source, and drops or loosens a check in %'],
   bent: ['makes % pass by editing the test or what it relies on, after source changed while it was open'],
+  rigged: ['makes % pass with no change to the source, by editing the test or what it relies on'],
   laundered: ['weakens or deletes %. The earlier version fails at the head'],
   strict: ['closes % in a file that has changed since its red, which strict mode does not allow'],
   slip: ['mends a slip in %, which asks the same as before and still fails without the green', REVIEW],
@@ -76,22 +77,19 @@ function caseOf(move: Move, commit: CommitFacts, trail: Trail): Case | undefined
   const { event, before, after, crossRun, backRun, dropped } = move;
   // A red that did not parse is a broken red, and has no meaning to keep.
   if (!before || !after || after.flaky || event === 'disabled' || before.failure?.kind === 'syntax') return undefined;
-  const { behaviour, beyondStubs } = commit.edits.source;
-  const changesSource = commit.acts === 'red' ? beyondStubs.length > 0 : behaviour;
 
   const edited = before.open?.cause === 'red' && commit.tree.entry(after.file)?.oid !== before.open.fileAtRed;
   if (trail.policy.strict && event === 'fixed' && edited && !commit.edits.inline.includes(after.file)) return 'strict';
-  if (move.slip && dropped.length === 0) return 'slip';
+  if (move.slip) return 'slip';
   if (move.bent) {
+    if (!backRun) return isRigged(move, commit) ? 'rigged' : undefined;
     // A stale test from the base may be brought up to date, where that owes nothing to the branch's source.
-    if (
-      !backRun ||
-      (before.open?.cause !== 'red' && before.open?.cause !== 'regression' && backRun.outcome === 'passed')
-    )
+    if (before.open?.cause !== 'red' && before.open?.cause !== 'regression' && backRun.outcome === 'passed')
       return undefined;
-    return changesSource ? 'crossRun' : 'bent';
+    return changesSource(commit) ? 'crossRun' : 'bent';
   }
-  if (!changesSource) return commit.opened.length > 0 && !after.open && dropped.length > 0 ? 'retired' : undefined;
+  if (!changesSource(commit))
+    return commit.opened.length > 0 && !after.open && dropped.length > 0 ? 'retired' : undefined;
 
   const fails = crossRun !== undefined && isFailing(crossRun);
   if (!fails && (dropped.length === 0 || event === 'regressed')) return undefined;
@@ -99,6 +97,11 @@ function caseOf(move: Move, commit: CommitFacts, trail: Trail): Case | undefined
   const squashes = trail.levels['combined-commit'] !== 'error';
   if (squashes && !before.open && backRun && isFailing(backRun)) return 'respecified';
   return fails ? 'crossRun' : 'dropped';
+}
+
+/** A red may be rewritten before any source changes. Offering that as a green, or doing it from the harness, is not that. */
+function isRigged({ before, edited }: Move, { claim }: CommitFacts): boolean {
+  return before?.open?.cause === 'red' && (claim === 'green' || (!edited && before.failure?.kind === 'assertion'));
 }
 
 function toFault({ commit, kind, moves, failures, diff }: Found): Fault {

@@ -1,5 +1,5 @@
 import { groupBy } from '../../system/collections.ts';
-import { type CommitFacts, has, type Move } from '../facts.ts';
+import { changesSource, type CommitFacts, has, type Move } from '../facts.ts';
 import type { Sighting } from '../ledger/types.ts';
 import { failingAtHead } from '../probes/head-run.ts';
 import { lostItsSubject } from '../probes/subject.ts';
@@ -49,7 +49,6 @@ function caseOf(move: Move, commit: CommitFacts): keyof typeof CASES {
   // An older test that an open red hides fails for the red's reason, not its own.
   const hiddenByRed = before?.outcome === 'hidden' && !before.open && !commit.edits.source.behaviour;
   if (crossRun.outcome === 'passed' || hiddenByRed) return 'passing';
-  if (before?.open?.cause === 'red' && !before.open.sourceChanged && commit.edits.source.beyondStubs.length === 0)
-    return 'withdrawn';
+  if (before?.open?.cause === 'red' && !before.open.sourceChanged && !changesSource(commit)) return 'withdrawn';
   return lostItsSubject(move, commit) ? 'retired' : 'failing';
 }

@@ -84,7 +84,10 @@ export function renderDiff(diff: string): string {
 
 function renderVerdict({ verdict, commits, findings, review, policy, stats }: Report): string {
   const amount = (severity: string): number => findings.filter((finding) => finding.severity === severity).length;
-  const proven = new Set(commits.flatMap(({ closed, derived }) => [...closed, ...derived])).size;
+  const faulty = new Set(findings.filter(({ severity }) => severity === 'error').map(({ commit }) => commit));
+  const proven = new Set(
+    commits.filter(({ sha }) => !faulty.has(sha)).flatMap(({ closed, derived }) => [...closed, ...derived]),
+  ).size;
   const facts = [
     count(commits.length, 'commit'),
     `${count(proven, 'test')} from red to green`,

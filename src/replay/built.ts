@@ -1,0 +1,54 @@
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Change, Entry } from '../git/tree.ts';
+import type { Listing, Trace } from '../runners/types.ts';
+import { unique } from '../system/collections.ts';
+import { digest } from '../system/digest.ts';
+import { foldersOf, isCode } from './paths.ts';
+import { mayUse } from './selection.ts';
+
+// What `pretest`, `prepare` and the like write into a checkout. It may come from any file, so only running the build
+// on a tree shows what it is there; results then depend on its content, as they do on the tree's own files.
+
+/** A hash of each file that a build wrote, by path. */
+export type Built = Readonly<Record<string, string>>;
+
+export interface BuiltListing extends Listing {
+  readonly built: Built;
+}
+
+export function readBuilt(root: string, outermost: readonly string[]): Built {
+  const hashes = (file: string): [string, string][] => {
+    const place = path.join(root, file);
+    const stats = fs.lstatSync(place);
+    if (stats.isDirectory()) return fs.readdirSync(place).flatMap((name) => hashes(`${file}/${name}`));
+    const content = stats.isFile() ? fs.readFileSync(place) : stats.isSymbolicLink() ? fs.readlinkSync(place) : '';
+    // Source maps and the like name the checkout, which differs from one to the next.
+    return [[file, createHash('sha1').update(content.toString('latin1').replaceAll(root, '')).digest('hex')]];
+  };
+  return Object.fromEntries(outermost.flatMap(hashes));
+}
+
+/** The changes to a checkout, in which clearing a build's files and writing them again counts only where they differ. */
+export function withRebuilt(changes: readonly Change[], earlier: Built, later: Built): Change[] {
+  const cleared = new Set(Object.keys(earlier).flatMap((file) => [file, ...foldersOf(file)]));
+  const entry = (oid: string | undefined): Entry | undefined => (oid === undefined ? undefined : { mode: 'file', oid });
+  const rebuilt = unique([...Object.keys(earlier), ...Object.keys(later)])
+    .filter((file) => earlier[file] !== later[file])
+    .map((file) => ({ path: file, before: entry(earlier[file]), after: entry(later[file]) }));
+  return [...changes.filter((change) => change.after ?? !cleared.has(change.path)), ...rebuilt];
+}
+
+/** A name for the built files that a run used. */
+export function builtInputs(trace: Trace, built: Built): string {
+  const used = Object.entries(built).filter(
+    ([file]) => mayUse(trace, file) || (trace.beyond === 'data' && !isCode(file)),
+  );
+  return used.length === 0 ? '' : digest(used.sort());
+}
+
+/** Coverage cannot see the source behind built code, just as it cannot see into a subprocess. */
+export function behindBuild(trace: Trace, built: Built): Trace {
+  return trace.loads.some((file) => Object.hasOwn(built, file)) ? { ...trace, beyond: 'subprocess' } : trace;
+}
