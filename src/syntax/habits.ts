@@ -61,6 +61,8 @@ export interface Sign {
 export interface CaseShape {
   /** The node's type, as `if_statement`. */
   readonly type: string;
+  /** The type that its parent must have, if any. */
+  readonly within?: string;
   /** The condition, pattern or key. */
   readonly when: string | number;
   /** The result. Without it, all that follows `when`. */

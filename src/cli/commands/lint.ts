@@ -1,0 +1,30 @@
+import { renderLint } from '../../quality/lint/text.ts';
+import { lintWorkingTree } from '../../quality/lint/working.ts';
+import { type CliCommand, oneOf } from '../command.ts';
+
+interface Flags {
+  format?: string;
+  base?: string;
+  config?: string;
+  all?: boolean;
+  strict?: boolean;
+}
+
+export const command: CliCommand<Flags> = {
+  operands: '[...paths]',
+  summary: 'Find weak tests, without running them',
+  flags: {
+    '--format <format>': 'text, json',
+    '--base <ref>': 'The branch whose problems are inherited (default: the default branch)',
+    '--config <file>': "A policy to use in place of the base's",
+    '--all': 'List inherited problems too',
+    '--strict': 'Fail on any new problem, warnings included',
+  },
+
+  async run(paths, { format, base, config, all = false, strict = false }) {
+    const asJson = oneOf('--format', format, ['text', 'json']) === 'json';
+    const report = await lintWorkingTree({ cwd: process.cwd(), paths, base, config });
+    console.log(asJson ? JSON.stringify(report, null, 2) : renderLint(report, all || paths.length > 0));
+    return report.problems.some(({ inherited, severity }) => !inherited && (strict || severity === 'error')) ? 1 : 0;
+  },
+};

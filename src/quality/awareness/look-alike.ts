@@ -1,0 +1,19 @@
+import { posix } from 'node:path';
+import { manifestOf } from '../../audit/commits/kinds.ts';
+import type { Tree } from '../../git/tree.ts';
+import { belongsToTests, foldersOf, isTestName } from '../../replay/paths.ts';
+import { outlineOf } from '../../syntax/index.ts';
+
+/** A product may be about tests: `src/ab-test.js`, or `src/exams/tests/` with no test in it. */
+export async function onlyLooksLikeTest(tree: Tree, file: string): Promise<boolean> {
+  if ((await outlineOf(tree, file))?.tests.length) return false;
+  const folder = foldersOf(file).findLast((one) => belongsToTests(`${one}/`));
+  if (folder === undefined) return isTestName(file) && !/\.(?:test|spec)\./.test(file);
+  const isAtRoot = posix.dirname(folder) === projectOf(tree, folder);
+  return /(?:^|\/)tests?$/i.test(folder) && !isAtRoot && !tree.paths(folder).some(isTestName);
+}
+
+/** The nearest folder above a path that has a manifest. */
+export function projectOf(tree: Tree, path: string): string {
+  return foldersOf(path).find((folder) => tree.list(folder).some((name) => manifestOf(name))) ?? '.';
+}

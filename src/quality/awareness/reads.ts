@@ -1,0 +1,26 @@
+import { posix } from 'node:path';
+import { belongsToTests, foldersOf, isTestName } from '../../replay/paths.ts';
+import { literally } from '../../syntax/kit/names.ts';
+import type { Surroundings } from './ties.ts';
+
+/**
+ * The files that a path in `file` stands for. One that is spelled out is looked up from the file's folder and each above
+ * it. One with unknown parts may belong to another project that this one works on, so it must be seen in a trace.
+ */
+export function filesRead(path: string, file: string, { tree, traced }: Surroundings): readonly string[] {
+  const fromFile = /^\.\.?\//.test(path);
+  const rest = path.replace(/^(?:\*?\/)+/, '');
+  const places = foldersOf(file).map((folder) => posix.join(folder, rest).replace(/\/$/, ''));
+  const exact = places.find((place) => tree.has(place));
+  if (exact !== undefined && (rest === path || traced.includes(exact))) {
+    return rest === path || belongsToTests(rest) ? [exact] : [];
+  }
+  // Only the part that is written out can show that tests are meant.
+  if (!belongsToTests(`${rest}/`) && !isTestName(rest.replaceAll('*', 'x'))) return [];
+  const patterns = (fromFile ? places.slice(0, 1) : places).map(
+    (place) => new RegExp(`^${place.split('*').map(literally).join('.*')}(?:$|[./])`),
+  );
+  // Every trace holds the test file that was run, whoever else read it.
+  const candidates = fromFile ? tree.paths() : traced.filter((one) => !isTestName(one) && tree.has(one));
+  return candidates.filter((one) => patterns.some((pattern) => pattern.test(one))).slice(0, 1);
+}

@@ -1,0 +1,72 @@
+import type { CommitFacts, Trail } from '../../audit/facts.ts';
+import type { Test } from '../../audit/ledger/types.ts';
+import type { RuleId } from '../../audit/rule-ids.ts';
+import type { Fault } from '../../audit/rule.ts';
+import { capitalised, these } from '../../audit/wording.ts';
+import { groupBy, remember, unique } from '../../system/collections.ts';
+import { count } from '../../system/text.ts';
+import { flawsIn } from './flaws.ts';
+import { type Flaw, identityOf, meaningOf } from './problem.ts';
+
+/** A flaw at the head, with the commit that added its test. */
+export interface AddedFlaw extends Flaw {
+  readonly commit: CommitFacts;
+  readonly file: string;
+  readonly added: Test | undefined;
+}
+
+const known = new WeakMap<Trail, Promise<AddedFlaw[]>>();
+
+/** The flaws of the tests that the range adds, as they are at the head. The lint rules share one reading. */
+export function addedFlaws(trail: Trail): Promise<AddedFlaw[]> {
+  return remember(known, trail, async () => {
+    const addedBy = new Map<string, CommitFacts>();
+    for (const commit of trail.commits) {
+      for (const { before, after } of commit.moves) {
+        if (!before && after && !commit.reverts && !addedBy.has(after.id)) addedBy.set(after.id, commit);
+      }
+    }
+    const inFiles = [...trail.head.ledger.files].map(([file, tests]) => {
+      const added = tests.flatMap((test) => {
+        const commit = addedBy.get(test.id);
+        return commit ? { test, commit } : [];
+      });
+      return flawsOfAdded(trail, file, added);
+    });
+    return (await Promise.all(inFiles)).flat();
+  });
+}
+
+/** One fault for each commit and kind of flaw, so that a report stays short. */
+export function faultsFor(rule: RuleId, flaws: readonly AddedFlaw[]): Fault[] {
+  const own = flaws.filter(({ kind }) => meaningOf(kind).rule === rule && !meaningOf(kind).lintOnly);
+  return [...groupBy(own, ({ commit, kind }) => `${commit.sha} ${kind}`).values()].flatMap(([first, ...others]) => {
+    if (!first) return [];
+    const { commit, file, line, kind, says, added } = first;
+    const tests = unique([first, ...others].flatMap((flaw) => flaw.added ?? []));
+    const more = others.length > 0 ? ` This commit adds ${count(others.length, 'more case')} of it.` : '';
+    const message = `${added ? capitalised(these([added])) : file} ${says}.${more}`;
+    return { commit, tests, file, line, message, remedy: meaningOf(kind).remedy };
+  });
+}
+
+async function flawsOfAdded(
+  { head, commits, policy }: Trail,
+  file: string,
+  added: readonly { test: Test; commit: CommitFacts }[],
+): Promise<AddedFlaw[]> {
+  const [first] = added.toSorted((a, b) => commits.indexOf(a.commit) - commits.indexOf(b.commit));
+  if (!first) return [];
+  const flaws = await flawsIn(head.tree, file, policy.antiCheat);
+  // A flaw in a hook or a helper belongs to no one test. It counts where the file did not have it before.
+  const before = flaws.some(({ test }) => !test)
+    ? await flawsIn(first.commit.edits.before, file, policy.antiCheat)
+    : [];
+  const inherited = new Set(before.map(identityOf));
+  return flaws.flatMap((flaw): AddedFlaw | AddedFlaw[] => {
+    if (!flaw.test)
+      return inherited.has(identityOf(flaw)) ? [] : { ...flaw, file, commit: first.commit, added: undefined };
+    const owner = added.find(({ test }) => test.case === flaw.test);
+    return owner ? { ...flaw, file, commit: owner.commit, added: owner.test } : [];
+  });
+}
