@@ -3,7 +3,7 @@ import { diffFile, type FileDiff, isCode, renamedName, type SourceFile } from '.
 import { onlyDeletesIn } from './deletions.ts';
 import { sameTokens } from './kit/tokens.ts';
 import { findRenames } from './renames.ts';
-import type { Declaration } from './types.ts';
+import type { Declaration, Outline } from './types.ts';
 
 export interface SourceChange {
   /** Anything changed but types, comments, formatting and the order of imports. */
@@ -24,11 +24,14 @@ export interface SourceChange {
 export function compareSource(files: readonly SourceFile[]): SourceChange {
   const diffs = files.map(diffFile);
   const behaviour = diffs.some((diff) => diff.changed);
-  const renamed = findRenames(diffs);
-  const declared = new Set(
-    diffs.flatMap(({ after }) => after.filter((one) => isCode(one) || one.exported).map(({ name }) => name)),
+  const named = files.map(({ path, before, after }) =>
+    diffFile({ path, before: withTypes(before), after: withTypes(after) }),
   );
-  const gone = unique(diffs.flatMap((diff) => diff.gone.filter(isCode).map(({ name }) => name)));
+  const renamed = findRenames(named);
+  const declared = new Set(
+    named.flatMap(({ after }) => after.filter((one) => isCode(one) || one.exported).map(({ name }) => name)),
+  );
+  const gone = unique(named.flatMap((diff) => diff.gone.filter(isCode).map(({ name }) => name)));
   const deleted = gone.filter((name) => name && !declared.has(name) && !declared.has(renamedName(name, renamed)));
   return {
     behaviour,
@@ -36,8 +39,12 @@ export function compareSource(files: readonly SourceFile[]): SourceChange {
     onlyDeletes: behaviour && onlyDeletesIn(diffs),
     deleted,
     renamed,
-    moved: hasMove(diffs, renamed),
+    moved: hasMove(named, renamed),
   };
+}
+
+function withTypes(outline: Outline | undefined): Outline | undefined {
+  return outline?.types ? { ...outline, declarations: [...outline.declarations, ...outline.types] } : outline;
 }
 
 function beyondStubs(diff: FileDiff): Declaration[] {

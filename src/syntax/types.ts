@@ -33,6 +33,10 @@ export interface Outline {
   readonly tests: readonly TestCase[];
   /** Where a source file keeps tests of its own, as a Rust test module does. Empty in a test file. */
   readonly inlineTests: readonly Span[];
+  /** For a language whose inline tests stand in several places: each of those, and each place where one could be put. */
+  readonly slots?: readonly Slot[];
+  /** Types that tests name and that the compiler checks. They change no behaviour, but are renamed and moved. */
+  readonly types?: readonly Declaration[];
   /** The file's top level and the members of its classes, less types and inline tests. Together, all of its code. */
   readonly declarations: readonly Declaration[];
   /** Every function at any depth outside inline tests, in the order in which they start. */
@@ -40,6 +44,12 @@ export interface Outline {
   readonly imports: readonly Import[];
   /** Every check in the file, in a test or not. */
   readonly checks: readonly Check[];
+}
+
+/** Inline tests, or an empty span where some could stand. `key` names the place alike in every version of the file. */
+export interface Slot {
+  readonly key: string;
+  readonly span: Span;
 }
 
 export interface TestCase {
