@@ -36,15 +36,23 @@ export async function readEdits(kinds: Kinds, before: Tree, after: Tree): Promis
     if (earlier !== later) inline.push(path);
   }
   const tests = await compare(before, after, testing);
-  const changesTesting = inline.length > 0 || tests.behaviour || tests.moved;
+  const changesInline = async (file: string): Promise<boolean> =>
+    (await meaningOfTests(before, file)) !== (await meaningOfTests(after, file));
+  const changesTesting =
+    tests.behaviour || tests.moved || (await Promise.all(inline.map(changesInline))).includes(true);
   return { before, after, files, source: await compare(before, after, source), testing, inline, changesTesting };
 }
 
 /** The text of the tests that a source file holds. */
-export async function inlineTestsOf(tree: Tree, file: string): Promise<string> {
+async function inlineTestsOf(tree: Tree, file: string): Promise<string> {
   const spans = (await outlineOf(tree, file))?.inlineTests ?? [];
   const text = spans.length > 0 ? ((await tree.text(file)) ?? '') : '';
   return spans.map((span) => text.slice(...span)).join('\n');
+}
+
+async function meaningOfTests(tree: Tree, file: string): Promise<string> {
+  const tests = (await outlineOf(tree, file))?.tests ?? [];
+  return JSON.stringify(tests.map(({ name, body, context, marker }) => [name, body, context, marker]));
 }
 
 /** Where there is no syntax to compare, any change but to white space is taken to change behaviour. */

@@ -1,7 +1,9 @@
 import type { FileEdit, Tree } from '../../git/tree.ts';
 import { outlineOf } from '../../syntax/index.ts';
 import { applyEdits } from '../../syntax/spans.ts';
-import { type Edits, inlineTestsOf } from '../commits/edits.ts';
+import type { Slot, TextEdit } from '../../syntax/types.ts';
+import { groupBy } from '../../system/collections.ts';
+import type { Edits } from '../commits/edits.ts';
 import { manifestOf } from '../commits/kinds.ts';
 
 export type Changed = Pick<Edits, 'testing' | 'inline'>;
@@ -19,20 +21,25 @@ export async function graft(tests: Tree, source: Tree, { testing, inline }: Chan
     edits.push([path, mixed ?? tests.entry(path)]);
   }
   for (const path of inline) {
-    const [text, outline, wanted] = await Promise.all([
-      source.text(path),
-      outlineOf(source, path),
-      inlineTestsOf(tests, path),
-    ]);
-    if (text === undefined || !outline) continue;
-    const spans = outline.inlineTests.length > 0 ? outline.inlineTests : [[text.length, text.length] as const];
-    edits.push([
-      path,
-      applyEdits(
-        text,
-        spans.map((span, index) => ({ span, text: index === 0 ? `\n${wanted}` : '' })),
-      ),
-    ]);
+    const [onto, from] = await Promise.all([slotsIn(source, path), slotsIn(tests, path)]);
+    if (!onto) continue;
+    const wanted = groupBy(from?.slots.filter(({ span }) => span[0] < span[1]) ?? [], ({ key }) => key);
+    // Each slot takes the test that has its turn, and the last of a place takes the rest.
+    const last = new Map(onto.slots.map((slot) => [slot.key, slot]));
+    const fill = (slot: Slot): TextEdit => {
+      const isFilled = slot.span[0] < slot.span[1];
+      const taken = wanted.get(slot.key)?.splice(0, last.get(slot.key) === slot ? Infinity : Number(isFilled)) ?? [];
+      const text = taken.map(({ span }) => from?.text.slice(...span)).join('\n');
+      return { span: slot.span, text: isFilled || text === '' ? text : `\n${text}\n` };
+    };
+    edits.push([path, applyEdits(onto.text, onto.slots.map(fill))]);
   }
   return source.with(edits);
+}
+
+async function slotsIn(tree: Tree, path: string): Promise<{ text: string; slots: readonly Slot[] } | undefined> {
+  const [text, outline] = await Promise.all([tree.text(path), outlineOf(tree, path)]);
+  if (text === undefined || !outline) return undefined;
+  const spans = outline.inlineTests.length > 0 ? outline.inlineTests : [[text.length, text.length] as const];
+  return { text, slots: outline.slots ?? spans.map((span) => ({ key: '', span })) };
 }
