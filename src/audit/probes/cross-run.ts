@@ -12,6 +12,7 @@ import type { Sighting, Test, Transition } from '../ledger/types.ts';
 import { graft } from './graft.ts';
 import { followSource, type Renames } from './mapping.ts';
 import { outcomeOf } from './outcome-of.ts';
+import { uncover } from './uncover.ts';
 
 /** A test to run, and the same test on the other side of the commit. */
 interface Subject {
@@ -21,7 +22,7 @@ interface Subject {
 }
 
 /** Runs the earlier version of these tests, with the earlier support and harness, on the commit's source. */
-export function crossRun(
+export async function crossRun(
   replay: Replay,
   edits: Edits,
   moves: readonly Transition[],
@@ -30,11 +31,17 @@ export function crossRun(
   const { renamed, moved } = edits.source;
   // A test that passed before imported the right thing, so any new import of its follows the source.
   const mapping = moved || renamed.size > 0 || subjects.some(({ test }) => !test.open) ? renamed : undefined;
-  return runAcross(
+  const results = await runAcross(
     replay,
     { tests: edits.before, source: edits.after, model: edits.after, changed: edits, mapping },
     subjects,
   );
+  // A test that is just as it was has run on this source. It is only its neighbours that no longer compile.
+  const editsHarness = edits.testing.some(({ kind }) => kind === 'harness');
+  for (const [move, { outcome }] of results) {
+    if (outcome === 'hidden' && !move.edited && !editsHarness && move.after?.case) results.set(move, move.after);
+  }
+  return results;
 }
 
 /** Runs the later version of these tests on the parent's source, with this commit's dependencies. */
@@ -99,9 +106,12 @@ async function runAcross(
     subjects.map(({ test }) => test).filter(({ marked }) => marked),
   );
   const withoutHarness = { ...changed, testing: changed.testing.filter(({ kind }) => kind !== 'harness') };
-  const run = async (tree: Tree, some: readonly Subject[], files: string[] = []): Promise<[Transition, Sighting][]> => {
-    const outcomes = await replay.outcomes(tree, { files: [...some.map(({ test }) => test.file), ...files] });
-    return some.map(({ move, test, other }) => [move, outcomeOf(outcomes, test, other)]);
+  const run = async (tree: Tree, some: readonly Subject[]): Promise<[Transition, Sighting][]> => {
+    const found = await uncover(tree, some, async (probed, due) => {
+      const outcomes = await replay.outcomes(probed, { files: due.map(({ test }) => test.file) });
+      return due.map((subject) => [subject, outcomeOf(outcomes, subject.test, subject.other)]);
+    });
+    return [...found].map(([{ move }, sighting]) => [move, sighting]);
   };
 
   const results = new Map(
