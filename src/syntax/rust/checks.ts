@@ -1,0 +1,83 @@
+import { checkReader, helperClaim } from '../braces/checks.ts';
+import { type Claim, claim, condition, equality, pattern } from '../braces/claims.ts';
+import { splitAt } from '../braces/tokens.ts';
+import type { SyntaxNode } from '../kit/node.ts';
+import { joinTokens } from '../kit/tokens.ts';
+import { descendants } from '../kit/walk.ts';
+import type { Check, Tokens } from '../types.ts';
+import { calleeOf, tokensOf } from './items.ts';
+
+type Read = (part: SyntaxNode | undefined) => Tokens;
+
+const FAILS = /^(panic|unreachable)$/;
+
+/** `local` holds the helpers that the file defines, whose own checks count in place of a call. */
+export function rustChecks(local: ReadonlySet<string>): (code: SyntaxNode) => Check[] {
+  return checkReader({
+    tokensOf,
+    claimsOf: (node, read) => (local.has(calleeOf(node)) ? [] : claimsOf(node, read)),
+    localOf(statement) {
+      const [name, value] = [statement.child('pattern'), statement.child('value')];
+      const isFixed = statement.type === 'let_declaration' && !statement.childOfType('mutable_specifier');
+      return isFixed && name?.type === 'identifier' && value ? { name: name.text, value } : undefined;
+    },
+    isGuarded: (node) => isBranch(node) && !othersFail(node),
+    mayReturn: (statement) =>
+      descendants(statement, ({ type }) => /^(closure_expression|function_item)$/.test(type)).some(
+        ({ type, text }) => type === 'return_expression' && !text.includes('Err('),
+      ),
+  });
+}
+
+/** What an assert macro claims, from its name and the tokens between its brackets. */
+export function macroClaims(name: string, tokens: Tokens): Claim[] {
+  const args = splitAt(tokens, ',');
+  const [first = [], second = []] = args;
+  const kind = name.replace(/^(debug|prop)_/, '');
+  if (kind === 'assert' || kind === 'ensure') return condition(first, true);
+  if (/^assert_(\w+_)?(eq|ne)$/.test(kind)) return [equality(first, second, kind.endsWith('eq'))];
+  if (kind === 'assert_matches') return [pattern(tokens, true)];
+  if (/^assert_(\w+_)?snapshot$/.test(kind)) return [claim(first, 'snapshot', 'exact', joinTokens(args.slice(1)))];
+  return helperClaim(name, args);
+}
+
+function claimsOf(node: SyntaxNode, read: Read): Claim[] {
+  if (node.type === 'macro_invocation') {
+    const name = calleeOf(node);
+    if (FAILS.test(name)) return [];
+    return macroClaims(name, read(node.childOfType('token_tree')).slice(1, -1));
+  }
+  if (node.type === 'match_expression') {
+    const arms = node.child('body')?.parts ?? [];
+    const passing = arms.filter((arm) => !fails(arm.child('value')));
+    const patterns = joinTokens(passing.map((arm) => tokensOf(arm.child('pattern'))));
+    return passing.length < arms.length ? [claim(read(node.child('value')), 'matches', 'partial', patterns)] : [];
+  }
+  if (node.type === 'if_expression' && fails(node.child('consequence')))
+    return condition(read(node.child('condition')), false);
+  if (node.type !== 'call_expression') return [];
+  const [callee, args] = [node.child('function'), node.child('arguments')?.parts ?? []];
+  const method = callee?.child('field')?.text ?? '';
+  if (/^(unwrap|expect)_err$/.test(method)) return [claim(read(callee?.child('value')), 'is_err', 'partial')];
+  // As `assert_cmd` and `expect_test` check.
+  if (method.startsWith('assert')) return helperClaim(method, [callee?.child('value'), ...args].map(read));
+  return helperClaim(calleeOf(node), /^(assert|check|verify|expect)/.test(calleeOf(node)) ? args.map(read) : []);
+}
+
+function isBranch({ type, field, parent }: SyntaxNode): boolean {
+  return (
+    type === 'match_arm' || type === 'else_clause' || (field === 'consequence' && parent?.type === 'if_expression')
+  );
+}
+
+/** Every other way through the `match` or the `if` fails the test. */
+function othersFail(branch: SyntaxNode): boolean {
+  const others = branch.parent?.children.filter((node) => node !== branch && isBranch(node)) ?? [];
+  return others.length > 0 && others.every((node) => fails(node.child('value') ?? node));
+}
+
+function fails(code: SyntaxNode | undefined): boolean {
+  let last = code;
+  while (last && /^(block|else_clause|expression_statement)$/.test(last.type)) last = last.parts.at(-1);
+  return FAILS.test(calleeOf(last));
+}

@@ -1,0 +1,135 @@
+import { collectFunctions, inFields } from '../kit/functions.ts';
+import type { SyntaxNode } from '../kit/node.ts';
+import { descendants } from '../kit/walk.ts';
+import type { Declaration, FunctionInfo, Span, Tokens } from '../types.ts';
+import { usesOf } from './imports.ts';
+import { attributed, calleeOf, isContainer, isPublic, type Item, pathOf, type RustFile, tokensOf } from './items.ts';
+
+const TYPE = /^(struct|enum|union|type|trait|function_signature)_item$|^associated_type$/;
+const THROWS = /^(todo|unimplemented|panic|unreachable)$/;
+/** Calls that only wrap or convert their arguments: `Ok(0)`, `Vec::new()`, `String::from("")`. */
+const WRAPS = /^([A-Z]\w*|new|default|from|vec|into|to_string|to_owned)$/;
+
+/** The file's code, and apart from that its types, which change no behaviour. */
+export function readDeclarations(file: RustFile): { declarations: Declaration[]; types: Declaration[] } {
+  const own = file.items.filter(({ forTests }) => file.isTestFile || !forTests);
+  const implemented = new Set(own.filter(({ node }) => node.type === 'impl_item').map(({ name }) => name));
+  return {
+    declarations: own.flatMap(declarationsOf),
+    types: own.filter(({ node }) => TYPE.test(node.type)).flatMap((item) => typesOf(item, implemented.has(item.name))),
+  };
+}
+
+export function readFunctions({ root, items, isTestFile }: RustFile): FunctionInfo[] {
+  const byNode = new Map(items.map((item) => [item.node, item]));
+  return collectFunctions(
+    descendants(root, (node) => !isTestFile && byNode.get(node)?.forTests === true),
+    {
+      functions: new Set(['function_item', 'closure_expression']),
+      branches: {
+        if_expression: inFields('consequence'),
+        else_clause: ({ parts: [part] }) => [part?.type === 'block' ? part.span : undefined],
+        match_arm: inFields('value'),
+        let_declaration: inFields('alternative'),
+      },
+      describe(node) {
+        const item = byNode.get(node);
+        const body = node.child('body') ?? node;
+        return {
+          name: item ? pathOf(item).join('.') : (node.child('name')?.text ?? ''),
+          body: body.type === 'block' ? inside(body) : body.span,
+          exported: item !== undefined && isPublic(item),
+          tokens: tokensOf(node),
+        };
+      },
+    },
+  );
+}
+
+export function inside(block: SyntaxNode): Span {
+  return [block.start + 1, block.end - 1];
+}
+
+function declare(item: Item, kind: Declaration['kind'], tokens: Tokens, stub?: Declaration['stub']): Declaration {
+  const name = item.name === '' ? '' : pathOf(item).join('.');
+  return { name, kind, tokens, exported: isPublic(item), stub, line: item.node.line, span: item.span };
+}
+
+function declarationsOf(item: Item): Declaration[] {
+  const { node, attributes } = item;
+  const tokens = tokensOf(...attributes, node);
+  if (node.type === 'use_declaration') {
+    return usesOf(node).map(({ path, name }) => ({
+      ...declare(item, 'wiring', [...tokensOf(...attributes), 'use', ...path, 'as', name]),
+      name,
+    }));
+  }
+  if (TYPE.test(node.type)) return settingsOf(item);
+  const header = tokensOf(...attributes, ...node.children.filter(({ field }) => field !== 'body'));
+  // Nothing need name a module, so what it holds tells whether it is in use.
+  if (/^(mod_item|extern_crate_declaration)$/.test(node.type))
+    return [{ ...declare(item, 'wiring', header), exported: true }];
+  if (isContainer(item)) return [declare(item, 'class', header, 'constant')];
+  if (node.type === 'function_item') return [declare(item, 'function', tokens, stubOf(node.child('body')))];
+  if (node.type === 'macro_definition') return [declare(item, 'function', tokens)];
+  if (/^(const|static)_item$/.test(node.type)) {
+    return [declare(item, 'constant', tokens, isConstant(node.child('value')) ? 'constant' : undefined)];
+  }
+  return tokens.length === 0 ? [] : [declare(item, 'statement', tokens)];
+}
+
+/** What in a type bears on behaviour: the attributes that a derive reads, and the values of variants. */
+function settingsOf(type: Item): Declaration[] {
+  const members = attributed(type.node.child('body')).map((member) => memberOf(type, member));
+  return [type, ...(type.node.type === 'trait_item' ? [] : members)].flatMap((item) => {
+    const settings = item.attributes.filter(({ text }) => !/^#\[\s*(derive|cfg|default)\b|\bderive\(/.test(text));
+    const tokens = tokensOf(...settings, item.node.child('value'));
+    return tokens.length === 0 ? [] : [declare(item, 'constant', [item.name, ...tokens], 'constant')];
+  });
+}
+
+function typesOf(type: Item, isImplemented: boolean): Declaration[] {
+  const body = type.node.child('body');
+  const members = attributed(body).filter(({ node }) => /^(field_declaration|enum_variant)$/.test(node.type));
+  // Its place tells a renamed variant, which is nothing but a name, from its neighbours.
+  const declared = members.map((member, at) =>
+    declare(memberOf(type, member), 'constant', [`${at}`, ...tokensOf(member.node)]),
+  );
+  const kind = type.node.type === 'function_signature_item' ? 'function' : 'class';
+  return [...(isImplemented ? [] : [declare(type, kind, tokensOf(type.node))]), ...declared];
+}
+
+function memberOf(parent: Item, { node, attributes }: Pick<Item, 'node' | 'attributes'>): Item {
+  return { ...parent, node, attributes, span: node.span, name: node.child('name')?.text ?? '', parent };
+}
+
+function stubOf(body: SyntaxNode | undefined): Declaration['stub'] {
+  // `let _ = items;` only quiets the lint about an unused parameter.
+  const [only, ...others] =
+    body?.parts.filter(({ text }) => !/^(let )?_ = [\w\s&(),.]*;$/.test(text) || /\w\(/.test(text)) ?? [];
+  if (others.length > 0) return undefined;
+  const value = only?.type === 'expression_statement' ? only.parts[0] : only;
+  if (!value || THROWS.test(calleeOf(value))) return 'throws';
+  return isConstant(value) ? 'constant' : undefined;
+}
+
+/** A literal, or a value built of literals. A struct may also store the function's arguments. */
+function isConstant(value: SyntaxNode | undefined): boolean {
+  const isInert = (node: SyntaxNode): boolean => {
+    const { type, parent, field } = node;
+    if (type === 'call_expression')
+      return WRAPS.test(calleeOf(node) || (node.child('function')?.child('field')?.text ?? ''));
+    if (type === 'field_expression') return field === 'function';
+    if (type === 'identifier') {
+      return (
+        /^[A-Z]/.test(node.text) ||
+        /^(scoped_identifier|(shorthand_)?field_initializer)$/.test(parent?.type ?? '') ||
+        (field === 'macro' && node.text === 'vec')
+      );
+    }
+    return !/^(self|block|(if|match|index|closure|try|await|assignment)_expression|compound_assignment_expr)$/.test(
+      type,
+    );
+  };
+  return value === undefined || descendants(value).every(isInert);
+}

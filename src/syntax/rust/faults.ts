@@ -1,0 +1,81 @@
+import { OPERATOR_MUTATIONS } from '../braces/mutations.ts';
+import type { Faults, Filling } from '../faults.ts';
+import type { SyntaxNode } from '../kit/node.ts';
+import { enclosing } from '../kit/walk.ts';
+
+const INERT =
+  /^(attribute_item|inner_attribute_item|use_declaration|macro_definition|token_tree|\w+_type|type_arguments)$/;
+const COLLECTION = /^(Vec|VecDeque|LinkedList|HashSet|BTreeSet)$/;
+
+export const faults: Faults = {
+  stub(node, { filling }) {
+    const body = node.child('body');
+    if (node.type !== 'function_item' || !body) return undefined;
+    const type = node.child('return_type');
+    const value = type ? valueOf(type, filling) : '()';
+    // An early return leaves every parameter in use, and is no unreachable code to the compiler.
+    return value === undefined
+      ? undefined
+      : [{ span: [body.start + 1, body.start + 1], text: ` if true { return ${value}; }` }];
+  },
+  mutations: [
+    ...OPERATOR_MUTATIONS,
+    {
+      name: 'ConditionalExpression',
+      types: ['if_expression'],
+      field: 'condition',
+      into: ({ type }) => (type.startsWith('let_') ? [] : ['true', 'false']),
+    },
+    {
+      name: 'MethodExpression',
+      types: ['field_expression'],
+      field: 'field',
+      into: {
+        min: ['max'],
+        max: ['min'],
+        any: ['all'],
+        all: ['any'],
+        is_some: ['is_none'],
+        is_none: ['is_some'],
+        starts_with: ['ends_with'],
+        ends_with: ['starts_with'],
+      },
+      when: ({ field }) => field === 'function',
+    },
+    { name: 'RangeOperator', types: ['..='], into: ['..'], when: ({ parent }) => parent?.type === 'range_expression' },
+  ],
+  isInert: ({ type }) => INERT.test(type),
+};
+
+/** An expression of a type. Where the type is the project's own, only its `Default` can be tried. */
+function valueOf(type: SyntaxNode, filling: Filling): string | undefined {
+  const isJunk = filling === 'junk';
+  const name = (type.child('type') ?? type).text.split('::').at(-1) ?? '';
+  const first = type.child('type_arguments')?.parts.find((part) => part.type !== 'lifetime');
+  const wrap = (before: string, after: string): string | undefined => {
+    const inner = first ? valueOf(first, filling) : '()';
+    return inner && before + inner + after;
+  };
+  if (type.type === 'unit_type') return '()';
+  if (type.type === 'reference_type') {
+    if (name === 'str') return isJunk ? '"tdd junk"' : '""';
+    return type.child('type')?.type === 'array_type' && !isJunk ? '&[]' : undefined;
+  }
+  if (type.type === 'tuple_type') {
+    const values = type.parts.map((part) => valueOf(part, filling));
+    return values.includes(undefined) ? undefined : `(${values.join(', ')},)`;
+  }
+  if (/^[iu](\d+|size)$/.test(name)) return isJunk ? '113' : '0';
+  if (/^f\d+$/.test(name)) return isJunk ? '113.25' : '0.0';
+  if (name === 'bool') return String(isJunk);
+  if (name === 'char') return isJunk ? "'¤'" : "'\\0'";
+  if (name === 'String') return isJunk ? '"tdd junk".into()' : '"".into()';
+  if (name === 'Option') return isJunk ? wrap('Some(', ')') : 'None';
+  if (name === 'Result') return wrap('Ok(', ')');
+  if (COLLECTION.test(name) && isJunk) return wrap('[', '].into_iter().collect()');
+  if (/^(abstract|never|dynamic|pointer|function)_type$/.test(type.type)) return undefined;
+  // `Default::default` itself would call the stub for ever, and a default is no junk.
+  return isJunk || enclosing(type, (node) => node.type === 'function_item')?.child('name')?.text === 'default'
+    ? undefined
+    : 'Default::default()';
+}
