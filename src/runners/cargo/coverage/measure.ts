@@ -1,0 +1,68 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { outlineOf } from '../../../syntax/index.ts';
+import { overlaps } from '../../../syntax/spans.ts';
+import type { Span } from '../../../syntax/types.ts';
+import { groupBy } from '../../../system/collections.ts';
+import type { Coverage, Workspace } from '../../types.ts';
+import { type Region, regionsIn } from './mapping.ts';
+import { addProfile, type Counts } from './profile.ts';
+
+/** Cargo runs it in place of the compiler for the members of the workspace alone, whatever flags the project sets. */
+const WRAPPER = '#!/bin/sh\nexec "$@" -C instrument-coverage\n';
+
+/** The variables that make Cargo instrument the workspace. Undefined where the toolchain, in `libraries`, cannot. */
+export function instrumentation(buildFolder: string, libraries: string): Record<string, string> | undefined {
+  if (!fs.existsSync(libraries) || !fs.readdirSync(libraries).some((name) => name.includes('profiler_builtins')))
+    return undefined;
+  const wrapper = path.join(buildFolder, 'instrument');
+  if (!fs.existsSync(wrapper)) fs.writeFileSync(wrapper, WRAPPER, { mode: 0o755 });
+  return { RUSTC_WORKSPACE_WRAPPER: wrapper };
+}
+
+/** What ran of `files`, by the profiles in a folder. Undefined where those cannot be read. */
+export async function readCoverage(
+  { root, tree }: Workspace,
+  profiles: string,
+  binaries: readonly string[],
+  files: readonly string[],
+): Promise<Record<string, Coverage> | undefined> {
+  const counts: Counts = new Map();
+  if (!fs.readdirSync(profiles).every((name) => addProfile(counts, fs.readFileSync(path.join(profiles, name)))))
+    return undefined;
+  const regions = groupBy(
+    binaries.flatMap((binary) => regionsIn(fs.readFileSync(binary), counts)),
+    ({ file }) => path.relative(root, file),
+  );
+  const coverageOf = async (file: string): Promise<[string, Coverage]> => {
+    const spanOf = spanReader((await tree.text(file)) ?? '');
+    const spans = (ran: boolean): Span[] =>
+      merged((regions.get(file) ?? []).filter((one) => one.ran === ran).map(spanOf));
+    const ran = spans(true);
+    // A `const fn` may have run in the compiler.
+    const constant = (await outlineOf(tree, file))?.functions.filter(({ tokens }) => tokens[0] === 'const') ?? [];
+    const excused = [...ran, ...constant.map(({ span }) => span)];
+    return [file, { ran, unrun: spans(false).filter((span) => !excused.some((other) => overlaps(span, other))) }];
+  };
+  return Object.fromEntries(await Promise.all(files.map(coverageOf)));
+}
+
+function spanReader(text: string): (region: Region) => Span {
+  const lines = [...text.matchAll(/^[^\n]*/gm)].filter(({ index }) => index === 0 || text[index - 1] === '\n');
+  const offset = ([line, column]: Region['from']): number => {
+    const found = lines[line - 1];
+    return found ? found.index + Buffer.from(found[0]).toString('utf8', 0, column - 1).length : text.length;
+  };
+  return ({ from, to }) => [offset(from), offset(to)];
+}
+
+/** Sorted, with those that overlap made one. */
+function merged(spans: Span[]): Span[] {
+  const result: [number, number][] = [];
+  for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {
+    const last = result.at(-1);
+    if (last && start < last[1]) last[1] = Math.max(last[1], end);
+    else result.push([start, end]);
+  }
+  return result;
+}

@@ -1,0 +1,70 @@
+import type { ProjectSettings } from '../../config/schema.ts';
+import { wordsOf } from '../compiled/settings.ts';
+import type { Runner } from '../types.ts';
+import { manifest, workspacesIn } from './manifest.ts';
+import { fingerprint } from './toolchain.ts';
+import type { CargoProject } from './types.ts';
+
+const SETTINGS = /(^|\/)(Cargo\.(toml|lock)|rust-toolchain(\.toml)?|\.cargo\/config(\.toml)?)$/;
+/** Benchmarks and examples only use the product, as tests do. A package inside such a folder has a `src` of its own. */
+const HARNESS = /(^|\/)\.cargo\/config(\.toml)?$|^(?!(.*\/)?src\/)(.*\/)?(benches|examples|fuzz)\/.*\.rs$/;
+/** The flags that change how the code is compiled. Those that choose packages and targets are left out: all are run. */
+const WITH_VALUE = /^(-F|--features|--profile|--config|--target)$/;
+const KEPT =
+  /^(-r|--release|--all-features|--no-default-features|--locked|-F.+|--(features|profile|config|target)=.*)$/;
+
+export const runner: Runner = {
+  name: 'cargo',
+  detect: async (tree) => (await workspacesIn(tree)).map((dir) => projectIn(dir, [])),
+  configure: async (settings) => configure(settings),
+  isHarness: (path) => HARNESS.test(path),
+  manifest,
+  reaches: ({ path }) => SETTINGS.test(path),
+  fingerprint,
+
+  command(project, units, only) {
+    const { cargoArgs, testArgs } = (project as CargoProject).settings;
+    const flags = (units ?? []).flatMap((unit) => {
+      const [owner = '', kind, name] = unit.split('/');
+      return kind === undefined ? [] : ['-p', owner, ...(name === undefined ? ['--lib'] : [`--${kind}`, name])];
+    });
+    const forTests = [...testArgs, ...(only ? [only.join('::')] : [])];
+    const chosen =
+      flags.length > 0 ? flags.filter((flag, at) => flag !== '--lib' || flags.indexOf(flag) === at) : ['--workspace'];
+    return [
+      'cargo',
+      'test',
+      '--no-fail-fast',
+      ...cargoArgs,
+      ...chosen,
+      ...(forTests.length > 0 ? ['--', ...forTests] : []),
+    ];
+  },
+
+  // Cargo fetches what a build lacks.
+  provide: async () => {},
+
+  async start(project, workspace) {
+    const { CargoSession } = await import('./session.ts');
+    return new CargoSession(project as CargoProject, workspace);
+  },
+};
+
+function configure({ dir, testRunner, testCommand }: ProjectSettings): CargoProject | undefined {
+  const words = (testCommand !== undefined && wordsOf(testCommand)) || [];
+  const isCargo = words[0] === 'cargo' && (words[1] === 'test' || words[1] === 'nextest');
+  if (!isCargo) return testRunner === 'cargo' ? projectIn(dir, []) : undefined;
+  return projectIn(dir, words);
+}
+
+function projectIn(dir: string, words: readonly string[]): CargoProject {
+  const cut = words.includes('--') ? words.indexOf('--') : words.length;
+  const cargoArgs = words
+    .slice(0, cut)
+    .filter((word, at) => KEPT.test(word) || WITH_VALUE.test(word) || WITH_VALUE.test(words[at - 1] ?? ''));
+  // The results are read from the harness's own format, with output captured.
+  const testArgs = words
+    .slice(cut + 1)
+    .filter((word) => !/^(-q|--quiet|--no-?capture|--show-output|--format=.*)$/.test(word));
+  return { runner: 'cargo', dir, settings: { cargoArgs, testArgs } };
+}
