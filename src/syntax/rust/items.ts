@@ -85,7 +85,7 @@ export function attributeNamed({ attributes }: Pick<Item, 'attributes'>, name: s
 /** The last name of the path that a macro or a function is called by. */
 export function calleeOf(node: SyntaxNode | undefined): string {
   const path = node?.child('macro') ?? node?.child('function');
-  return path && /identifier$/.test(path.type) ? (path.child('name') ?? path).text : '';
+  return path?.type.endsWith('identifier') ? (path.child('name') ?? path).text : '';
 }
 
 /** The children of a list, each with the attributes before it. */
