@@ -107,6 +107,15 @@ export class Judge implements Tools {
     await Promise.all(others.map(({ tree }) => this.replay.fillShard(tree, index, count)));
   }
 
+  /** Throws unless one of the trees has a test runner. */
+  async requireRunnerIn(trees: readonly Tree[]): Promise<void> {
+    for (const tree of trees) if ((await this.replay.projects(tree)).length > 0) return;
+    throw new TddError(
+      'No test runner was found in this repository.',
+      'Add a test script that runs a known runner, or name the command under `framework` in .tdd.config.json.',
+    );
+  }
+
   async close(): Promise<void> {
     await this.replay.close();
     this.repository.close();
@@ -188,12 +197,6 @@ export class Judge implements Tools {
   /** With no runner, nothing could have been red. That must not read as a fault of the commits, or as a pass. */
   private async requireRunner({ commits }: Trail): Promise<void> {
     if (commits.every(({ edits }) => edits.files.every(({ kind }) => kind === 'exempt'))) return;
-    for (const { tree, edits } of commits.toReversed()) {
-      if ((await this.replay.projects(tree)).length + (await this.replay.projects(edits.before)).length > 0) return;
-    }
-    throw new TddError(
-      'No test runner was found in this repository.',
-      'Add a test script that runs a known runner, or name the command under `framework` in .tdd.config.json.',
-    );
+    await this.requireRunnerIn(commits.toReversed().flatMap(({ tree, edits }) => [tree, edits.before]));
   }
 }

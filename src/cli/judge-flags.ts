@@ -4,17 +4,26 @@ import { RULE_IDS, type RuleId } from '../audit/rule-ids.ts';
 import { TddError } from '../system/errors.ts';
 import { oneOf, positiveInteger } from './command.ts';
 
-/** The flags of every command that replays a range. `rule` is repeatable. */
-export const JUDGE_FLAGS = {
+export const RANGE_FLAGS = {
   '--base <ref>': 'The branch that the work goes into (default: the default branch)',
   '--head <ref>': 'The last commit (default: HEAD)',
+};
+
+/** The flags of every command that runs tests. */
+export const REPLAY_FLAGS = {
   '--config <file>': "A policy to use in place of the base's",
-  '--rule <id=level>': 'Set a rule to error, warning or off; may be repeated',
-  '--strict': 'Apply the textbook rules',
-  '--full': 'Run every test on every tree',
   '--no-cache': 'Neither read nor store results',
   '--cache-dir <dir>': 'Keep results in this folder',
   '--jobs <n>': 'How many checkouts run at once',
+};
+
+/** The flags of every command that replays a range. `rule` is repeatable. */
+export const JUDGE_FLAGS = {
+  ...RANGE_FLAGS,
+  '--rule <id=level>': 'Set a rule to error, warning or off; may be repeated',
+  '--strict': 'Apply the textbook rules',
+  '--full': 'Run every test on every tree',
+  ...REPLAY_FLAGS,
 };
 
 export interface JudgeFlags {
