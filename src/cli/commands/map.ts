@@ -1,0 +1,49 @@
+import { withJudge } from '../../audit/audit.ts';
+import { guardsOf } from '../../quality/map/guards.ts';
+import { mapAsJson, renderMap } from '../../quality/map/render.ts';
+import { writeMap } from '../../quality/map/write.ts';
+import { filesNamed } from '../../quality/paths.ts';
+import { TddError } from '../../system/errors.ts';
+import { count } from '../../system/text.ts';
+import { type CliCommand, oneOf } from '../command.ts';
+import { type JudgeFlags, judgeOptions, REPLAY_FLAGS } from '../judge-flags.ts';
+import { withProgress } from '../progress.ts';
+
+interface Flags extends JudgeFlags {
+  format?: string;
+  write?: boolean;
+}
+
+export const command: CliCommand<Flags> = {
+  operands: '[...files]',
+  summary: 'List the tests that guard each file',
+  flags: {
+    '--write': 'Save the whole map, and a skill that tells an agent how to use it',
+    '--format <format>': 'text, json',
+    ...REPLAY_FLAGS,
+  },
+
+  async run(names, flags) {
+    const format = oneOf('--format', flags.format, ['text', 'json']);
+    if (flags.write && names.length > 0) {
+      throw new TddError(
+        '--write saves the map of the whole project, and takes no files.',
+        'Leave out one or the other.',
+      );
+    }
+    const output = await withProgress((onProgress) =>
+      withJudge({ ...judgeOptions('HEAD', flags), onProgress }, async (judge) => {
+        const { root } = judge.repository;
+        const { tree } = judge.base;
+        await judge.requireRunnerIn([tree]);
+        const files = await filesNamed(judge.kinds, tree, root, names.length > 0 ? names : [root]);
+        const map = await guardsOf(judge, tree, files);
+        if (flags.write)
+          return `Mapped ${count(map.length, 'file')}. Wrote ${(await writeMap(root, map)).join(' and ')}.`;
+        return format === 'json' ? mapAsJson(map) : renderMap(map) || 'There is no source file to map.';
+      }),
+    );
+    console.log(output);
+    return 0;
+  },
+};

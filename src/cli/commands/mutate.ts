@@ -1,0 +1,88 @@
+import { writeFile } from 'node:fs/promises';
+import kleur from 'kleur';
+import { withJudge } from '../../audit/audit.ts';
+import { commitsBetween } from '../../audit/commits/range.ts';
+import { loadRevisions } from '../../audit/commits/revision.ts';
+import type { Judge } from '../../audit/judge.ts';
+import type { Tree } from '../../git/tree.ts';
+import { forkOf } from '../../quality/fork.ts';
+import { mutate } from '../../quality/mutation/mutate.ts';
+import { renderMutation, tally } from '../../quality/mutation/report.ts';
+import { strykerReport } from '../../quality/mutation/stryker.ts';
+import { changedLines, type Target } from '../../quality/mutation/targets.ts';
+import { sourceAmong } from '../../quality/paths.ts';
+import { TddError } from '../../system/errors.ts';
+import { type CliCommand, oneOf } from '../command.ts';
+import { type JudgeFlags, judgeOptions, RANGE_FLAGS, REPLAY_FLAGS } from '../judge-flags.ts';
+import { withProgress } from '../progress.ts';
+
+interface Flags extends JudgeFlags {
+  all?: boolean;
+  threshold?: string;
+  format?: string;
+  output?: string;
+}
+
+export const command: CliCommand<Flags> = {
+  operands: '[range]',
+  summary: 'Seed faults in changed lines, and show those that no test notices',
+  flags: {
+    '--all': 'Seed faults in every source file',
+    '--threshold <percent>': 'Exit with 1 where the kill rate is lower',
+    '--format <format>': "text, or json for Stryker's viewer",
+    '--output <file>': 'Write the report to a file',
+    ...RANGE_FLAGS,
+    ...REPLAY_FLAGS,
+  },
+
+  async run([range], flags) {
+    const format = oneOf('--format', flags.format, ['text', 'json']);
+    const threshold = percentage(flags.threshold);
+    const { base, head = 'HEAD', ...options } = judgeOptions(range, flags);
+    if (flags.all && base !== undefined) {
+      throw new TddError('--all was given together with a base.', 'Give one or the other.');
+    }
+    if (flags.output !== undefined) kleur.enabled = false;
+
+    const { report, counts } = await withProgress((onProgress) =>
+      withJudge({ ...options, base: flags.all ? head : base, head, onProgress }, async (judge) => {
+        const { tree, targets } = await (flags.all ? wholeProject(judge) : changesUpTo(judge, head));
+        await judge.requireRunnerIn([tree]);
+        const onTried = (done: number, total: number): void => onProgress({ activity: 'trying mutants', done, total });
+        const run = await mutate(judge.replay, tree, targets, { onTried });
+        const text =
+          format === 'json' ? JSON.stringify(await strykerReport(run, threshold)) : await renderMutation(run);
+        return { report: text, counts: tally(run) };
+      }),
+    );
+    if (flags.output === undefined) console.log(report);
+    else await writeFile(flags.output, `${report}\n`);
+
+    // Code that no test reaches at all must not pass for want of a rate.
+    const rate = counts.rate ?? (counts.uncovered > 0 ? 0 : 100);
+    if (threshold === undefined || rate >= threshold) return 0;
+    console.error(`The kill rate is below the threshold of ${threshold}%.`);
+    return 1;
+  },
+};
+
+async function wholeProject({ kinds, base: { tree } }: Judge): Promise<{ tree: Tree; targets: Target[] }> {
+  return { tree, targets: (await sourceAmong(kinds, tree, tree.paths())).map((file) => ({ file })) };
+}
+
+async function changesUpTo(
+  { repository, kinds, base }: Judge,
+  head: string,
+): Promise<{ tree: Tree; targets: Target[] }> {
+  const sha = await repository.resolveCommit(head);
+  const revisions = await loadRevisions(repository, await commitsBetween(repository, base.sha ? [base.sha] : [], sha));
+  const tree = await repository.treeOf(sha);
+  return { tree, targets: await changedLines(kinds, forkOf(revisions), tree) };
+}
+
+function percentage(value: string | undefined): number | undefined {
+  if (value === undefined) return undefined;
+  const percent = Number(/^\s*(\d+(?:\.\d+)?)\s*%?\s*$/.exec(value)?.[1]);
+  if (percent <= 100) return percent;
+  throw new TddError(`--threshold cannot be "${value}".`, 'Give a percentage from 0 to 100, as in --threshold 80.');
+}
