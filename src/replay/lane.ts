@@ -73,6 +73,12 @@ export class Lane {
     return this.withSession(tree, projects, project, async (session) => session.related?.(paths));
   }
 
+  async lend<T>(tree: Tree, projects: readonly Project[], use: (workspace: Workspace) => Promise<T>): Promise<T> {
+    await this.lay(tree, projects);
+    this.pristine = undefined;
+    return use(this.workspace);
+  }
+
   /** Runs any command on a tree. No scratch path is left in its output. */
   async execute(tree: Tree, projects: readonly Project[], command: Command, dir: string): Promise<Executed> {
     await this.lay(tree, projects);

@@ -4,7 +4,7 @@ import type { Policy } from '../config/schema.ts';
 import type { Repository } from '../git/repository.ts';
 import type { Tree } from '../git/tree.ts';
 import { runnerNamed } from '../runners/index.ts';
-import type { Host, Listing, Project, Unit } from '../runners/types.ts';
+import type { Host, Listing, Project, Unit, Workspace } from '../runners/types.ts';
 import { remember } from '../system/collections.ts';
 import { digest } from '../system/digest.ts';
 import { version } from '../system/package.ts';
@@ -123,6 +123,12 @@ export class Replay {
     const executed = await this.context.lanes.use((lane) => lane.execute(tree, projects, command, dir));
     shelf.add(tree, executed, !executed.timedOut && !executed.missing);
     return executed;
+  }
+
+  /** Lends a checkout of `tree`, with its dependencies, for as long as `use` takes. */
+  async inCheckout<T>(tree: Tree, use: (workspace: Workspace) => Promise<T>): Promise<T> {
+    const projects = await this.projects(tree);
+    return this.context.lanes.use((lane) => lane.lend(tree, projects, use));
   }
 
   /** Keeps a flaky unit's results out of the cache, so that the next audit runs it anew. */
