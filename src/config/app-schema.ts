@@ -18,7 +18,6 @@ const settings = z.strictObject({
   browser: described('Chromium or Chrome, by name or path. Without it, PATH is searched.', z.optional(z.string())),
   explore: section('Exploratory testing.', {
     maxRounds: atLeast('How many rounds of findings may become steps in one run. With 0, none do.', 0, 2),
-    maxSteps: atLeast('The most steps that one exploration may add.', 1, 5),
     origins: list("Origins besides the app's that the browser may load from, such as a CDN.", z.string()),
   }),
 });

@@ -1,0 +1,128 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { withApp } from '../app/app.ts';
+import type { AppSettings } from '../config/app-schema.ts';
+import type { Policy } from '../config/schema.ts';
+import type { Repository } from '../git/repository.ts';
+import type { Tree } from '../git/tree.ts';
+import type { PlanStep } from '../loop/plan.ts';
+import { Replay } from '../replay/replay.ts';
+import { runnerNamed } from '../runners/index.ts';
+import { hasPackage } from '../runners/javascript/packages.ts';
+import type { Project, Workspace } from '../runners/types.ts';
+import { TddError } from '../system/errors.ts';
+import { count } from '../system/text.ts';
+import { type Ask, attemptOnce, type Outcome } from './attempt.ts';
+import { findBrowser } from './browser.ts';
+import { withChromium } from './chromium.ts';
+import defaultInstructions from './explorer.md?raw';
+import type { Finding } from './findings.ts';
+import { findMcpScript } from './mcp-server.ts';
+
+export interface Stage {
+  repository: Repository;
+  policy: Policy;
+  /** What is served. */
+  tree: Tree;
+  /** What to look at most: a step's contract, or the spec. It may be empty. */
+  focus: string;
+  /** The titles of earlier findings, which are not to be reported again. */
+  known: readonly string[];
+  /** An absolute folder for the logs and screenshots. */
+  logDir: string;
+  ask: Ask;
+  /** In place of `explorer.md`. */
+  instructions?: string | undefined;
+  note?: (message: string) => void;
+}
+
+export interface Exploration {
+  findings: Finding[];
+  /** Where a test of a finding belongs: `e2e` if the tree has Playwright. */
+  testLayer: PlanStep['testLayer'];
+  logs: { app: string; browser: string };
+}
+
+/** Has the agent explore the app of a tree. Whatever keeps it from that is thrown, and never reads as no findings. */
+export async function exploreStage(stage: Stage): Promise<Exploration> {
+  const { repository, policy, tree, logDir, note = () => {} } = stage;
+  const settings = appOf(policy);
+  const logs = { app: path.join(logDir, 'app.log'), browser: path.join(logDir, 'browser.log') };
+  // Exploring holds a checkout for minutes, so it takes none from the judge.
+  const replay = await Replay.open(repository, policy, { full: false, cacheDir: undefined, jobs: 1, note });
+  try {
+    const projects = await replay.projects(tree);
+    const findings = await replay.inCheckout(tree, async (workspace) => {
+      await provideApp(settings, projects, workspace);
+      return explore(stage, settings, workspace, logs);
+    });
+    return {
+      findings,
+      testLayer: projects.some(({ runner }) => runner === 'playwright') ? 'e2e' : 'integration',
+      logs,
+    };
+  } finally {
+    await replay.close();
+  }
+}
+
+export function appOf({ app }: Policy): AppSettings {
+  if (app) return app;
+  throw new TddError(
+    'No app is configured, so there is nothing to explore.',
+    'In .tdd.config.json, add "app": { "start": "npm start" }, with a command that listens on $PORT.',
+  );
+}
+
+/** Dependencies come with a project's tests, and an app may have no tests yet. */
+async function provideApp({ dir }: AppSettings, projects: readonly Project[], workspace: Workspace): Promise<void> {
+  if (!hasPackage(workspace.tree, dir) || projects.some((project) => project.dir === path.posix.join(dir))) return;
+  const runner = runnerNamed('node-test');
+  const project = await runner.configure({ dir, testRunner: runner.name }, workspace.tree);
+  if (project) await runner.provide(project, workspace);
+}
+
+async function explore(
+  stage: Stage,
+  settings: AppSettings,
+  host: Workspace,
+  logs: Exploration['logs'],
+): Promise<Finding[]> {
+  const { logDir, ask, policy } = stage;
+  const browser = await findBrowser(settings.browser);
+  const script = await findMcpScript(settings.dir, host);
+  fs.mkdirSync(logDir, { recursive: true });
+
+  // Each attempt has a new app and browser, so that the steps of a finding start from the first data.
+  const tryOnce = (number: number, problem: string | undefined): Promise<Outcome> =>
+    withApp(settings, { root: host.root, env: host.env, logFile: logs.app }, (app) =>
+      withChromium(browser, host.env, (endpoint) => {
+        const origins = [app.url, ...settings.explore.origins];
+        const prompt = promptOf(stage, app.url, problem);
+        return attemptOnce({ app, number, prompt, logDir, ask, script, endpoint, origins, log: logs.browser });
+      }),
+    );
+  const attempts = policy.antiCheat.maxRetries + 1;
+  let problem: string | undefined;
+  for (let number = 1; number <= attempts; number += 1) {
+    const outcome = await tryOnce(number, problem);
+    if ('value' in outcome) return outcome.value;
+    problem = outcome.problem;
+  }
+  throw new TddError(
+    `The explorer gave no usable answer in ${count(attempts, 'attempt')}, so the app was not explored.`,
+    `Read ${logs.browser}, and check that the agent can use MCP servers.`,
+    problem,
+  );
+}
+
+function promptOf({ instructions = defaultInstructions, focus, known }: Stage, url: string, problem?: string): string {
+  const sections = {
+    'The app': url,
+    'Look most at': focus.trim(),
+    'Known already, so do not report these': known.map((title) => `- ${title}`).join('\n'),
+    'Why the last attempt was discarded': problem,
+  };
+  const given = Object.entries(sections).flatMap(([title, body]) => (body ? [`## ${title}\n\n${body}`] : []));
+  return [instructions.trim(), ...given].join('\n\n');
+}
