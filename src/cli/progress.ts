@@ -1,13 +1,23 @@
 import kleur from 'kleur';
 import type { Progress } from '../audit/options.ts';
 import { plain } from '../report/terminal.ts';
+import { atExit } from '../system/cleanup.ts';
 
 const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 
 /** Shows progress on one line of a terminal's standard error while `work` runs. In a pipe it shows nothing. */
 export async function withProgress<T>(work: (onProgress: (progress: Progress) => void) => Promise<T>): Promise<T> {
   const { stderr } = process;
-  if (!stderr.isTTY || process.env['TERM'] === 'dumb') return work(() => {});
+  const withdraw = atExit(() => {
+    stderr.write(
+      `${stderr.isTTY ? '\n' : ''}Interrupted, so there is no verdict. The repository is as it was: run the command again.\n`,
+    );
+  });
+  return (stderr.isTTY && process.env['TERM'] !== 'dumb' ? animate(work) : work(() => {})).finally(withdraw);
+}
+
+async function animate<T>(work: (onProgress: (progress: Progress) => void) => Promise<T>): Promise<T> {
+  const { stderr } = process;
   const started = Date.now();
   let latest: Progress = { activity: 'starting', done: 0, total: 0 };
   let frame = 0;

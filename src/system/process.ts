@@ -1,5 +1,6 @@
 import { execa, type Options, type ResultPromise } from 'execa';
 import { atExit, signalGroup } from './cleanup.ts';
+import { reapAtDeath } from './reaper.ts';
 import { clip } from './text.ts';
 
 /** Characters of a program's output that are kept: half from its start and half from its end. */
@@ -67,14 +68,14 @@ export function start(command: Command, options: StartOptions): Running {
   };
 
   const kill = (): void => signalGroup(child.pid, 'SIGKILL');
-  const withdraw = atExit(kill);
+  const withdrawals = [atExit(kill), reapAtDeath(child.pid)];
   child.once('exit', () => {
     kill();
     // A descendant that left the group may hold the pipes open for ever.
     setTimeout(() => child.stdio.forEach((stream) => stream?.destroy()), 2000).unref();
   });
   const exit = child.then((result): Exit => {
-    withdraw();
+    for (const withdraw of withdrawals) withdraw();
     const missing = result.code === 'ENOENT' || result.code === 'EACCES' || result.exitCode === 127;
     return { code: result.exitCode, missing, output: takeOutput() };
   });

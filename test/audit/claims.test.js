@@ -1,0 +1,52 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { claimOf, waiversOf } from '../../src/audit/commits/claims.ts';
+
+const NONE = { red: [], green: [], refactor: [] };
+const SUBJECTS = [
+  ['test(cart): add failing spec', 'red'],
+  ['test: RED for refunds', 'red'],
+  ['Add failing test for spaces', 'red'],
+  ['RED: short handles', 'red'],
+  ['🔴 lower case', 'red'],
+  ['test: cover the shared code, as required', null],
+  ['test(red-button): pin down its colour', null],
+  ['test: fix the failing spec', null],
+  ['feat(cart)!: ignore refunds', 'green'],
+  ['✨ feat: refunds', 'green'],
+  ['Implement refunds', 'green'],
+  ['fixtures: add a cart', null],
+  ['♻️ name the step', 'refactor'],
+  ['perf(cart): sum once', 'refactor'],
+  ['Style the button', null],
+  ['chore: housekeeping', null],
+];
+
+it.each(SUBJECTS)('reads "%s" as %s', (subject, claim) => {
+  expect(claimOf(subject, NONE)).toBe(claim);
+});
+
+it('reads the same claim whatever the letter case and the ticket prefix', () => {
+  const ticket = fc.constantFrom('', 'SHOP-41 ', 'SHOP-41: ', '[SHOP-41] ', '#7 ', '  ');
+  const property = fc.property(
+    fc.constantFrom(...SUBJECTS),
+    ticket,
+    fc.boolean(),
+    ([subject, claim], prefix, upper) => {
+      expect(claimOf(prefix + (upper ? subject.toUpperCase() : subject.toLowerCase()), NONE)).toBe(claim);
+    },
+  );
+  fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+it("puts the policy's patterns first", () => {
+  expect(claimOf('fix: rouge', { ...NONE, red: ['\\brouge\\b'] })).toBe('red');
+});
+
+it('reads waivers as people type them, and not from prose', () => {
+  const message = 'fix: x\n\nSee Tdd-Waive: regression\nTDD-waive:  No-Red - a spike\nTdd-Waive: large-green';
+  expect([...waiversOf(message)]).toEqual([
+    ['no-red', 'a spike'],
+    ['large-green', ''],
+  ]);
+});

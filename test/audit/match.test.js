@@ -1,0 +1,39 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { match } from '../../src/audit/ledger/match.ts';
+
+const title = fc.constantFrom('', 'adds', 'adds prices', 'refunds');
+const suite = fc.array(fc.record({ file: fc.constantFrom('a.test.js', 'b.test.js'), title }), {
+  minLength: 1,
+  maxLength: 8,
+});
+const sighting = ({ file, title, group = [] }, n) => ({
+  file,
+  name: [...group, title],
+  case: { body: ['expect', `subject${n}`, 'toBe', `${n}`], context: [] },
+  n,
+});
+
+it('knows each test by its body after any move, retitling, regrouping and reordering', () => {
+  const edit = fc.record(
+    { file: fc.constantFrom('a.test.js', 'c.test.js'), title, group: fc.constant(['cart']), order: fc.nat() },
+    { requiredKeys: ['order'] },
+  );
+  const property = fc.property(suite, fc.array(edit, { minLength: 8, maxLength: 8 }), (tests, edits) => {
+    const later = tests
+      .map((test, n) => sighting({ ...test, ...edits[n] }, n))
+      .sort((a, b) => edits[a.n].order - edits[b.n].order);
+    const pairs = match(tests.map(sighting), later);
+    expect(later.map((test) => pairs.get(test)?.n)).toEqual(later.map(({ n }) => n));
+  });
+  fc.assert(property, { seed: 1, numRuns: 500 });
+});
+
+it('takes a test that shares only a title for a new one, wherever it goes in', () => {
+  const property = fc.property(suite, fc.nat(8), (tests, at) => {
+    const added = sighting(tests[0], 99);
+    const pairs = match(tests.map(sighting), tests.map(sighting).toSpliced(at, 0, added));
+    expect([pairs.has(added), pairs.size]).toEqual([false, tests.length]);
+  });
+  fc.assert(property, { seed: 1 });
+});

@@ -1,0 +1,81 @@
+import fs from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { isAlive } from '../../src/system/cleanup.ts';
+import { createRepo, openRepo, tempFolder } from '../support/repo.js';
+import { shopWithCycle, spec } from '../support/shop.js';
+
+const repo = shopWithCycle();
+
+it.each([
+  [['audit', 'nope..HEAD'], /No commit is named "nope".*git fetch/s],
+  [['audit', '--base', '0123e45'], /No commit is named "0123e45"/],
+  [['audit', 'HEAD..HEAD'], /nothing to audit.*earlier base/s],
+  [['audit', 'main..work', '--base', 'main'], /Give one or the other/],
+  [['audit', '--config', 'nope.json'], /nope\.json cannot be read/],
+  [['audit', '--rule', 'no-rd=off'], /nearest is no-red/],
+  [['audit', '--rule', 'no-red=never'], /error, warning, off/],
+  [['audit', '--jobs', '0'], /whole number/],
+  [['audit', '--frmat', 'json'], /Unknown option.*--help/s],
+  [['audit', '--format', 'pdf'], /Use one of: text/],
+  [['adit'], /nearest is `tdd audit`/],
+  [['explain', 'regresion'], /nearest is regression/],
+])('tdd %j gives the cause and the remedy', async (args, message) => {
+  const { exitCode, stderr, stdout } = await repo.tdd(args);
+  expect({ exitCode, stdout }).toEqual({ exitCode: 2, stdout: '' });
+  expect(stderr).toMatch(message);
+});
+
+it('prints a JSON report even outside a repository', async () => {
+  expect(await openRepo(tempFolder()).audit()).toMatchObject({
+    verdict: 'error',
+    error: { remedy: expect.stringContaining('git init') },
+  });
+});
+
+it('refuses a repository with no runner, where there is code to judge', async () => {
+  const bare = createRepo({ 'README.md': 'Fees.\n' }).branch();
+  bare.commit('feat: fees', { 'fee.js': 'export const fee = (hours) => hours * 2;\n' });
+  expect((await bare.audit()).error.message).toBe('No test runner was found in this repository.');
+});
+
+describe('a test that never ends', () => {
+  /** Resolves to the audit, and the id of the test's process once that runs. */
+  async function auditHang(policy = {}) {
+    const [temp, pidFile] = [tempFolder(), `${tempFolder()}/pid`];
+    const hanging = shopWithCycle({ '.tdd.config.json': JSON.stringify(policy) });
+    const body = `fs.writeFileSync('${pidFile}', String(process.pid));\n  for (;;);`;
+    hanging.commit('test: hang', { 'test/hang.test.js': spec('hangs', body, "import fs from 'node:fs';") });
+    const audit = hanging.tdd(['audit'], { env: { TMPDIR: temp } });
+    const pid = () => Number(fs.readFileSync(pidFile, 'utf8'));
+    await expect.poll(pid, { timeout: 120_000 }).toBeGreaterThan(0);
+    const ended = () => expect.poll(() => isAlive(pid()), { timeout: 60_000 }).toBe(false);
+    return { audit, temp, ended };
+  }
+
+  it('is an error at its commit, and leaves nothing behind', async () => {
+    const { audit, temp, ended } = await auditHang({ timeouts: { run: 8 } });
+    expect(await audit).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringMatching(/\(test: hang\).*within 8 seconds.*timeouts\.run/s),
+    });
+    await ended();
+    expect(fs.readdirSync(temp)).toEqual([]);
+  });
+
+  it('ends with Ctrl-C, which says that nothing was verified', async () => {
+    const { audit, temp, ended } = await auditHang();
+    audit.kill('SIGINT');
+    expect(await audit).toMatchObject({ failed: true, stderr: expect.stringContaining('Interrupted') });
+    await ended();
+    expect(fs.readdirSync(temp)).toEqual([]);
+  });
+
+  it('ends when tdd is killed, and the next audit clears the scratch folder', async () => {
+    const { audit, temp, ended } = await auditHang();
+    audit.kill('SIGKILL');
+    await audit;
+    await ended();
+    expect((await repo.tdd(['audit'], { env: { TMPDIR: temp } })).exitCode).toBe(0);
+    expect(fs.readdirSync(temp)).toEqual([]);
+  });
+});
