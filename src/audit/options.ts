@@ -8,6 +8,8 @@ export interface JudgeOptions {
   base?: string;
   /** A policy file, in place of the base's. */
   config?: string;
+  /** Ignore an uncommitted policy in the working tree, as when that is a pull request's. */
+  committedPolicy?: boolean;
   rules?: Partial<Record<RuleId, Level>>;
   strict?: boolean;
   /** Run every test on every tree. */

@@ -13,7 +13,7 @@ export interface Rules extends LoadedPolicy {
 
 /** The policy, with the caller's overrides. A branch's own config can supply a runner, and nothing else. */
 export async function rulesFor(repository: Repository, base: Tree, head: Tree, options: JudgeOptions): Promise<Rules> {
-  const loaded = await loadPolicy(repository, base, options.config);
+  const loaded = await loadPolicy(repository, base, options.config, options.committedPolicy);
   const policy = {
     ...loaded.policy,
     rules: { ...loaded.policy.rules, ...options.rules },

@@ -17,14 +17,19 @@ export interface LoadedPolicy {
  * The policy in force. What belongs to whoever runs the command comes first. A committed policy is read from `base`,
  * so that a branch cannot loosen its own rules.
  */
-export async function loadPolicy(repository: Repository, base: Tree, file?: string): Promise<LoadedPolicy> {
+export async function loadPolicy(
+  repository: Repository,
+  base: Tree,
+  file?: string,
+  committedOnly = false,
+): Promise<LoadedPolicy> {
   if (file !== undefined) {
     const text = await readText(file);
     if (text === undefined)
       throw new TddError(`The config ${file} cannot be read.`, 'Check the path given to --config.');
     return { policy: parsePolicy(text, file), source: 'option' };
   }
-  const uncommitted = await readUncommitted(repository);
+  const uncommitted = committedOnly ? undefined : await readUncommitted(repository);
   if (uncommitted !== undefined) return { policy: parsePolicy(uncommitted, POLICY_FILE), source: 'working-tree' };
 
   const committed = await base.text(POLICY_FILE);

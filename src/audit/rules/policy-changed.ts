@@ -18,7 +18,8 @@ export const rule: Rule<{ commit: CommitFacts; file: string }[]> = {
         const texts = MAY_RUN_TDD.test(file)
           ? await Promise.all([commit.edits.before.text(file), commit.tree.text(file)])
           : [];
-        return file === POLICY_FILE || texts.some((text) => /\btdd\b/.test(text ?? '')) ? [{ commit, file }] : [];
+        const isGate = file === POLICY_FILE || file.endsWith('/tdd-audit.tgz');
+        return isGate || texts.some((text) => /\btdd\b/.test(text ?? '')) ? [{ commit, file }] : [];
       }),
     );
     return (await Promise.all(found)).flat();

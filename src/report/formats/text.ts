@@ -12,7 +12,7 @@ const COLOURS: Partial<Record<Phase, (text: string) => string>> = {
   combined: kleur.magenta,
   unproven: kleur.yellow,
 };
-const POLICIES = {
+export const POLICIES = {
   option: 'the policy given with --config',
   'working-tree': 'the uncommitted policy in the working tree',
   base: "the base's policy",
@@ -105,7 +105,7 @@ function renderVerdict({ verdict, commits, findings, review, policy, stats }: Re
   return lines.join('\n');
 }
 
-function effectOf({ opened, closed, derived, foldedInto }: CommitReport): string {
+export function effectOf({ opened, closed, derived, foldedInto }: CommitReport): string {
   if (foldedInto) return `folded into ${shortSha(foldedInto)}`;
   const effects = { opens: opened.length, closes: closed.length, proves: derived.length };
   return Object.entries(effects)
