@@ -3,14 +3,22 @@ import { subtract } from '../system/collections.ts';
 import { digest } from '../system/digest.ts';
 import { steady } from './gist.ts';
 
-export const SEAL_LENGTH = 10;
+/** A seal starts with its commit's fingerprint. */
+export const SEAL_LENGTH = 16;
+const FINGERPRINT_LENGTH = 8;
 
 /**
  * Binds what `tdd evidence` wrote to the change that it wrote it of. After a rebase the old ids are gone and the
  * suite's totals may differ, so nothing else could tell that text from an invented one.
  */
 export function sealOf(fingerprint: string, text: string): string {
-  return digest(fingerprint, steady(text).replaceAll(' ', '')).slice(0, SEAL_LENGTH);
+  return `${fingerprint}${digest(fingerprint, steady(text).replaceAll(' ', ''))}`.slice(0, SEAL_LENGTH);
+}
+
+/** The fingerprint that a seal was made with, if it was made for this text. */
+export function unseal(seal: string, text: string): string | undefined {
+  const fingerprint = seal.slice(0, FINGERPRINT_LENGTH);
+  return sealOf(fingerprint, text) === seal ? fingerprint : undefined;
 }
 
 /** What a clean rebase keeps of a commit: its subject, its effect, and the lines of code that it adds. */
@@ -21,5 +29,5 @@ export async function fingerprintOf({ subject, acts, opened, closed, edits, tree
     return texts.flatMap((text) => text?.split('\n').map((line) => line.trim()) ?? []);
   };
   const added = subtract(await linesIn(tree), await linesIn(edits.before)).filter((line) => line !== '');
-  return digest(subject, acts, opened.length, closed.length, added.sort());
+  return digest(subject, acts, opened.length, closed.length, added.sort()).slice(0, FINGERPRINT_LENGTH);
 }

@@ -6,7 +6,6 @@ const DEFAULT_NODE = 24;
 
 /** Steps for what GitHub's image lacks, by the file that calls for each. */
 const TOOLCHAINS: [name: RegExp, step: (file: string) => string][] = [
-  [/^(pnpm-lock\.yaml|\.yarnrc\.yml)$/, () => '- run: cd "$RUNNER_TEMP" && npm install --global --force corepack'],
   [/^bun\.lockb?$/, () => '- uses: oven-sh/setup-bun@v2'],
   [/^uv\.lock$/, () => '- run: pipx install uv'],
   [/^poetry\.lock$/, () => '- run: pipx install poetry'],

@@ -1,18 +1,25 @@
-import { writeFile } from 'node:fs/promises';
-import kleur from 'kleur';
-import { audit } from '../../audit/audit.ts';
-import { EXIT_CODES } from '../../audit/report.ts';
+import { mkdir, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { withJudge } from '../../audit/audit.ts';
+import type { Judgement } from '../../audit/judge.ts';
+import { errorReport, EXIT_CODES, type Report } from '../../audit/report.ts';
+import { type Subject, withCiEvent } from '../../forges/subject.ts';
 import { FORMATS, renderReport } from '../../report/index.ts';
 import { renderError } from '../../report/terminal.ts';
 import { type CliCommand, oneOf } from '../command.ts';
 import { JUDGE_FLAGS, type JudgeFlags, judgeOptions } from '../judge-flags.ts';
 import { withProgress } from '../progress.ts';
+import { readPullRequest } from '../pull-request.ts';
+import { fillShard } from '../shard.ts';
 
 interface Flags extends JudgeFlags {
   format?: string;
   output?: string;
+  prBody?: string;
   acceptWaivers?: boolean;
   mutate?: boolean;
+  shard?: string;
 }
 
 export const command: CliCommand<Flags> = {
@@ -22,21 +29,51 @@ export const command: CliCommand<Flags> = {
     ...JUDGE_FLAGS,
     '--format <format>': FORMATS.join(', '),
     '--output <file>': 'Write the report to a file',
+    '--pr-body <file>': 'Check the evidence in this pull request text; - reads standard input',
     '--accept-waivers': 'Accept what needs a person: review becomes pass',
     '--mutate': 'Also seed faults in the changed lines',
+    '--shard <i/n>': 'Only fill --cache-dir with one share of the test files',
   },
   repeatable: ['rule'],
 
   async run([range], flags) {
     const format = oneOf('--format', flags.format, FORMATS);
     const options = { ...judgeOptions(range, flags), acceptWaivers: flags.acceptWaivers, mutate: flags.mutate };
-    const report = await withProgress((onProgress) => audit({ ...options, onProgress }));
+    if (flags.shard !== undefined) return fillShard(flags.shard, options, format);
 
+    const { report, trail, event } = await readPullRequest(flags.prBody)
+      .then((pullRequest) => withCiEvent({ ...options, pullRequest }, process.env))
+      .then(judge)
+      .catch((error: unknown): Judged => ({ report: errorReport(error) }));
+    if (report.verdict === 'review' && event?.howToAccept) report.review.push(event.howToAccept);
+
+    const textOnStdout = format === 'text' && flags.output === undefined;
     if (report.error) console.error(renderError(report.error));
-    if (flags.output !== undefined) {
-      kleur.enabled = false;
-      await writeFile(flags.output, `${await renderReport(report, format)}\n`);
-    } else if (!report.error || format !== 'text') console.log(await renderReport(report, format));
+    // The log of a CI job says what was found, wherever the report goes.
+    else if (event && !textOnStdout) console.error(await renderReport(report, 'text'));
+    if (flags.output !== undefined) await save(flags.output, await renderReport(report, format));
+    else if (!report.error || format !== 'text') console.log(await renderReport(report, format));
+
+    if (process.env['GITHUB_ACTIONS'] === 'true' || (event && process.env['GITHUB_EVENT_PATH'])) {
+      const { publishToGithub } = await import('../../forges/publish.ts');
+      // The runner reads both streams, and a report on standard output must stay parsable.
+      const print = format === 'text' || flags.output !== undefined ? console.log : console.error;
+      await publishToGithub(report, trail, process.env, print);
+    }
     return EXIT_CODES[report.verdict];
   },
 };
+
+type Judged = { report: Report } & Partial<Judgement> & Pick<Subject, 'event'>;
+
+async function judge(subject: Subject): Promise<Judged> {
+  const judgement = await withProgress((onProgress) =>
+    withJudge({ ...subject, onProgress }, (one) => one.audit(subject)),
+  );
+  return { ...judgement, event: subject.event };
+}
+
+async function save(file: string, text: string): Promise<void> {
+  await mkdir(path.dirname(file), { recursive: true });
+  await writeFile(file, `${stripVTControlCharacters(text)}\n`);
+}

@@ -1,0 +1,99 @@
+import type { CommitFacts, Trail } from '../audit/facts.ts';
+import { openReds } from '../audit/ledger/ledger.ts';
+import type { Tools } from '../audit/walk.ts';
+import { unique } from '../system/collections.ts';
+import { shortSha } from '../system/text.ts';
+import { greensOf, redsOf } from './cycles.ts';
+import { wordsOf } from './gist.ts';
+import { commitNamed, namedAs, type Quoted, type QuotedCommit } from './resolve.ts';
+import { readResult, type Statement } from './statements.ts';
+import { type Denial, type Witness, Witnesses } from './witnesses.ts';
+
+/** Each denial may cost runs of the suite, and the remedy is the same for all. */
+const MOST_DENIALS = 3;
+const CONVENTIONAL = /^\w+(\([^)]*\))?!?: /;
+
+/** Where a pull request's evidence disagrees with the replay: the first fault of each entry and each output. */
+export async function checkEvidence(trail: Trail, quoted: Quoted, tools: Tools): Promise<Denial[]> {
+  const witnesses = new Witnesses(tools.replay);
+  const firstDenial = async (statements: readonly Statement[], asked: Witness[]): Promise<Denial | undefined> => {
+    for (const said of statements) {
+      const denial = await witnesses.deny(said, asked);
+      if (denial) return denial;
+    }
+    return undefined;
+  };
+
+  const checkEntry = async (entry: QuotedCommit): Promise<Denial | undefined> => {
+    const { commit, phase, result, sealed, intact } = entry;
+    const denial = (message: string | undefined): Denial | undefined =>
+      message === undefined ? undefined : { commit, message, output: undefined };
+    if (!commit) return denial(await unknownCommit(trail, entry, tools));
+    if (sealed && !intact) return denial(brokenSeal(entry, commit));
+    const wrong = sealed ? undefined : (wrongPhase(entry, commit) ?? wrongSubject(entry, commit));
+    return (
+      denial(wrong) ?? firstDenial(readResult(result), await witnesses.ofCommit(commit, sealed ? undefined : phase))
+    );
+  };
+
+  const checkOutput = async ({
+    statements,
+    label,
+    red,
+    green,
+  }: Quoted['outputs'][number]): Promise<Denial | undefined> => {
+    // One block may hold both runs, under the caption of either.
+    const { phase, sha } = red && green ? { phase: undefined, sha: undefined } : label;
+    const [exact, named] = [commitNamed(trail, sha), namedAs(quoted, phase)];
+    const atHead = phase === 'red' ? [] : [trail.head];
+    const commits = exact ? [exact] : unique(named.length > 0 ? [...named, ...atHead] : trail.commits);
+    const asked = (await Promise.all(commits.map((commit) => witnesses.ofCommit(commit, phase)))).flat();
+    const start = !exact && (!phase || named.length === 0) ? trail.commits[0]?.ledgerBefore : undefined;
+    return firstDenial(statements, start ? [...asked, witnesses.ofLedger(start)] : asked);
+  };
+
+  const checks = [
+    ...quoted.entries.map((entry) => () => checkEntry(entry)),
+    ...quoted.outputs.map((output) => () => checkOutput(output)),
+  ];
+  const denials = new Map<CommitFacts | string, Denial>();
+  for (const check of checks) {
+    const denial = denials.size < MOST_DENIALS ? await check() : undefined;
+    const key = denial?.commit ?? denial?.message;
+    if (denial && key && !denials.has(key)) denials.set(key, denial);
+  }
+  return [...denials.values()];
+}
+
+async function unknownCommit(trail: Trail, { sha, phase }: QuotedCommit, tools: Tools): Promise<string | undefined> {
+  // In a stack of pull requests, the red may have been merged already.
+  const inherited = trail.commits.some(({ closed }) =>
+    closed.some(({ closedBy }) => closedBy?.opening.cause === 'base'),
+  );
+  if (phase === 'red' && inherited && (await tools.repository.findCommit(sha))) return undefined;
+  return `The pull request names the commit ${sha}, which this branch does not hold.`;
+}
+
+function brokenSeal({ sealed }: QuotedCommit, { sha }: CommitFacts): string {
+  return `The ${sealed?.hasOutput ? 'output' : 'row'} for ${shortSha(sha)} is not what \`tdd evidence\` wrote for that commit.`;
+}
+
+function wrongPhase({ phase, result }: QuotedCommit, commit: CommitFacts): string | undefined {
+  const called = `The pull request calls ${shortSha(commit.sha)} ${phase}`;
+  if (phase === 'red') {
+    // A red that is rewritten while it is open opens nothing new.
+    if (redsOf(commit).length + openReds(commit.ledger).length === 0) return `${called}, but no test fails there.`;
+    const saysPassed = /\bpass/i.test(result) && !/(?<!\b0 )(fail|error|skip|pending|todo)|\bnot\b/i.test(result);
+    return saysPassed && commit.phase === 'red' ? `${called} and says "${result}", but a test fails there.` : undefined;
+  }
+  const stillRed = phase === 'green' && greensOf(commit).length === 0 && openReds(commit.ledger).length > 0;
+  return stillRed ? `${called}, but it makes no failing test pass.` : undefined;
+}
+
+/** People shorten and paraphrase. Only what is written as a subject, and is mostly another, is false. */
+function wrongSubject({ subject }: QuotedCommit, commit: CommitFacts): string | undefined {
+  if (!CONVENTIONAL.test(subject)) return undefined;
+  const [said, real] = [wordsOf(subject.replace(CONVENTIONAL, '')), new Set(wordsOf(commit.message))];
+  if (said.filter((word) => real.has(word)).length * 2 >= said.length) return undefined;
+  return `The pull request says that ${shortSha(commit.sha)} is "${subject}", but it is "${commit.subject}".`;
+}

@@ -1,0 +1,60 @@
+import type { Trail } from '../audit/facts.ts';
+import type { RangeOptions } from '../audit/options.ts';
+import { count, shortSha } from '../system/text.ts';
+import { type Cycle, cyclesOf, LEFT_OUT } from './cycles.ts';
+import { namedAs, type Quoted, quotedIn } from './resolve.ts';
+
+export interface Gap {
+  readonly message: string;
+  readonly mild: boolean;
+}
+
+/** What a pull request's text lacks, of the evidence that its range calls for. */
+export async function gapIn(
+  trail: Trail,
+  { text, truncated = false }: NonNullable<RangeOptions['pullRequest']>,
+): Promise<Gap | undefined> {
+  const cycles = cyclesOf(trail);
+  const [first] = cycles;
+  if (!first) return undefined;
+  const quoted = await quotedIn(trail, text);
+  const [reds, greens] = [new Set(namedAs(quoted, 'red')), new Set(namedAs(quoted, 'green'))];
+  const unnamed = cycles.filter((cycle) => !greens.has(cycle.green) || !cycle.reds.some((red) => reds.has(red)));
+
+  if (truncated) {
+    const message = 'The forge cut the description short, and the part that it gave names no red or green commit.';
+    return quoted.entries.length === 0 ? { message, mild: true } : undefined;
+  }
+  if (unnamed.length === cycles.length) {
+    return {
+      message: `The pull request does not name a red commit and its green, such as ${pairOf(first)}.`,
+      mild: false,
+    };
+  }
+  const lacking = (['red', 'green'] as const).filter((phase) => !showsRun(quoted, phase));
+  if (lacking.length > 0) {
+    return {
+      message: `The pull request lacks the runner's output for the ${lacking.join(' and the ')}, in a code block.`,
+      mild: false,
+    };
+  }
+  if (!unnamed[0] || text.includes(LEFT_OUT)) return undefined;
+  return {
+    message: `The pull request leaves out ${count(unnamed.length, 'cycle')}, such as ${pairOf(unnamed[0])}.`,
+    mild: true,
+  };
+}
+
+function showsRun({ entries, outputs }: Quoted, phase: 'red' | 'green'): boolean {
+  if (entries.some((entry) => entry.phase === phase && entry.sealed?.hasOutput)) return true;
+  // While another cycle is open, the run of a green still has failures.
+  const passes = ({ label, summaries }: Quoted['outputs'][number]): boolean =>
+    label.phase === 'green' && summaries.flat().some(({ tally, amount }) => tally === 'passed' && amount > 0);
+  return outputs.some((output) => output[phase] || (phase === 'green' && passes(output)));
+}
+
+function pairOf({ reds: [red], green }: Cycle): string {
+  return red && red !== green
+    ? `${shortSha(red.sha)} and ${shortSha(green.sha)}`
+    : `${shortSha(green.sha)}, which is both`;
+}

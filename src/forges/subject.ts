@@ -1,0 +1,70 @@
+import type { Range } from '../audit/judge.ts';
+import type { AuditOptions } from '../audit/options.ts';
+import { defaultBranch, listCommits, mergeBase } from '../git/history.ts';
+import { Repository } from '../git/repository.ts';
+import { TddError } from '../system/errors.ts';
+import { githubEvent } from './github.ts';
+import { gitlabEvent } from './gitlab.ts';
+import type { CiEvent } from './types.ts';
+
+/** The options of a judge and of its range, in one. A null `base` means none. */
+export type Subject = Omit<AuditOptions, 'base'> & Range & { base?: string | null; event?: CiEvent };
+
+/** `options`, with what they leave open taken from the CI event, if there is one. */
+export async function withCiEvent(options: AuditOptions, env: NodeJS.ProcessEnv): Promise<Subject> {
+  const event = (await githubEvent(env)) ?? gitlabEvent(env);
+  if (!event) return options;
+  const repository = await Repository.open(options.cwd ?? process.cwd());
+  try {
+    if (!(await isAbout(repository, event, options))) return options;
+    return {
+      ...options,
+      ...(options.base === undefined && (await (event.push ? pushed : requested)(repository, event))),
+      head: options.head ?? event.head,
+      pullRequest: options.pullRequest ?? event.pullRequest,
+      acceptWaivers: options.acceptWaivers || event.accepted,
+      // The working tree is the branch's: its install scripts and attributes can make its policy look uncommitted.
+      committedPolicy: event.pullRequest !== undefined,
+      event,
+    };
+  } finally {
+    repository.close();
+  }
+}
+
+/** A range that the caller names is the event's only if it ends at the event's head, or at the forge's merge of it. */
+async function isAbout(repository: Repository, event: CiEvent, { base, head }: AuditOptions): Promise<boolean> {
+  if (base === undefined && head === undefined) return true;
+  const sha = await repository.findCommit(head ?? 'HEAD');
+  const [last] = sha ? await listCommits(repository, ['--max-count=1', sha]) : [];
+  return sha === event.head || last?.parents[1] === event.head;
+}
+
+/** The event's base may lag, and an old commit may hold a looser policy. So the tip is used, until it holds the head. */
+async function requested(repository: Repository, { base, branch, head }: CiEvent): Promise<Subject> {
+  const tip = branch && (await repository.findCommit(`refs/remotes/origin/${branch}`));
+  if (!tip || !base) return { base };
+  const [withBase, withHead] = await Promise.all([mergeBase(repository, tip, base), mergeBase(repository, tip, head)]);
+  return { base: withBase === base && withHead !== head ? tip : base };
+}
+
+/** The commits that a push adds. On another branch than the default, the policy is still the default branch's. */
+async function pushed(repository: Repository, { push, branch, head }: CiEvent): Promise<Subject> {
+  if (/^0+$/.test(head)) {
+    throw new TddError('This push deletes a branch, so there is nothing to audit.', 'Skip the job for such a push.');
+  }
+  const name = branch ?? (await defaultBranch(repository))?.replace(/^origin\//, '');
+  const isNew = /^0*$/.test(push?.before ?? '');
+  const before = isNew ? undefined : await repository.findCommit(push?.before ?? '');
+  const other = name !== undefined && name !== push?.branch;
+  const tip = other
+    ? ((await repository.findCommit(`origin/${name}`)) ?? (await repository.findCommit(name)))
+    : undefined;
+  if (tip) return { base: tip, from: before ? [tip, before] : [tip] };
+  if (before) return { base: before };
+  if (isNew && !other) return { base: null };
+  throw new TddError(
+    `This clone lacks ${isNew ? `the default branch, ${name}` : 'the commit that the branch was at before the push'}.`,
+    'Set `fetch-depth: 0` (GitHub) or `GIT_DEPTH: 0` (GitLab). After a forced push, name the base with --base.',
+  );
+}

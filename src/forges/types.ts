@@ -1,0 +1,17 @@
+import type { RangeOptions } from '../audit/options.ts';
+
+/** What a CI run is about, as its forge tells it. */
+export interface CiEvent {
+  readonly head: string;
+  /** The branch that the work goes into, where the event names it. */
+  readonly branch: string | undefined;
+  /** A commit of that branch, which may lag behind its tip. */
+  readonly base?: string | undefined;
+  /** For a push: the branch that was pushed, and its tip before, unless it is new. */
+  readonly push?: { readonly branch: string | undefined; readonly before: string | undefined };
+  readonly pullRequest?: RangeOptions['pullRequest'];
+  /** A maintainer has accepted this very head. */
+  readonly accepted?: boolean;
+  /** How a maintainer can. */
+  readonly howToAccept?: string;
+}

@@ -1,0 +1,61 @@
+import type { Finding, Report, Verdict } from '../audit/report.ts';
+import { shortSha } from '../system/text.ts';
+
+// What the formats for reviewers say alike.
+
+export const HEADLINES: Record<Verdict, string> = {
+  pass: 'The trail holds',
+  fail: 'The trail does not hold',
+  review: 'A person must accept this',
+  error: 'Could not verify',
+};
+
+export function blocks({ severity, waived }: Finding): boolean {
+  return severity === 'error' && !waived;
+}
+
+export function levelOf({ severity, waived }: Finding): string {
+  return waived ? `waived ${severity}` : severity;
+}
+
+export function placeOf({ file, line }: Finding): string {
+  return file === undefined ? '' : `${file}${line === undefined ? '' : `:${line}`}`;
+}
+
+/** What blocks, then what was waived, then warnings; each in the order of the commits. */
+export function byWeight(findings: readonly Finding[]): Finding[] {
+  const weight = (finding: Finding): number => Number(blocks(finding)) + Number(finding.severity === 'error');
+  return findings.toSorted((a, b) => weight(b) - weight(a));
+}
+
+/** A commit with an error proves nothing. A fault of the pull request's text is none of the commit's. */
+export function provenTests({ commits, findings }: Report): number {
+  const errors = findings.filter(({ severity, rule }) => severity === 'error' && !rule.endsWith('-evidence'));
+  const faulty = new Set(errors.map(({ commit }) => commit));
+  const sound = commits.filter(({ sha }) => !faulty.has(sha));
+  return new Set(sound.flatMap(({ closed, derived }) => [...closed, ...derived])).size;
+}
+
+/** Each amount with its noun. */
+export function figuresOf(report: Report): [number, string][] {
+  const { commits, findings } = report;
+  const errors = findings.filter(({ severity }) => severity === 'error').length;
+  const figure = (amount: number, noun: string, rest = ''): [number, string] => [
+    amount,
+    `${noun}${amount === 1 ? '' : 's'}${rest}`,
+  ];
+  return [
+    figure(commits.length, 'commit'),
+    figure(provenTests(report), 'test', ' from red to green'),
+    figure(errors, 'error'),
+    figure(findings.length - errors, 'warning'),
+  ];
+}
+
+export function rangeOf({ base, head }: Report): string {
+  return [base, head].flatMap((sha) => (sha === null ? [] : shortSha(sha))).join('..');
+}
+
+export function notCheckedOf({ notChecked }: Report): string[] {
+  return [...new Set(notChecked.map(({ rule, reason }) => `${rule}: ${reason}`))];
+}
