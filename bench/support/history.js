@@ -4,12 +4,12 @@ import { execFileSync } from 'node:child_process';
  * Writes a repository with fixed commit ids: `base` on `main`, then `commits` on `work`, which is checked out.
  * `base` maps paths to texts, and each commit is `{ subject, files }`, where a null text deletes.
  */
-export function writeHistory(folder, base, commits) {
+export function writeHistory(folder, base, commits, secondsApart = 60) {
   const data = (text) => `data ${Buffer.byteLength(text)}\n${text}\n`;
   const stream = [{ subject: 'chore: set up the project', files: base }, ...commits].map(({ subject, files }, index) =>
     [
       `commit refs/heads/${index === 0 ? 'main' : 'work'}\n`,
-      `committer Dev <dev@example.com> ${1_700_000_000 + index * 60} +0000\n`,
+      `committer Dev <dev@example.com> ${1_700_000_000 + index * secondsApart} +0000\n`,
       data(subject),
       index === 1 ? 'from refs/heads/main\n' : '',
       ...Object.entries(files).map(([file, text]) =>

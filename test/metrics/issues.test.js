@@ -42,6 +42,7 @@ describe('an issue list', () => {
     ['date,title\n2026-01-01,"a', 'bugs is not valid CSV.'],
     ['{"message":"Bad credentials"}', 'bugs, issue 1 does not say when it was opened.'],
     ['[{"created":', 'bugs is not valid JSON.'],
+    ['\n', 'bugs is empty.'],
     ['d\0a\0', 'bugs is not UTF-8 text.'],
   ])('refuses %j and says why', (text, message) => expect(() => days(text)).toThrow(message));
 

@@ -15,6 +15,7 @@ export async function readIssueList(file: string, order: DateOrder | undefined):
 
 export function parseIssueList(text: string, file: string, order?: DateOrder): number[] {
   if (text.includes('\0')) throw new TddError(`${file} is not UTF-8 text.`, 'Save it as CSV or JSON, in UTF-8.');
-  const isJson = /^\s*(\{|\[\s*[[\]{"\d])/.test(text);
+  if (text.trim() === '') throw new TddError(`${file} is empty.`, 'Export it again. No issues is `[]`, or a header.');
+  const isJson = /\.json$/i.test(file) || /^\s*(\{|\[\s*[[\]{"\d])/.test(text);
   return readDates(isJson ? jsonDates(text, file) : csvDates(text, file), order);
 }
