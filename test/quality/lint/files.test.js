@@ -46,6 +46,7 @@ describe('a test', () => {
     'expectEmpty(cart);',
     "screen.getByText('Total');",
     'assert.ok(cart.isEmpty());',
+    '// @ts-expect-error\ncart.add();',
     'await expect(cart.pay()).rejects.toBeInstanceOf(Declined);',
     `expect(save).toHaveBeenCalled(); ${SOUND}`,
     `vi.mock('./db', () => ({ find: vi.fn().mockResolvedValue(1) })); ${SOUND}`,
@@ -54,6 +55,10 @@ describe('a test', () => {
   ])('has no problem in: %s', async (body) => {
     expect(await inTest(body)).toEqual([]);
   });
+});
+
+it('takes an `assert` of the project for a helper', async () => {
+  expect(await kindsIn("import { assert } from './types'; it('a', () => { assert(cart, _ as Cart); });")).toEqual([]);
 });
 
 it('reports markers, and not the same words as data', async () => {
