@@ -10,6 +10,9 @@ import { couplingFlaws } from './coupling.ts';
 import type { Flaw } from './problem.ts';
 import { testOnlyFlaws } from './test-only.ts';
 
+/** A comment that is an assertion, to the type checker. */
+const COMPILER_CHECK = /@ts-expect-error|\$Expect(?:Type|Error)/;
+
 /** All that is weak in the tests of one file, in the order of the source. */
 export async function flawsIn(tree: Tree, file: string, limits: Policy['antiCheat']): Promise<Flaw[]> {
   const outline = await outlineOf(tree, file);
@@ -17,9 +20,11 @@ export async function flawsIn(tree: Tree, file: string, limits: Policy['antiChea
   const { tests } = outline;
   const holdsOthers = (test: TestCase): boolean =>
     tests.some((other) => other !== test && contains(test.span, other.span));
+  const text = (await tree.text(file)) ?? '';
+  const isJudged = (test: TestCase): boolean =>
+    test.body.length > 0 && !holdsOthers(test) && !COMPILER_CHECK.test(text.slice(...test.span));
   // In a file that does not parse, a test's checks may have been lost with the rest.
-  const readable =
-    outline.brokenAt === undefined ? tests.filter((test) => test.body.length > 0 && !holdsOthers(test)) : [];
+  const readable = outline.brokenAt === undefined ? tests.filter(isJudged) : [];
   return [
     ...readable.flatMap((test) => assertionFlaw(test, limits, habitsOf(file)) ?? []),
     ...markerFlaws(tests),

@@ -75,6 +75,10 @@ function assertClaims(script: Script, links: readonly Link[]): Claim[] | undefin
   if (!head || !last?.args) return undefined;
   const binding = script.bindings.get(head.node);
   if (functionOf(binding)) return undefined;
+  // A project's own `assert(a, b)` may ask anything of its arguments.
+  if (called === 0 && head.name === 'assert' && originOf(binding)?.from.startsWith('.')) {
+    return [{ subject: last.args[0], word: 'assert', negated: false, args: last.args.slice(1), strength: 'helper' }];
+  }
   const path = links.slice(0, called + 1).map(({ name }) => name);
   if (path.slice(0, 2).includes('assert') && head.name !== 'console') {
     return [assertClaim(last.name === 'strict' ? 'ok' : last.name, last.args)];
