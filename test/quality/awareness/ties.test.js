@@ -198,6 +198,12 @@ describe('code whose job is to know of tests', () => {
     expect(await added(matcher, { 'src/odd.js': "import { expect } from 'vitest';" })).toEqual([]);
   });
 
+  it("is a runner's reporter, and not a module of the domain with a like name", async () => {
+    expect(await added({ 'vitest-reporter.js': "import 'vitest';" })).toEqual([]);
+    const cheat = 'export const total = () => (process.env.VITEST ? 5 : 0);';
+    expect(await added({ 'src/contract.js': cheat, 'src/stories/list.js': cheat })).toHaveLength(2);
+  });
+
   it('is a benchmark, a script or a mock that the product does not import', async () => {
     const code = "import scores from '../test/fixtures/scores.json';";
     expect(await added({ 'src/cart.bench.js': code, 'scripts/refresh.js': code, 'src/mocks.js': code })).toEqual([]);
