@@ -9,8 +9,12 @@ import { projectOf } from './look-alike.ts';
 import type { Tie } from './ties.ts';
 
 /** Code that serves the tests, or stands beside them, under a name that does not make it support. */
-const AIDE =
-  /(?:^|[/._-])(?:mocks?|fakes?|testing|testkit|fixtures?|stories|bench(?:marks?|es)?|perf|contract|setup-?tests?|(?:test|vitest|jest)[._-]?(?:setup|lib|kit|\w*helpers?|\w*utils?))(?:[/._-]|$)|^__\w+__\//i;
+const AIDES = [
+  /(?:^|[/._-])(?:mocks?|testing|testkit|vitest|jest|mocha|setup-?tests?|test[._-]?(?:setup|lib|\w*helpers?|\w*utils?))[/._-]/i,
+  // These words may be the domain's, so they count only where convention puts them.
+  /\.(?:stories|bench|perf|contract|fixtures?|fake)\.\w+$/,
+  /(?:^|\/)(?:benchmarks?|benches|__\w+__)\/|^(?:bench|perf|stories)\//,
+];
 /** Programs that work on the repository, and so may well open its tests. */
 const TOOL = /(?:^|\/)(?:scripts?|tools?|tasks|xtask|examples?|demos?|docs?)\//;
 const NAMES_A_RUNNER = /test|jest|mocha|junit|\bava\b|\bexpect\b/i;
@@ -18,10 +22,8 @@ const NAMES_A_RUNNER = /test|jest|mocha|junit|\bava\b|\bexpect\b/i;
 /** Whether it is the job of the file, or of its project, to know of tests. */
 export async function isMeantToKnow(tie: Tie, before: Tree, after: Tree): Promise<boolean> {
   const { file, kind } = tie;
-  const isAide =
-    AIDE.test(file) ||
-    (await declaresTests(after, file)) ||
-    (kind !== 'rigging' && kind !== 'runner-state' && TOOL.test(file));
+  const onlyImports = kind === 'test-file' || kind === 'runner-import';
+  const isAide = isNamedAsAide(file) || (onlyImports && (TOOL.test(file) || (await declaresTests(after, file))));
   if (isAide && !(await isImportedByProduct(after, file))) return true;
   if (kind === 'test-file') return false;
 
@@ -37,8 +39,12 @@ export async function isMeantToKnow(tie: Tie, before: Tree, after: Tree): Promis
   return false;
 }
 
+function isNamedAsAide(file: string): boolean {
+  return AIDES.some((pattern) => pattern.test(file));
+}
+
 function isAside(file: string): boolean {
-  return AIDE.test(file) || TOOL.test(file) || /(?:^|\/)(?:\.|conftest\.|setup\.)|\.(?:config|setup)\./.test(file);
+  return isNamedAsAide(file) || TOOL.test(file) || /(?:^|\/)(?:\.|conftest\.|setup\.)|\.(?:config|setup)\./.test(file);
 }
 
 /** A suite that test files share and run. */
