@@ -64,3 +64,8 @@ it('passes over a value that the base already names', async () => {
   const source = "export const f = (s) => (s === 'banana' ? 3 : 0);";
   expect(await faked(source, WORDS, { 'src/fruit.js': "export const FRUIT = ['banana'];" })).toEqual([]);
 });
+
+it('does not take a value for a constant because a test in the same file names it', async () => {
+  const source = `export const f = (s) => (s === 'banana' ? 3 : 0);\nif (import.meta.vitest) { ${WORDS} }`;
+  expect(await faked(source)).toEqual(['banana']);
+});
