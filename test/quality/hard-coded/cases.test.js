@@ -69,3 +69,10 @@ it('does not take a value for a constant because a test in the same file names i
   const source = `export const f = (s) => (s === 'banana' ? 3 : 0);\nif (import.meta.vitest) { ${WORDS} }`;
   expect(await faked(source)).toEqual(['banana']);
 });
+
+it('reads the arms of a match in Rust', async () => {
+  const code = `pub fn f(w: &str) -> u32 { match w { "banana" => 3, _ => 0 } }
+    #[cfg(test)] mod tests { #[test] fn counts() { assert_eq!(f("banana"), 3); } }`;
+  const found = await hardCodingIn(treeWith({ 'a.rs': code }), 'a.rs', await testsIn(code, 'a.rs'), treeWith({}));
+  expect(found).toMatchObject([{ name: 'f', cases: [{ when: ['banana'], gives: ['3'] }] }]);
+});
