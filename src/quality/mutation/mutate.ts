@@ -5,7 +5,7 @@ import type { Replay } from '../../replay/replay.ts';
 import { remember } from '../../system/collections.ts';
 import { Reach } from '../coverage/reach.ts';
 import { rankGuards } from '../map/guards.ts';
-import { isNamedAfter } from '../naming.ts';
+import { dependantsOf, namesakesOf } from './circles.ts';
 import { type Mutant, mutantsOf } from './mutants.ts';
 import type { Target } from './targets.ts';
 import { type Fate, trial } from './trial.ts';
@@ -19,12 +19,6 @@ export interface MutationRun {
   readonly unsupported: readonly string[];
 }
 
-export interface MutateOptions {
-  /** The only test files that may run. */
-  scope?: readonly string[] | undefined;
-  onTried?(done: number, total: number): void;
-}
-
 /** Enough to keep every checkout busy, without holding a faulty tree for each mutant of a project. */
 const AT_ONCE = 4;
 
@@ -33,28 +27,27 @@ export async function mutate(
   replay: Replay,
   tree: Tree,
   targets: readonly Target[],
-  { scope, onTried }: MutateOptions = {},
+  onTried?: (done: number, total: number) => void,
 ): Promise<MutationRun> {
   const found = await Promise.all(targets.map(({ file, lines }) => mutantsOf(tree, file, lines)));
   const mutants = found.flatMap((some) => some ?? []);
   const covering = targets.filter((_, index) => found[index]?.length).map(({ file }) => file);
-  const testFiles = scope ?? (await replay.listings(tree)).flatMap(({ units }) => units.flatMap(({ files }) => files));
 
   const finders = new Map<string, Promise<Finder>>();
-  const unitsFor = async (mutant: Mutant, circle: 'namesakes' | 'all'): Promise<UnitOutcome[]> => {
+  const unitsFor = async (mutant: Mutant, circle: typeof namesakesOf): Promise<UnitOutcome[]> => {
     const { file } = mutant;
-    const files = circle === 'all' ? scope : testFiles.filter((test) => isNamedAfter(test, file));
-    return (await remember(finders, `${circle} ${file}`, () => finderFor(replay, tree, file, files, covering)))(mutant);
+    const find = async (): Promise<Finder> => finderFor(replay, tree, file, await circle(replay, tree, file), covering);
+    return (await remember(finders, `${circle.name} ${file}`, find))(mutant);
   };
 
   let done = 0;
   const tryMutant = async (mutant: Mutant): Promise<Tried> => {
     const faulty = tree.with([[mutant.file, mutant.faultyText()]]);
     // A file's own tests kill most of its mutants. The rest of the suite need not even run until one gets past them.
-    const near = await unitsFor(mutant, 'namesakes');
+    const near = await unitsFor(mutant, namesakesOf);
     let fate = await trial(replay, faulty, near);
     if (fate.status === 'survived' || fate.status === 'uncovered') {
-      const far = (await unitsFor(mutant, 'all')).filter(({ unit }) => !near.some((one) => one.unit === unit));
+      const far = (await unitsFor(mutant, dependantsOf)).filter(({ unit }) => !near.some((one) => one.unit === unit));
       if (far.length > 0) fate = await trial(replay, faulty, far);
     }
     onTried?.(++done, mutants.length);
