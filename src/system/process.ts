@@ -1,3 +1,4 @@
+import type { Readable } from 'node:stream';
 import { execa, type Options, type ResultPromise } from 'execa';
 import { atExit, signalGroup } from './cleanup.ts';
 import { reapAtDeath } from './reaper.ts';
@@ -13,7 +14,7 @@ export interface StartOptions {
   cwd: string;
   /** The whole environment: nothing is inherited. */
   env: Record<string, string | undefined>;
-  input?: string;
+  input?: string | Readable;
   /** Opens a message channel, for `child.sendMessage` and `child.getOneMessage`. */
   ipc?: boolean;
   /** Sees all output, before any is cut. */
