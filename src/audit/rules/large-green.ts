@@ -25,7 +25,7 @@ export const rule: Rule<Map<CommitFacts, number>> = {
 
   check: (_, sizes) =>
     [...sizes].flatMap(([commit, lines]) => {
-      const tests = new Set(commit.closed.map((test) => test.case ?? test)).size;
+      const tests = new Set(commit.closed.map((test) => (test.case ? `${test.file} ${test.case.span}` : test))).size;
       if (lines < LINES_PER_TEST * tests) return [];
       const file = commit.edits.source.beyondStubs[0]?.path;
       return {
