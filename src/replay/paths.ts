@@ -14,7 +14,7 @@ const PROSE =
 const TEST_NAME = /([._-](test|spec|cy|e2e)s?(-d)?\.|^test[_-].*\.|^tests?\.)\w+$|[a-z0-9]Tests?\.(java|kt|cs|php)$/;
 const TEST_FOLDER = /(^|\/)(tests?|__tests?__|__specs?__|[\w.]+\.Tests?)\/|^(specs?|e2e|cypress)\//i;
 const SUPPORT =
-  /(^|\/)(__(mocks|fixtures|snapshots)__|test[-_]?(data|utils?|helpers?|support|fixtures))(\/|\.\w+$)|^fixtures\/|\.snap$/i;
+  /(^|\/)(__(mocks|fixtures|snapshots)__|test[-_]?(data|utils?|helpers?|support|fixtures))(\/|\.\w+$)|^fixtures\/|\.snap$|(^|\/)conftest\.py$/i;
 
 export function isCode(file: string): boolean {
   return CODE.has(path.extname(file).slice(1).toLowerCase());

@@ -75,6 +75,8 @@ export interface TestCase {
   readonly marker: 'skip' | 'expected-failure' | 'focus' | undefined;
   /** The edits that take `skip` or `expected-failure` off. */
   readonly unmark: readonly TextEdit[];
+  /** A later definition takes its name, so it never runs. */
+  readonly shadowed?: boolean;
 }
 
 export interface Check {

@@ -31,7 +31,7 @@ export async function observe({ tree, files }: Outcomes, file: string): Promise<
 
 /** Joins a runner's results to the cases in the syntax. */
 export function sight(tree: Tree, { file, tests, failure }: FileResult, outline: Outline | undefined): Sighting[] {
-  const cases = outline?.tests ?? [];
+  const cases = outline?.tests.filter(({ shadowed }) => !shadowed) ?? [];
   const bound = bind(tests, cases, !failure);
   const counts = new Map<string, number>();
   const see = (name: TestName, found: Pick<Sighting, 'case' | 'outcome' | 'failure'>): Sighting => {

@@ -1,6 +1,7 @@
 import type { Tree } from '../../git/tree.ts';
 import { isCode } from '../../replay/paths.ts';
 import { outline, outlineOf } from '../../syntax/index.ts';
+import { sameTokens } from '../../syntax/kit/tokens.ts';
 import { groupBy } from '../../system/collections.ts';
 import { match } from './match.ts';
 import { fullName, labelOf } from './observe.ts';
@@ -22,7 +23,11 @@ export async function pairUp(
     later.push(...keepHidden(earlierIn.get(file) ?? [], sightings, broken));
   }
 
-  const matched = match(earlier, later);
+  const shadowed = await newlyShadowed(earlier, from, to);
+  const matched = match(
+    earlier.filter((test) => !shadowed.has(test)),
+    later,
+  );
   const taken = new Set(matched.values());
   const stoodFor = earlier.filter(
     (test) => isPlaceholder(test) && (!taken.has(test) || test.case?.pattern !== undefined),
@@ -42,6 +47,19 @@ export async function pairUp(
   const traces = match(gone, await leftBehind(gone, later, from, to));
   const afterOf = new Map([...traces].map(([after, before]) => [before, after]));
   return [...pairs, ...gone.map((before) => ({ before, after: afterOf.get(before) }))];
+}
+
+/** Tests whose body is now under a name that a later definition takes. That one is a new test, and no edit. */
+async function newlyShadowed(earlier: readonly Test[], from: Tree, to: Tree): Promise<Set<Test>> {
+  const found = new Set<Test>();
+  for (const test of earlier.filter(({ file }) => from.entry(file)?.oid !== to.entry(file)?.oid)) {
+    const { name, body } = test.case ?? {};
+    const copies = (await outlineOf(to, test.file))?.tests.filter(
+      (source) => name && body && sameTokens(source.name, name) && sameTokens(source.body, body),
+    );
+    if (copies?.length && copies.every((source) => source.shadowed)) found.add(test);
+  }
+  return found;
 }
 
 /** The syntax cannot show the rows of a table, or anything in a file that does not parse. Those are carried over. */

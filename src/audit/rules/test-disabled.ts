@@ -44,6 +44,7 @@ function byCause(moves: readonly Move[]): Map<string, Move[]> {
   return groupBy(
     moves.filter(({ event }) => event === 'disabled'),
     ({ after }) => {
+      if (after?.case?.shadowed) return 'shadowed by a later definition with the same name';
       if (after?.outcome === 'absent') return 'left out of the run';
       if (after?.case?.marker === 'expected-failure') return 'marked as expected to fail';
       const focused = moves.some((other) => other.after?.file === after?.file && other.after?.case?.marker === 'focus');
