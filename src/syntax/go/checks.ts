@@ -1,0 +1,100 @@
+import { checkReader } from '../braces/checks.ts';
+import { type Claim, claim } from '../braces/claims.ts';
+import { isLiteral } from '../braces/tokens.ts';
+import type { Read } from '../kit/comparison.ts';
+import type { SyntaxNode } from '../kit/node.ts';
+import { joinTokens } from '../kit/tokens.ts';
+import { descendants, lineage } from '../kit/walk.ts';
+import type { Check } from '../types.ts';
+import { condition, testify } from './claims.ts';
+import { assignmentIn, callIn, isFunction, namesIn, tokensOf } from './file.ts';
+
+const FAILS = /^(?:(?:Error|Fatal)f?|Fail(?:Now)?)$/;
+const TESTIFY = /^(?:assert|require)$|\.(?:Require|Assert)\(\)$|^(?:assert|require)\.New\(/;
+const SUITE_METHOD =
+  /^(?:Not?)?(?:Equal|True|False|Nil|Error|Len|Empty|Zero|Contains|Greater|Less|Panics|InDelta|ElementsMatch)/;
+const HELPER = /^(?:assert|check|verify|expect|ensure|require|compare|test|equal|golden)|^(?:qt|is|must)\./i;
+
+/** The names that a file gives to its `*testing.T` and the like. */
+export function handlesIn(nodes: readonly SyntaxNode[]): Set<string> {
+  const isHandle = (node: SyntaxNode): boolean =>
+    node.type === 'parameter_declaration' && /^\*?testing\.(?:[TBF]|TB)$/.test(node.child('type')?.text ?? '');
+  return new Set(
+    nodes
+      .filter(isHandle)
+      .flatMap(namesIn)
+      .map(({ text }) => text),
+  );
+}
+
+/** Makes the reader of the checks in a piece of one file. */
+export function goChecks(handles: ReadonlySet<string>, usesSuites: boolean): (code: SyntaxNode) => Check[] {
+  const isHandle = (text = ''): boolean => handles.has(text) || text.endsWith('.T()');
+  const isFailure = (statement: SyntaxNode): boolean => {
+    const call = statement.type === 'expression_statement' ? callIn(statement) : undefined;
+    return call !== undefined && isHandle(call.receiver) && FAILS.test(call.name);
+  };
+  const fails = (block: SyntaxNode | undefined): boolean => block?.parts.some(isFailure) ?? false;
+
+  const claimsOf = (node: SyntaxNode, read: Read): Claim[] => {
+    const tested = conditionOf(node);
+    if (tested && fails(node.child('consequence') ?? node)) return condition(tested, false, read);
+    if (tested && fails(node.child('alternative'))) return condition(tested, true, read);
+    if (isFailure(node)) {
+      const isExplained = lineage(node)
+        .slice(1, 3)
+        .some((owner) => conditionOf(owner));
+      return isExplained ? [] : [claim([], 'unreached', 'partial')];
+    }
+    const call = node.type === 'call_expression' ? callIn(node) : undefined;
+    if (!call || isHandle(call.receiver)) return [];
+    const { receiver, name, args } = call;
+    const rest = isHandle(args[0]?.text) ? args.slice(1) : args;
+    const owner = read(node.child('function')?.child('operand')).join('');
+    const isOnSuite = usesSuites && SUITE_METHOD.test(name) && /^(?:\w{1,2}|\w*[sS]uite)$/.test(receiver);
+    if (TESTIFY.test(receiver) || TESTIFY.test(owner) || isOnSuite) return testify(name, rest, read);
+    const isHelper =
+      (rest !== args && [name, `${receiver}.`].some((word) => HELPER.test(word))) || /^Expect(?:Eq)?$/.test(name);
+    if (!isHelper) return [];
+    return [
+      { subject: read(rest[0]), matcher: name, expected: joinTokens(rest.slice(1).map(read)), strength: 'helper' },
+    ];
+  };
+  const hasCheck = (code: SyntaxNode | undefined): boolean =>
+    code !== undefined && descendants(code).some((node) => isFailure(node) || claimsOf(node, tokensOf).length > 0);
+
+  return checkReader({
+    tokensOf,
+    claimsOf,
+    localOf,
+    isGuarded({ field, parent }) {
+      if (parent?.type !== 'if_statement' || field === 'condition') return false;
+      // Where each way through has a check, the rows of a table choose between them.
+      return !hasCheck(parent.child('consequence')) || !hasCheck(parent.child('alternative'));
+    },
+    mayReturn: (statement) =>
+      descendants(statement, isFunction).some(
+        (node) => node.type === 'return_statement' && (node === statement || !hasCheck(node.parent)),
+      ),
+  });
+}
+
+/** Of an `if`, or of an arm of a switch that has no subject. */
+function conditionOf(node: SyntaxNode): SyntaxNode | undefined {
+  if (node.type === 'if_statement') return node.child('condition');
+  return node.type === 'expression_case' && !node.parent?.child('value') ? node.child('value')?.parts[0] : undefined;
+}
+
+/** Of several results, the first that is kept stands for the call. */
+function localOf(statement: SyntaxNode): { name: string; value: SyntaxNode } | undefined {
+  const { targets, values } = assignmentIn(statement);
+  const [name, value] = [targets.find(({ text }) => text !== '_')?.text, values[0]];
+  if (name === undefined || !value || values.length > 1 || statement.child('operator')?.text.match(/^.+=$/))
+    return undefined;
+  if (!isLiteral(tokensOf(value))) return { name, value };
+  // A flag or a counter starts as a literal, and the code under test then changes it.
+  const changes = tokensOf(statement.parent).filter(
+    (token, at, all) => token === name && (all[at - 1] === '&' || /^(?:[-+*/|]?=|\+\+|--)$/.test(all[at + 1] ?? '')),
+  );
+  return changes.length > 0 ? undefined : { name, value };
+}

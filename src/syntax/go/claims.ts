@@ -1,0 +1,75 @@
+import { type Claim, claim, equality } from '../braces/claims.ts';
+import { closeTo, comparison, connective, type Read } from '../kit/comparison.ts';
+import type { SyntaxNode } from '../kit/node.ts';
+import { numberIn } from '../kit/ranges.ts';
+import { joinTokens } from '../kit/tokens.ts';
+import { isTooDeep } from '../kit/walk.ts';
+import { callIn } from './file.ts';
+
+const ERROR_NAME = /^err(?:or)?(?![a-z])|Err$/;
+const ORDERS: Record<string, '<' | '<=' | '>' | '>='> = {
+  Less: '<',
+  LessOrEqual: '<=',
+  Greater: '>',
+  GreaterOrEqual: '>=',
+};
+
+/** What it says that a boolean expression is true, or false. */
+export function condition(node: SyntaxNode, holds: boolean, read: Read): Claim[] {
+  const operator = node.child('operator')?.text ?? '';
+  const [left, right] = node.parts;
+  if (isTooDeep(node)) return [claim(read(node), 'holds', 'partial')];
+  if (operator === '!' && left) return condition(left, !holds, read);
+  if (operator === '&&' || operator === '||') {
+    return connective(
+      operator === '&&',
+      holds,
+      node.parts.map((part) => condition(part, holds, read)),
+      read(node),
+    );
+  }
+  if (/^(?:[=!]=|[<>]=?)$/.test(operator)) {
+    const isEqual = holds === (operator === '==');
+    if (right?.type === 'nil' && ERROR_NAME.test(left?.text ?? '')) return [errorClaim(left, !isEqual, read)];
+    // `(err != nil) != wantErr` is a check of `err`.
+    const subject = left?.child('right')?.type === 'nil' ? left.child('left') : left;
+    return [comparison([subject, right], operator as '==', holds, read)];
+  }
+  const { receiver = '', name = '', args = [] } = callIn(node) ?? {};
+  if (/^(?:Deep)?Equal$/.test(name) || (receiver === 'errors' && name === 'Is')) {
+    const operands = args.length === 1 ? [node.child('function')?.child('operand'), ...args] : args;
+    return [comparison(operands, '==', holds, read)];
+  }
+  if (/^(?:Contains|HasPrefix|HasSuffix|Match|As$)/.test(name) && args.length === 2) {
+    return [claim(read(args[0]), holds ? name : `not.${name}`, 'partial', read(args[1]))];
+  }
+  return [equality(read(node), [String(holds)], true)];
+}
+
+/** What one of testify's assertions checks. `args` are those after `t`. */
+export function testify(method: string, args: readonly SyntaxNode[], read: Read): Claim[] {
+  const name = method.replace(/f$/, '');
+  const [first, second, third] = args;
+  const holds = !/^No[tA-Z]/.test(name);
+  const kind = name.replace(/^Not?(?=[A-Z])/, '');
+  if (!first) return [];
+  if (kind === 'True' || kind === 'False') return condition(first, kind === 'True', read);
+  if (kind === 'Error' || (kind === 'Nil' && ERROR_NAME.test(first.text)))
+    return [errorClaim(first, holds === (kind === 'Error'), read)];
+  if (kind === 'Nil') return [equality(read(first), ['null'], holds)];
+  if (/^(?:Equal|EqualValues|Exactly|Same|JSONEq|YAMLEq)$/.test(kind))
+    return [comparison([second, first], '==', holds, read)];
+  if (/^(?:EqualError|ErrorIs)$/.test(kind)) return [comparison([first, second], '==', holds, read)];
+  if (kind === 'Len') return [equality(['len', '(', ...read(first), ')'], read(second), true)];
+  if (kind === 'Empty' || kind === 'Zero')
+    return [claim(read(first), holds ? 'equals' : 'exists', holds ? 'exact' : 'existence')];
+  if (kind === 'IsType' || kind === 'Implements') return [claim(read(second), 'instanceOf', 'existence', read(first))];
+  const order = ORDERS[name];
+  if (order) return [comparison([first, second], order, true, read)];
+  if (kind === 'InDelta') return [closeTo(read(second), read(first), numberIn(read(third)) ?? 0)];
+  return [claim(read(first), holds ? name : `not.${kind}`, 'partial', joinTokens(args.slice(1, 2).map(read)))];
+}
+
+function errorClaim(error: SyntaxNode | undefined, fails: boolean, read: Read): Claim {
+  return fails ? claim(read(error), 'throws', 'partial') : claim(read(error), 'noError', 'existence');
+}

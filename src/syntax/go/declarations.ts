@@ -1,0 +1,126 @@
+import { collectFunctions, inFields, spanOf } from '../kit/functions.ts';
+import type { SyntaxNode } from '../kit/node.ts';
+import { descendants } from '../kit/walk.ts';
+import type { Declaration, FunctionInfo, Import, Span, Tokens } from '../types.ts';
+import { assignmentIn, callIn, functionName, isFunction, namesIn, specsOf, tokensOf } from './file.ts';
+
+/** Nodes that compute nothing of their own, or only arithmetic on what they hold. */
+const INERT =
+  /^(?:(?:int|float|imaginary|rune|composite|\w+_string)_literal\w*|escape_sequence|true|false|nil|iota|literal_value|keyed_element|(?:expression|argument)_list|(?:unary|selector)_expression|field_identifier)$/;
+const CONSTANT_CALL = /^(?:errors\.New|fmt\.Errorf|regexp\.MustCompile|\.(?:make|new|u?int\d*|float\d+|string))$/;
+
+export function readDeclarations(root: SyntaxNode, imports: readonly Import[]): Declaration[] {
+  const code = root.parts.flatMap(declare);
+  const used = new Set(code.flatMap(({ tokens }) => tokens));
+  const wiring = imports.flatMap(({ from, names: [name], line, span }): Declaration[] => {
+    if (name === undefined || !(used.has(name) || name === '_' || name === '.')) return [];
+    const tokens = ['import', name, JSON.stringify(from)];
+    // A blank import is there only for its effect.
+    const identity =
+      name === '_' && from !== 'embed'
+        ? ({ kind: 'statement', name: '' } as const)
+        : ({ kind: 'wiring', name } as const);
+    return [{ ...identity, tokens, exported: false, stub: undefined, line, span }];
+  });
+  return [...wiring, ...code];
+}
+
+export function readTypes(root: SyntaxNode): Declaration[] {
+  const specs = root.parts.filter(({ type }) => type === 'type_declaration').flatMap(specsOf);
+  return specs.flatMap(declareType).filter((one) => !isTagged(one));
+}
+
+export function readFunctions(nodes: readonly SyntaxNode[]): FunctionInfo[] {
+  const arm = ({ children }: SyntaxNode): (Span | undefined)[] => [
+    spanOf(children.slice(children.findIndex(({ type }) => type === ':') + 1)),
+  ];
+  return collectFunctions(nodes, {
+    functions: new Set(['function_declaration', 'method_declaration', 'func_literal']),
+    branches: {
+      if_statement: inFields('consequence', 'alternative'),
+      expression_case: arm,
+      type_case: arm,
+      communication_case: arm,
+      default_case: arm,
+    },
+    describe(node) {
+      const { start, end } = node.child('body') ?? { start: node.end - 1, end: node.end + 1 };
+      const name = functionName(node);
+      return { name, body: [start + 1, end - 1], exported: isExported(name), tokens: tokensOf(node) };
+    },
+  });
+}
+
+function declare(node: SyntaxNode): Declaration[] {
+  if (/^(?:package_clause|import_declaration)$/.test(node.type)) return [];
+  if (node.type === 'type_declaration') return specsOf(node).flatMap(declareType).filter(isTagged);
+  if (specsOf(node).length > 0) return specsOf(node).flatMap(declareValues);
+  const name = functionName(node);
+  // `init` runs unasked, as a statement does.
+  if (!isFunction(node) || name === 'init') return [declaration(node, '', 'statement', tokensOf(node))];
+  return [{ ...declaration(node, name, 'function', tokensOf(node)), stub: stubOf(node) }];
+}
+
+function declareValues(spec: SyntaxNode, index: number): Declaration[] {
+  if (spec.type === 'comment') return [declaration(spec, '', 'statement', tokensOf(spec))];
+  const { targets, values } = assignmentIn(spec);
+  // `var _ Store = (*File)(nil)` only asks the compiler a question.
+  if (targets[0]?.text === '_' && spec.child('type') && spec.type === 'var_spec') return [];
+  const countsUp = spec.type === 'const_spec' && (values.length === 0 || tokensOf(spec).includes('iota'));
+  const tokens = [...tokensOf(spec), ...(countsUp ? [String(index)] : [])];
+  const stub = values.every((value) => isConstant(value, new Set())) ? 'constant' : undefined;
+  return targets.map(({ text }) => ({ ...declaration(spec, text, 'constant', tokens), stub }));
+}
+
+/** A type, and each field of a struct. */
+function declareType(spec: SyntaxNode): Declaration[] {
+  const [name, type] = [spec.child('name')?.text ?? '', spec.child('type')];
+  if (type?.type !== 'struct_type') return [declaration(spec, name, 'class', tokensOf(spec))];
+  const fields = (type.parts[0]?.parts ?? []).flatMap((field) => {
+    const rest = tokensOf(field.child('type'), field.child('tag'));
+    const names = namesIn(field).map(({ text }) => text);
+    return (names.length > 0 ? names : rest.slice(0, 1)).map((one): Declaration => {
+      return { ...declaration(field, `${name}.${one}`, 'constant', [one, ...rest]), stub: 'constant' };
+    });
+  });
+  return [declaration(spec, name, 'class', [name, 'struct']), ...fields];
+}
+
+/** A field's tag is read when the program runs, so it is more than a type. */
+function isTagged({ kind, tokens }: Declaration): boolean {
+  return kind === 'constant' && (tokens.at(-1)?.startsWith('"') ?? false);
+}
+
+function declaration({ line, span }: SyntaxNode, name: string, kind: Declaration['kind'], tokens: Tokens): Declaration {
+  return { name, kind, tokens, exported: isExported(name), stub: undefined, line, span };
+}
+
+function isExported(name: string): boolean {
+  return name.split('.').every((word) => /^\p{Lu}/u.test(word));
+}
+
+function stubOf(fn: SyntaxNode): Declaration['stub'] {
+  const isMention = (statement: SyntaxNode): boolean => /^_[\s_,]*=[\w\s,]+$/.test(statement.text);
+  const [only, ...others] = fn.child('body')?.parts.filter((statement) => !isMention(statement)) ?? [];
+  if (!only) return 'throws';
+  if (others.length > 0 || descendants(only).some(isFunction)) return undefined;
+  if (callIn(only)?.name === 'panic' || only.text === 'return') return 'throws';
+  const inputs = [fn.child('receiver'), fn.child('parameters')].flatMap((list) => list?.parts.flatMap(namesIn) ?? []);
+  const isStub =
+    only.type === 'return_statement' &&
+    only.parts.every((value) => isConstant(value, new Set(inputs.map(({ text }) => text))));
+  return isStub ? 'constant' : undefined;
+}
+
+/** A literal, or a value built from literals and names of the package. A constructor may store its `inputs` in it. */
+function isConstant(value: SyntaxNode, inputs: ReadonlySet<string>): boolean {
+  const isLabel = (node: SyntaxNode): boolean =>
+    !node.named || node.field === 'function' || /^type_id|_type$/.test(node.type);
+  return descendants(value, isLabel).every((node) => {
+    const call = callIn(node);
+    if (call) return CONSTANT_CALL.test(`${call.receiver}.${call.name}`);
+    if (node.type === 'binary_expression') return /^(?:[-+*/|]|<<)$/.test(node.child('operator')?.text ?? '');
+    if (node.type !== 'identifier') return INERT.test(node.type);
+    return !inputs.has(node.text) || /^(?:keyed_element|literal_value)$/.test(node.parent?.type ?? '');
+  });
+}

@@ -1,0 +1,88 @@
+import type { Faults } from '../faults.ts';
+import type { SyntaxNode } from '../kit/node.ts';
+import { lineage } from '../kit/walk.ts';
+import { isFunction, namesIn } from './file.ts';
+
+export const faults: Faults = {
+  stub(node, { filling, asked }) {
+    const fn = lineage(node).find(isFunction);
+    const body = fn?.child('body');
+    if (!fn || !body) return undefined;
+    const types = resultsOf(fn);
+    // A test that asks only for no error has tested that much. One that goes on to ask that a value exists has not.
+    const fails = types.length === 1 || asked.every(({ matcher }) => matcher === 'noError');
+    const values = types.map((type) => {
+      if (filling === 'nothing') return zero(type);
+      return type.text === 'error' ? (fails ? JUNK_ERROR : 'nil') : junk(type);
+    });
+    const text = ` if true { return ${values.join(', ')} };`;
+    return [{ span: [body.start + 1, body.start + 1], text }];
+  },
+
+  mutations: [
+    {
+      name: 'ArithmeticOperator',
+      types: ['binary_expression'],
+      field: 'operator',
+      into: { '+': ['-'], '-': ['+'], '*': ['/'], '/': ['*'], '%': ['*'] },
+    },
+    {
+      name: 'EqualityOperator',
+      types: ['binary_expression'],
+      field: 'operator',
+      into: { '<': ['<=', '>='], '<=': ['<', '>'], '>': ['>=', '<='], '>=': ['>', '<'], '==': ['!='], '!=': ['=='] },
+    },
+    { name: 'LogicalOperator', types: ['binary_expression'], field: 'operator', into: { '&&': ['||'], '||': ['&&'] } },
+    {
+      name: 'AssignmentOperator',
+      types: ['assignment_statement'],
+      field: 'operator',
+      into: { '+=': ['-='], '-=': ['+='], '*=': ['/='], '/=': ['*='] },
+    },
+    { name: 'UpdateOperator', types: ['inc_statement'], into: ({ text }) => [text.replace(/\+\+$/, '--')] },
+    { name: 'UpdateOperator', types: ['dec_statement'], into: ({ text }) => [text.replace(/--$/, '++')] },
+    { name: 'BooleanLiteral', types: ['true', 'false'], into: { true: ['false'], false: ['true'] } },
+    { name: 'UnaryOperator', types: ['unary_expression'], field: 'operator', into: { '!': [''], '-': ['+'] } },
+    // The condition stays, or the names in it might go unused.
+    {
+      name: 'ConditionalExpression',
+      types: ['if_statement'],
+      field: 'condition',
+      into: ({ text }) => [`true || (${text})`, `false && (${text})`],
+    },
+    {
+      name: 'StringLiteral',
+      types: ['interpreted_string_literal'],
+      into: ({ text }) => [text === '""' ? '"tdd junk"' : '""'],
+    },
+  ],
+
+  isInert: ({ type }) => type === 'import_declaration' || type === 'type_declaration',
+};
+
+/** An error that needs no import: the one that a write to a nil map panics with. */
+const JUNK_ERROR =
+  'func() (err error) { defer func() { err = recover().(error) }(); var m map[int]int; m[0] = 0; return }()';
+
+function resultsOf(fn: SyntaxNode): SyntaxNode[] {
+  const result = fn.child('result');
+  if (result?.type !== 'parameter_list') return result ? [result] : [];
+  return result.parts.flatMap((one) =>
+    Array.from({ length: namesIn(one).length || 1 }, () => one.child('type') ?? one),
+  );
+}
+
+function zero({ text }: SyntaxNode): string {
+  return `*new(${text})`;
+}
+
+function junk(type: SyntaxNode): string {
+  const { text } = type;
+  const [key, element] = [type.child('key'), type.child('element') ?? type.child('value')];
+  if (/^(?:u?int\d*|float\d+|byte|rune|time\.Duration)$/.test(text)) return '113';
+  if (/^(?:string|any|interface\{\})$/.test(text)) return '"tdd junk"';
+  if (text === 'bool') return 'true';
+  if (type.type === 'pointer_type') return `new(${text.slice(1)})`;
+  if (type.type === 'slice_type' && element) return `${text}{${junk(element)}}`;
+  return key && element ? `${text}{${junk(key)}: ${junk(element)}}` : zero(type);
+}

@@ -1,0 +1,104 @@
+import type { Node } from 'web-tree-sitter';
+import { speller, type Spelling } from '../braces/tokens.ts';
+import { copyTree } from '../kit/copy.ts';
+import type { SyntaxNode } from '../kit/node.ts';
+import { separated } from '../kit/tokens.ts';
+
+/** Comments that the toolchain obeys. */
+const DIRECTIVE = /^\/\/go:(?:build|embed|linkname|debug)\b/;
+const OPERATIONS = /^(?:binary|unary)_expression$/;
+const WITH_OPERANDS = /^(?:binary|unary|selector|index|slice|call|type_assertion)_expression$/;
+
+/** The file, less comments, parentheses and wrappers that only the grammar needs. */
+export function readFile(parsed: Node, text: string): SyntaxNode {
+  return copyTree(parsed, text, (node) => {
+    const { type, parts } = node;
+    if (type === 'comment') return DIRECTIVE.test(node.text) ? node : undefined;
+    if (/^[;\n\0]$/.test(type)) return node.parent?.type === 'for_clause' ? node : undefined;
+    if (/^(?:parenthesized_expression|literal_element)$/.test(type) && parts.length === 1) return parts[0];
+    node.adopt(node.children.flatMap((child) => (child.type === 'statement_list' ? child.children : child)));
+    // `if x := f(); x {…}` is a block of two statements.
+    const initializer = type === 'if_statement' ? node.child('initializer') : undefined;
+    if (!initializer) return node;
+    return node.twin('block').adopt([initializer, node.adopt(node.children.filter((child) => child !== initializer))]);
+  });
+}
+
+export const spelling: Spelling = (node) => {
+  const { type, children } = node;
+  const text = stringValue(node);
+  if (text !== undefined) return [`"${text}"`];
+  if (type === 'nil') return ['null'];
+  if (type === 'interface_type' && node.parts.length === 0) return ['any'];
+  if (/^(?:int|float)_literal$/.test(type)) return [node.text.toLowerCase().replaceAll('_', '').replace(/^\./, '0.')];
+  if (type === 'block') return ['{', ...separated(node.parts, ';'), '}'];
+  if (!WITH_OPERANDS.test(type)) return undefined;
+  // Parentheses were dropped, so each operand that is itself an operation gets a pair.
+  return children.flatMap((child) => (OPERATIONS.test(child.type) ? ['(', child, ')'] : child));
+};
+
+export const tokensOf = speller(spelling);
+
+/** What a string literal holds, with escapes as an interpreted literal writes them. */
+export function stringValue(node: SyntaxNode | undefined): string | undefined {
+  if (node?.type === 'raw_string_literal') {
+    return node.text.slice(1, -1).replaceAll('\\', '\\\\').replaceAll(/\r?\n/g, '\\n');
+  }
+  return node?.type === 'interpreted_string_literal'
+    ? node.text.slice(1, -1).replaceAll(/\\(")|(\\.)/g, '$1$2')
+    : undefined;
+}
+
+export interface Call {
+  /** The text before the last dot. Empty for a plain function. */
+  readonly receiver: string;
+  readonly name: string;
+  readonly args: readonly SyntaxNode[];
+}
+
+/** The call that an expression, or a statement, is. */
+export function callIn(node: SyntaxNode | undefined): Call | undefined {
+  const call = node?.type === 'expression_statement' ? node.parts[0] : node;
+  const callee = call?.type === 'call_expression' ? call.child('function') : undefined;
+  if (!callee) return undefined;
+  const [receiver, name] = [callee.child('operand')?.text ?? '', (callee.child('field') ?? callee).text];
+  return { receiver, name, args: call?.child('arguments')?.parts ?? [] };
+}
+
+export function isFunction({ type }: SyntaxNode): boolean {
+  return type === 'function_declaration' || type === 'method_declaration' || type === 'func_literal';
+}
+
+/** The name of the type that a method belongs to. */
+export function receiverOf(fn: SyntaxNode): string | undefined {
+  return fn
+    .child('receiver')
+    ?.parts[0]?.child('type')
+    ?.text.match(/[\p{L}_][\p{L}\d_]*/u)?.[0];
+}
+
+/** `Total`, `Cart.Add`, or nothing for a literal. */
+export function functionName(fn: SyntaxNode): string {
+  return [receiverOf(fn), fn.child('name')?.text].filter(Boolean).join('.');
+}
+
+export function namesIn(node: SyntaxNode): SyntaxNode[] {
+  return node.parts.filter(({ field }) => field === 'name');
+}
+
+/** The specs of a `const`, `var`, `type` or `import` declaration, whether they are in a group or not. */
+export function specsOf(declaration: SyntaxNode): SyntaxNode[] {
+  if (!/^(?:const|var|type|import)_declaration$/.test(declaration.type)) return [];
+  return declaration.parts.flatMap((part) => (part.type.endsWith('_list') ? part.parts : part));
+}
+
+/** What a statement or a spec assigns: its targets and their values. */
+export function assignmentIn(node: SyntaxNode): { targets: SyntaxNode[]; values: SyntaxNode[] } {
+  const [spec = node] = specsOf(node);
+  if (/^(?:var|const)_spec$/.test(spec.type))
+    return { targets: namesIn(spec), values: spec.child('value')?.parts ?? [] };
+  const assigns = /^(?:short_var_declaration|assignment_statement)$/.test(node.type);
+  return assigns
+    ? { targets: node.child('left')?.parts ?? [], values: node.child('right')?.parts ?? [] }
+    : { targets: [], values: [] };
+}

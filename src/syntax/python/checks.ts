@@ -1,0 +1,68 @@
+import { remember } from '../../system/collections.ts';
+import { checkReader } from '../braces/checks.ts';
+import { isLiteral } from '../braces/tokens.ts';
+import type { SyntaxNode } from '../kit/node.ts';
+import { descendants, enclosing } from '../kit/walk.ts';
+import type { Check } from '../types.ts';
+import { claimsOf } from './claims.ts';
+import { assignmentIn, nameOf, tokensOf } from './module.ts';
+
+const CATCHES_FAILURES = /^except\s*:|^except[^:]*\b(?:(?:Base)?Exception|AssertionError)\b/;
+
+/** Makes the reader of the checks in a piece of one file. */
+export function pythonChecks(): (code: SyntaxNode) => Check[] {
+  return checkReader({ tokensOf, claimsOf, localOf, isGuarded, mayReturn });
+}
+
+const assigned = new WeakMap<SyntaxNode, string[]>();
+
+/** The names that a function assigns to, once for each assignment. */
+export function assignedIn(fn: SyntaxNode): string[] {
+  return remember(assigned, fn, () =>
+    descendants(fn)
+      .filter(({ field, parent }) => field === 'left' && /assignment$|^for_/.test(parent?.type ?? ''))
+      .flatMap((target) => (/^(?:attribute|subscript)$/.test(target.type) ? [] : tokensOf(target))),
+  );
+}
+
+function localOf(statement: SyntaxNode): { name: string; value: SyntaxNode } | undefined {
+  const [name, value] = [nameOf(statement), assignmentIn(statement)?.child('right')];
+  const fn = enclosing(statement, isFunction);
+  if (name === undefined || !value || !fn) return undefined;
+  // A list or a counter starts as a literal, and the code under test then changes it.
+  const changes =
+    /^(?:list|dictionary|set)$/.test(value.type) || assignedIn(fn).filter((one) => one === name).length > 1;
+  return changes && isLiteral(tokensOf(value)) ? undefined : { name, value };
+}
+
+function isGuarded(node: SyntaxNode): boolean {
+  const { parent } = node;
+  if (node.type === 'except_clause' || node.type === 'case_clause') return true;
+  if (parent?.type === 'if_statement' && node.field !== 'condition') {
+    // Where each way through has a check, the rows of a table choose between them.
+    const ways = parent.parts.filter(({ field }) => field !== 'condition');
+    return ways.at(-1)?.type !== 'else_clause' || !ways.every(hasCheck);
+  }
+  if (node.field !== 'body') return false;
+  if (parent?.type === 'with_statement') return /\bsuppress\(/.test(parent.parts[0]?.text ?? '');
+  const swallows = (clause: SyntaxNode): boolean =>
+    CATCHES_FAILURES.test(clause.text) &&
+    !descendants(clause).some(({ type }) => type === 'raise_statement') &&
+    !hasCheck(clause);
+  return parent?.type === 'try_statement' && parent.parts.some(swallows);
+}
+
+function mayReturn(statement: SyntaxNode): boolean {
+  if (isFunction(statement)) return false;
+  const isEscape = (node: SyntaxNode): boolean =>
+    node.type === 'return_statement' && (node === statement || !hasCheck(node.parent ?? node));
+  return descendants(statement, isFunction).some(isEscape);
+}
+
+function hasCheck(code: SyntaxNode): boolean {
+  return descendants(code).some((node) => claimsOf(node, tokensOf).length > 0);
+}
+
+function isFunction({ type }: SyntaxNode): boolean {
+  return type === 'function_definition';
+}

@@ -1,0 +1,136 @@
+import type { Node } from 'web-tree-sitter';
+import { speller } from '../braces/tokens.ts';
+import { copyTree } from '../kit/copy.ts';
+import type { SyntaxNode } from '../kit/node.ts';
+import { separated } from '../kit/tokens.ts';
+import { descendants } from '../kit/walk.ts';
+
+export interface Module {
+  /** The file, less comments, docstrings, type hints and parentheses. */
+  readonly root: SyntaxNode;
+  readonly nodes: readonly SyntaxNode[];
+  /** The words of the type hints that were erased. */
+  readonly hinted: ReadonlySet<string>;
+}
+
+const DROPPED = new Set(['comment', 'line_continuation', 'pass_statement', 'type_parameter', '->', ';']);
+const OPERATIONS = /^(?:\w+_operator|conditional_expression|lambda|await|named_expression|yield)$/;
+const TUPLES = /^(?:tuple|expression_list|pattern_list|tuple_pattern)$/;
+const CONSTANTS: Record<string, string> = { true: 'true', false: 'false', none: 'null' };
+
+export function readModule(parsed: Node, text: string): Module {
+  const hinted = new Set<string>();
+  const root = copyTree(parsed, text, (node) => {
+    const isHint = node.field === 'type' || node.field === 'return_type' || isOnlyForTypes(node);
+    if (isHint && !isModelField(node)) {
+      for (const word of node.text.match(/\w+/g) ?? []) hinted.add(word);
+      return undefined;
+    }
+    if (node.type === ':' && /^(?:typed_\w+|assignment)$/.test(node.parent?.type ?? '')) return undefined;
+    if (DROPPED.has(node.type) && node.parent?.type !== 'generic_type') return undefined;
+    if (node.type === 'expression_statement' && node.children.every(saysNothing)) return undefined;
+    if (node.type === 'parenthesized_expression' && node.parts.length === 1) return node.parts[0];
+    return /^(?:typing\.|t\.)?cast$/.test(calleeOf(node)) && argumentsOf(node).length === 2
+      ? argumentsOf(node)[1]
+      : node;
+  });
+  return { root, nodes: descendants(root), hinted };
+}
+
+export const tokensOf = speller((node) => {
+  const { type, children } = node;
+  if (type in CONSTANTS) return [CONSTANTS[type] ?? ''];
+  if (type === 'integer' || type === 'float') return [node.text.toLowerCase().replaceAll('_', '').replace(/^\./, '0.')];
+  if (type === 'string' || type === 'concatenated_string') return spellString(node);
+  if (type === 'block') return ['{', ...separated(node.parts, ';'), '}'];
+  if (type === 'with_clause') return separated(node.parts);
+  if (TUPLES.test(type)) return ['(', ...separated(node.parts), node.parts.length === 1 ? ',)' : ')'];
+  if (node.field === 'superclasses' && node.parts.length === 0) return [];
+  if (!OPERATIONS.test(type) && !/^(?:attribute|call|subscript)$/.test(type)) return undefined;
+  // Parentheses were dropped, so each operand that is itself an operation gets a pair.
+  const isOperand = (child: SyntaxNode): boolean =>
+    child.named && OPERATIONS.test(child.type) && child.field !== 'subscript';
+  return children.length > 0 ? children.flatMap((child) => (isOperand(child) ? ['(', child, ')'] : child)) : undefined;
+});
+
+/** The dotted name that a call calls. Empty for anything else. */
+export function calleeOf(node: SyntaxNode | undefined): string {
+  return node?.type === 'call' ? (node.child('function')?.text ?? '') : '';
+}
+
+/** The positional arguments of a call. */
+export function argumentsOf(call: SyntaxNode): SyntaxNode[] {
+  const list = call.child('arguments');
+  if (list?.type !== 'argument_list') return list ? [list] : [];
+  return list.parts.filter(({ type }) => type !== 'keyword_argument');
+}
+
+export function keywordOf(call: SyntaxNode, name: string): SyntaxNode | undefined {
+  const isNamed = (part: SyntaxNode): boolean => part.type === 'keyword_argument' && part.child('name')?.text === name;
+  return call.child('arguments')?.parts.find(isNamed)?.child('value');
+}
+
+/** The function or class that a statement defines, or else the statement. */
+export function undecorated(statement: SyntaxNode): SyntaxNode {
+  return statement.child('definition') ?? statement;
+}
+
+export function decoratorsOf(definition: SyntaxNode): SyntaxNode[] {
+  return definition.field === 'definition'
+    ? (definition.parent?.parts.filter(({ type }) => type === 'decorator') ?? [])
+    : [];
+}
+
+export function statementsOf(definition: SyntaxNode): SyntaxNode[] {
+  return definition.child('body')?.parts ?? [];
+}
+
+/** The assignment that a statement is. */
+export function assignmentIn(statement: SyntaxNode): SyntaxNode | undefined {
+  return statement.type === 'expression_statement' ? statement.childOfType('assignment') : undefined;
+}
+
+/** The name that a statement defines, or assigns to. */
+export function nameOf(statement: SyntaxNode): string | undefined {
+  const name = assignmentIn(statement)?.child('left') ?? undecorated(statement).child('name');
+  return name?.type === 'identifier' ? name.text : undefined;
+}
+
+function saysNothing(node: SyntaxNode): boolean {
+  return node.type === 'ellipsis' || (node.type === 'string' && !node.childOfType('interpolation'));
+}
+
+function isOnlyForTypes(node: SyntaxNode): boolean {
+  if (node.type === 'if_statement') {
+    return /^(?:\w+\.)?TYPE_CHECKING$/.test(node.child('condition')?.text ?? '') && !node.child('alternative');
+  }
+  if (node.type === 'decorator') return /^@(?:typing\.)?(?:override|final)$/.test(node.text);
+  return node.type === 'decorated_definition' && /^@(?:\w+\.)?overload$/.test(node.parts[0]?.text ?? '');
+}
+
+/** Pydantic validates by a field's annotation, which is then behaviour. */
+function isModelField({ parent }: SyntaxNode): boolean {
+  const owner = parent?.type === 'assignment' ? parent.parent?.parent?.parent : undefined;
+  return /\b(?:BaseModel|BaseSettings|SQLModel)\b/.test(owner?.child('superclasses')?.text ?? '');
+}
+
+function spellString(node: SyntaxNode): (SyntaxNode | string)[] {
+  const pieces: (SyntaxNode | string)[] = [];
+  let [text, isBytes] = ['', false];
+  for (const string of node.type === 'string' ? [node] : node.parts) {
+    const prefix = string.children[0]?.text ?? '';
+    isBytes ||= /b/i.test(prefix);
+    for (const part of string.children.slice(1, -1)) {
+      const content = part.text.replaceAll('\r\n', '\n');
+      if (part.type === 'interpolation') {
+        pieces.push(
+          `"${text}"`,
+          ...part.children.map((child) => (child.type === 'format_specifier' ? child.text : child)),
+        );
+        text = '';
+      } else
+        text += /r/i.test(prefix) ? content.replaceAll('\\', '\\\\') : content.replaceAll(/\\(['"])|(\\.)/gs, '$1$2');
+    }
+  }
+  return [...pieces, `"${text}"${isBytes ? 'b' : ''}`];
+}
