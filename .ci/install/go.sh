@@ -1,0 +1,8 @@
+#!/usr/bin/env bash
+# Go, unless it is on PATH already.
+set -euo pipefail
+
+tools=${XDG_CACHE_HOME:-$HOME/.cache}/tdd-audit-tests
+if ! command -v go >/dev/null && [[ ! -x $tools/go/bin/go ]]; then
+  micromamba create --yes --quiet --channel conda-forge --prefix "$tools/go" go-nocgo
+fi

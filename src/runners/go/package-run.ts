@@ -1,0 +1,161 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { outlineOf } from '../../syntax/index.ts';
+import type { TestCase } from '../../syntax/types.ts';
+import { unique } from '../../system/collections.ts';
+import { run } from '../../system/process.ts';
+import { runnerCrashed, RunTimeout } from '../failures.ts';
+import type { Failure, RunRequest, UnitResult, Workspace } from '../types.ts';
+import { readTranscript, type Reported, type Transcript } from './events.ts';
+import { buildFailure, PANIC, type Places, testFailure } from './failure.ts';
+import type { Package } from './packages.ts';
+import { fileResult, hasFailed } from './results.ts';
+import type { Toolchain } from './toolchain.ts';
+import { coverageOf, traceOf } from './trace.ts';
+import type { GoProject } from './types.ts';
+
+/** A panic ends the process, so the tests that it kept from running get a new one, this many times at most. */
+const RESTARTS = 8;
+
+export interface PackageRun {
+  readonly project: GoProject;
+  readonly workspace: Workspace;
+  readonly toolchain: Toolchain;
+  readonly request: RunRequest;
+  /** The time, by `performance.now`, at which the whole request is late. */
+  readonly deadline: number;
+}
+
+interface Attempt extends Transcript {
+  readonly passed: boolean;
+  readonly built: boolean;
+  /** Undefined where the process ended before it wrote these. */
+  readonly log: string | undefined;
+  readonly profile: string | undefined;
+}
+
+/** Runs the tests of `tested`, which are built from `packages`. */
+export async function runPackage(
+  tested: Package,
+  packages: readonly Package[],
+  context: PackageRun,
+): Promise<UnitResult> {
+  const { project, workspace, request } = context;
+  const started = performance.now();
+  const places = {
+    root: workspace.root,
+    module: path.join(workspace.root, project.dir),
+    package: path.join(workspace.root, tested.dir),
+  };
+  const cases = new Map<string, readonly TestCase[]>();
+  for (const file of tested.testFiles) cases.set(file, (await outlineOf(workspace.tree, file))?.tests ?? []);
+  const covered = packages.filter(({ files }) => files.some((file) => request.cover.has(file)));
+
+  const first = await attempt(tested, covered, [], context);
+  const tests = [...first.tests];
+  let last = first;
+  for (let restarts = 0; restarts < RESTARTS && !request.bail && wasCutShort(last); restarts++) {
+    const done = tests.filter((test) => test.action !== undefined || hasFailed(test));
+    const titles = unique([...cases.values()].flat().map(({ name }) => name[0]));
+    const left = titles.filter((title) => !done.some(({ id }) => id === title));
+    if (left.length === 0) break;
+    last = await attempt(tested, [], [`-run=^(${left.join('|')})$`], context);
+    tests.splice(0, tests.length, ...done, ...last.tests);
+  }
+
+  const failure = packageFailure(last, places);
+  const homeOf = ({ id }: Reported): string | undefined =>
+    [...cases].find(([, all]) => all.some(({ name }) => name[0] === id))?.[0] ?? tested.testFiles[0];
+  const files = [...cases].map(([file, all]) =>
+    fileResult(
+      file,
+      all,
+      tests.filter((test) => homeOf(test) === file),
+      failure,
+      places,
+    ),
+  );
+  // A failure that hides no test and belongs to none must still be seen.
+  const [head, ...rest] = files;
+  const isLost =
+    failure && !files.some((file) => file.failure || (first.built && file.tests.some((test) => test.failure)));
+  const trace = await traceOf(packages, first.log ?? '', workspace);
+  const isWhole = first.built && first.log !== undefined && !wasCutShort(first);
+  const isMeasured = !first.built || (isWhole && (covered.length === 0 || first.profile !== undefined));
+  return {
+    unit: tested.dir,
+    files: isLost && head ? [{ ...head, failure }, ...rest] : files,
+    trace: isWhole ? trace : { ...trace, beyond: trace.beyond === 'subprocess' ? trace.beyond : 'tree' },
+    coverage: isMeasured
+      ? await coverageOf(first.profile ?? '', first.built ? covered : [], request.cover, workspace)
+      : undefined,
+    milliseconds: performance.now() - started,
+  };
+}
+
+async function attempt(
+  tested: Package,
+  covered: readonly Package[],
+  flags: readonly string[],
+  context: PackageRun,
+): Promise<Attempt> {
+  const { project, workspace, toolchain, request, deadline } = context;
+  const { buildFlags, testFlags } = project.settings;
+  const folder = fs.mkdtempSync(path.join(workspace.temp, 'go-'));
+  const [log, profile] = [path.join(folder, 'log'), path.join(folder, 'profile')];
+  const cover =
+    covered.length > 0
+      ? [`-coverpkg=${covered.map(({ importPath }) => importPath).join(',')}`, `-coverprofile=${profile}`]
+      : [];
+  const options = [
+    '-json',
+    '-count=1',
+    ...buildFlags,
+    ...testFlags,
+    ...cover,
+    ...flags,
+    ...(request.bail ? ['-failfast'] : []),
+  ];
+  let text = '';
+  const { code, timedOut, output } = await run(
+    [toolchain.go, 'test', ...options, tested.importPath, '-args', `-test.testlogfile=${log}`],
+    {
+      cwd: path.join(workspace.root, project.dir),
+      env: toolchain.env,
+      onOutput: (more) => (text += more),
+      timeoutSeconds: (deadline - performance.now()) / 1000,
+    },
+  );
+  const read = (file: string): string | undefined => (fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : undefined);
+  const built = !/\[(?:build|setup) failed\]/.test(text);
+  const transcript = readTranscript(text);
+  const found = {
+    ...transcript,
+    passed: code === 0,
+    built: built || transcript.tests.length > 0,
+    log: read(log),
+    profile: read(profile),
+  };
+  fs.rmSync(folder, { recursive: true, force: true });
+  if (timedOut) throw new RunTimeout(project, request.timeoutSeconds, transcript.output);
+  const wasKilled = code === undefined || /"Output":"signal: killed|no space left on device/.test(text);
+  if (wasKilled || (built && !text.includes('"Package":'))) throw runnerCrashed(project, transcript.output || output);
+  return found;
+}
+
+function wasCutShort({ tests }: Attempt): boolean {
+  return tests.some((test) => hasFailed(test) && (test.action === undefined || PANIC.test(allOutput(test))));
+}
+
+function allOutput({ output, children }: Reported): string {
+  return output + children.map(allOutput).join('');
+}
+
+/** What kept tests from running, or failed the package when no test did. */
+function packageFailure(last: Attempt, places: Places): Failure | undefined {
+  if (!last.built) return buildFailure(last.output, places);
+  const failed = last.tests.filter(hasFailed);
+  if (last.passed || (failed.length > 0 && !wasCutShort(last))) return undefined;
+  const { message, file, line, kind } = testFailure(failed.map(allOutput).join('') + last.output, places);
+  return { kind: kind === 'timeout' ? kind : 'exception', message, ...(failed.length === 0 && file && { file, line }) };
+}

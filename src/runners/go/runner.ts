@@ -1,0 +1,77 @@
+import { posix } from 'node:path';
+import type { ProjectSettings } from '../../config/schema.ts';
+import type { Change, Tree } from '../../git/tree.ts';
+import { literally } from '../../syntax/kit/names.ts';
+import { wordsOf } from '../compiled/settings.ts';
+import { isWithin } from '../javascript/folders.ts';
+import type { Runner, Trace } from '../types.ts';
+import { type GoProject, TEST_FILE } from './types.ts';
+
+const MODULE_FILE = /^go\.mod$/;
+const MANIFEST = /^go\.(?:mod|sum|work|work\.sum)$/;
+/** `go` itself passes over most of these. */
+const FOREIGN = /(?:^|\/)(?:[._][^/]*|testdata|vendor|node_modules|fixtures|third_party)\//;
+const COMPILED = /\.(?:go|[chsSm]|cc|cpp|cxx|hh|hpp|syso)$/;
+const BUILD_FLAG = /^-(?:tags|race|msan|asan|mod|ldflags|gcflags|trimpath)(?:=|$)/;
+const TEST_FLAG = /^-(?:short|run|skip|timeout|parallel|p|vet)(?:=|$)/;
+const TAKES_VALUE =
+  /^-(?:tags|mod|ldflags|gcflags|run|skip|timeout|parallel|p|vet|count|cpu|shuffle|cover(?:pkg|mode|profile))$/;
+
+export const runner: Runner = {
+  name: 'go',
+  detect: async (tree) => modulesIn(tree).map((dir) => projectIn(dir, [])),
+  configure: async (settings) => configure(settings),
+  isHarness: () => false,
+  manifest: { name: MANIFEST, restoreHarness: (_path, _earlier, later) => later },
+  reaches,
+  fingerprint: async (project, host) => (await import('./toolchain.ts')).fingerprint(project, host),
+
+  command(project, units, only) {
+    const { buildFlags, testFlags, patterns } = (project as GoProject).settings;
+    const packages = units?.map((unit) => `./${posix.relative(project.dir, unit)}`) ?? patterns;
+    const named = only ? ['-run', only.map((title) => `^${literally(title)}$`).join('/')] : [];
+    return ['go', 'test', ...buildFlags, ...testFlags, ...named, ...packages];
+  },
+
+  // What a tree needs is in its go.mod, so the session downloads it.
+  provide: async () => {},
+
+  start: async (project, workspace) => (await import('./session.ts')).startSession(project as GoProject, workspace),
+};
+
+/** Each module is a project. One inside another counts only once it has tests: many hold just tools or examples. */
+function modulesIn(tree: Tree): string[] {
+  const folders = tree.find(MODULE_FILE).flatMap((file) => (FOREIGN.test(file) ? [] : posix.dirname(file)));
+  const hasTests = (dir: string): boolean => tree.find(TEST_FILE).some((file) => isWithin(dir, file));
+  return folders.filter((dir) => dir === '.' || hasTests(dir));
+}
+
+function configure({ dir, testRunner, testCommand }: ProjectSettings): GoProject | undefined {
+  const [program, verb, ...args] = (testCommand !== undefined && wordsOf(testCommand)) || [];
+  if (program === 'go' && verb === 'test') return projectIn(dir, args);
+  return testRunner === 'go' ? projectIn(dir, []) : undefined;
+}
+
+function projectIn(dir: string, args: readonly string[]): GoProject {
+  const words: string[] = [];
+  for (const word of args) {
+    words.push(TAKES_VALUE.test(words.at(-1) ?? '') ? `${words.pop()}=${word}` : word.replace(/^--/, '-'));
+  }
+  const patterns = words.filter((word) => !word.startsWith('-'));
+  const settings = {
+    buildFlags: words.filter((word) => BUILD_FLAG.test(word)),
+    testFlags: words.filter((word) => TEST_FLAG.test(word)),
+    patterns: patterns.length > 0 ? patterns : ['./...'],
+  };
+  return { runner: 'go', dir, settings };
+}
+
+/** A new file joins the package in its folder, although nothing imports it. */
+function reaches({ path, before }: Change, { loads, reads }: Trace): boolean {
+  if (MANIFEST.test(posix.basename(path)) || path.endsWith('vendor/modules.txt')) return true;
+  if (before || !COMPILED.test(path)) return false;
+  const isTest = TEST_FILE.test(path);
+  const isSibling = (file: string): boolean =>
+    posix.dirname(file) === posix.dirname(path) && (isTest ? TEST_FILE : COMPILED).test(file);
+  return loads.some(isSibling) || reads.some(isSibling);
+}

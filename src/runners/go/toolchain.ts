@@ -1,0 +1,109 @@
+import path from 'node:path';
+import { foldersOf } from '../../replay/paths.ts';
+import { remember } from '../../system/collections.ts';
+import { digest } from '../../system/digest.ts';
+import { TddError } from '../../system/errors.ts';
+import { run } from '../../system/process.ts';
+import { describeProject, runnerMissing } from '../failures.ts';
+import type { Host, Project, Workspace } from '../types.ts';
+
+/** The user's settings that decide what is built. */
+const BUILD = ['GOFLAGS', 'GOEXPERIMENT', 'CGO_ENABLED', 'CGO_CFLAGS', 'CGO_CXXFLAGS', 'CGO_LDFLAGS', 'CC', 'CXX'];
+/** Go finds these through `HOME`, which tests do not get. Its caches go by content, so checkouts can share them. */
+const PLACES = ['GOROOT', 'GOPATH', 'GOCACHE', 'GOMODCACHE'];
+
+/** `go`, for the tree that is laid, with its environment. It has no proxy, whose address may hold a password. */
+export interface Toolchain {
+  readonly go: string;
+  readonly env: Record<string, string>;
+}
+
+const toolchains = new Map<string, Promise<Record<string, string>>>();
+
+export async function fingerprint(project: Project, host: Host): Promise<string> {
+  return digest(await goEnv(project, ['GOVERSION', 'GOOS', 'GOARCH', ...BUILD], '/', userEnv(host)));
+}
+
+/** Downloads the tree's modules, and the version of Go that it asks for, into the user's module cache. */
+export async function toolchainFor(project: Project, workspace: Workspace): Promise<Toolchain> {
+  const { tree, root } = workspace;
+  const GOWORK = await workFile(project, workspace);
+  const files = ['go.mod', 'go.sum'].map((name) => path.posix.join(project.dir, name));
+  const key = digest(
+    workspace.env['PATH'],
+    [...files, GOWORK].map((file) => tree.entry(file)?.oid),
+  );
+  const work = { GOWORK: GOWORK === 'off' ? GOWORK : path.join(root, GOWORK) };
+  const found = await remember(toolchains, key, async () => {
+    const [cwd, env] = [path.join(root, project.dir), { ...userEnv(workspace), ...work }];
+    const settings = await goEnv(project, [...BUILD, ...PLACES], cwd, env);
+    const requires = /^\s*require\b/m.test((await tree.text(files[0] ?? '')) ?? '');
+    if (requires && !tree.hasFolder(path.posix.join(project.dir, 'vendor')))
+      await download(project, cwd, env, workspace);
+    return settings;
+  });
+  const bin = path.join(found['GOROOT'] ?? '', 'bin');
+  const env = { ...found, ...workspace.env, ...work, PATH: [bin, workspace.env['PATH']].join(path.delimiter) };
+  // With an empty `HOME`, each command would start a telemetry process.
+  return { go: path.join(bin, 'go'), env: { ...env, GOTOOLCHAIN: 'local', GOPROXY: 'off', GO_TELEMETRY_CHILD: '2' } };
+}
+
+/** The go.work that uses this module, or `off`. */
+async function workFile({ dir }: Project, { tree }: Workspace): Promise<string> {
+  const file = foldersOf(path.posix.join(dir, 'go.mod'))
+    .map((folder) => path.posix.join(folder, 'go.work'))
+    .find((one) => tree.has(one));
+  if (file === undefined) return 'off';
+  const words = ((await tree.text(file)) ?? '')
+    .replaceAll(/\/\/.*|.*=>.*/g, '')
+    .split(/[\s()"]+/)
+    .filter(Boolean);
+  return words.some((word) => path.posix.relative(path.posix.join(path.posix.dirname(file), word), dir) === '')
+    ? file
+    : 'off';
+}
+
+function userEnv({ env }: Host): Record<string, string | undefined> {
+  return { ...process.env, PATH: env['PATH'] };
+}
+
+async function goEnv(
+  project: Project,
+  names: string[],
+  cwd: string,
+  env: NodeJS.ProcessEnv,
+): Promise<Record<string, string>> {
+  let json = '';
+  const onOutput = (text: string, stream: string): unknown => stream === 'stdout' && (json += text);
+  const { code, missing, output } = await run(['go', 'env', '-json', ...names], {
+    cwd,
+    env,
+    onOutput,
+    timeoutSeconds: 600,
+  });
+  if (missing) throw runnerMissing(project, 'Install Go 1.20 or later, and put `go` on PATH.');
+  if (code !== 0) throw moduleError(project, output);
+  return JSON.parse(json) as Record<string, string>;
+}
+
+async function download(project: Project, cwd: string, env: NodeJS.ProcessEnv, { timeouts }: Host): Promise<void> {
+  const { code, timedOut, output } = await run(['go', 'mod', 'download'], {
+    cwd,
+    env,
+    timeoutSeconds: timeouts.install,
+  });
+  if (code === 0) return;
+  throw new TddError(
+    `Downloading the modules of ${describeProject(project)} ${timedOut ? 'timed out' : 'failed'}.`,
+    'Check out that commit, run `go mod download`, and mend what it reports.',
+    output,
+  );
+}
+
+export function moduleError(project: Project, output: string): TddError {
+  return new TddError(
+    `${describeProject(project)} cannot load the module.`,
+    'Check out that commit, run `go vet ./...`, and mend what it reports: often `go mod tidy`, or a later Go.',
+    output,
+  );
+}

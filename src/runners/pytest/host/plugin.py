@@ -1,0 +1,138 @@
+"""Runs pytest for one request: it lists the test files, or runs one of them, and writes each event as a line of JSON."""
+
+import json
+import os
+import traceback
+
+import pytest
+from _pytest.reports import CollectReport
+
+from . import probes
+
+# The project's options that would hide outcomes, hand tests to other processes, or only cost time.
+OVERRIDES = {
+    "maxfail": 0,
+    "numprocesses": 0,
+    "dist": "no",
+    "looponfail": False,
+    "usepdb": False,
+    "lf": False,
+    "stepwise": False,
+    "xmlpath": None,
+    "htmlpath": None,
+    "continue_on_collection_errors": True,
+    "tbstyle": "native",
+    "color": "no",
+}
+
+dumps, write = json.dumps, os.write
+
+
+def run(request, trace):
+    recorder = Recorder(request, trace)
+    code = pytest.main(request["args"], plugins=[recorder, Lister(recorder) if request["file"] is None else Runner(recorder)])
+    recorder.emit("end", trace=trace.summary(), coverage=probes.coverage())
+    return int(code)
+
+
+class Recorder:
+    def __init__(self, request, trace):
+        self.request = request
+        self.trace = trace
+        self.events = os.open(request["events"], os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+        self.pid = os.getpid()
+
+    def emit(self, event, **fields):
+        # A test may fork, and its child run on.
+        if os.getpid() == self.pid:
+            write(self.events, dumps({"event": event, **fields}).encode() + b"\n")
+
+    def describe(self, error):
+        """The class of an exception with those above it, its text, and the nearest place in the checkout."""
+        while type(error).__name__ in ("CollectError", "ConftestImportFailure") and (error.__cause__ or error.__context__):
+            error = error.__cause__ or error.__context__
+        places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+        if isinstance(error, SyntaxError):
+            places.append((error.filename, error.lineno))
+        inside = [(self.trace.relative(file), line) for file, line in places if file and file.startswith(os.sep)]
+        file, line = next((place for place in reversed(inside) if place[0]), (None, None))
+        if isinstance(error, pytest.FixtureLookupError):
+            text = error.msg or f"fixture {error.argname!r} not found"
+        else:
+            text = error.msg if isinstance(error, SyntaxError) else safe_text(error)
+        return {"classes": [one.__name__ for one in type(error).__mro__], "text": text, "file": file, "line": line}
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_load_initial_conftests(self, early_config):
+        self.emit("configured")
+        early_config.known_args_namespace.cov_source = []
+        outcome = yield
+        if outcome.excinfo and outcome.excinfo[0].__name__ == "ConftestImportFailure":
+            self.emit("broken", error=self.describe(outcome.excinfo[1]))
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_cmdline_main(self, config):
+        options = vars(config.option)
+        options.update({name: value for name, value in OVERRIDES.items() if name in options})
+        if options.get("randomly_seed") == "default":
+            options["randomly_seed"] = 1
+        if self.request["file"] is not None:
+            config.args[:] = [self.request["file"]]
+        yield
+
+    def pytest_exception_interact(self, node, call):
+        if isinstance(node, pytest.Collector):
+            self.emit("broken", error=self.describe(call.excinfo.value))
+
+    def pytest_internalerror(self, excinfo):
+        self.emit("internal", error=self.describe(excinfo.value))
+
+
+class Lister:
+    """Has pytest find the files that it would collect, and import none of them."""
+
+    def __init__(self, recorder):
+        self.recorder = recorder
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_make_collect_report(self, collector):
+        if not isinstance(collector, pytest.File) or isinstance(collector, pytest.Package):
+            return None
+        self.recorder.emit("file", file=self.recorder.trace.relative(getattr(collector, "path", None) or collector.fspath))
+        return CollectReport(collector.nodeid, "passed", None, [])
+
+
+class Runner:
+    def __init__(self, recorder):
+        self.recorder = recorder
+
+    def pytest_itemcollected(self, item):
+        suites = [node.name for node in item.listchain() if isinstance(node, pytest.Class)]
+        self.recorder.emit("collected", id=item.nodeid, name=[*suites, item.name])
+
+    def pytest_collection_finish(self, session):
+        self.recorder.emit("selected", ids=[item.nodeid for item in session.items])
+        if self.recorder.request["bail"]:
+            session.config.option.maxfail = 1
+
+    def pytest_runtest_logstart(self, nodeid):
+        self.recorder.emit("started", id=nodeid)
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self, item, call):
+        report = (yield).get_result()
+        if report.failed and call.excinfo:
+            self.recorder.emit("thrown", id=item.nodeid, error=self.recorder.describe(call.excinfo.value))
+
+    def pytest_runtest_logreport(self, report):
+        # A subtest that is skipped leaves its test as it was.
+        if report.failed or "Sub" not in type(report).__name__:
+            text = report.longreprtext if report.failed else ""
+            self.recorder.emit("report", id=report.nodeid, when=report.when, outcome=report.outcome, text=text)
+
+
+def safe_text(error):
+    try:
+        return str(error)
+    except Exception:
+        return ""

@@ -1,0 +1,70 @@
+import path from 'node:path';
+import { unique } from '../../system/collections.ts';
+import { isWithin } from '../javascript/folders.ts';
+import type { Workspace } from '../types.ts';
+import { interpreterFor } from './environment.ts';
+import { importRoots, packageFolders } from './layout.ts';
+import { requirementsOf } from './requirements.ts';
+import type { PytestProject } from './types.ts';
+
+/** How Python is started for a tree. A server serves every tree for which this is the same. */
+export interface Launch {
+  readonly python: string;
+  readonly env: Record<string, string>;
+  /** The absolute folders that the project's imports start from. */
+  readonly paths: readonly string[];
+  /** The installed packages that the project's own modules stand in for. */
+  readonly names: readonly string[];
+  /** See `Interpreter.copies`. */
+  readonly copies: readonly string[];
+  /** Files that tell `importlib.metadata` of the project's packages that are not installed. */
+  readonly metadata: Readonly<Record<string, string>>;
+}
+
+export async function launchFor(project: PytestProject, workspace: Workspace): Promise<Launch> {
+  const { tree, root, userRoot, env } = workspace;
+  const wanted = await requirementsOf(tree, project.dir);
+  const found = await interpreterFor(project, wanted, workspace);
+
+  // An editable install puts folders of the user's working tree on the path.
+  const editable = found.paths
+    .filter(
+      (folder) => isWithin(userRoot, folder) && !(isWithin(userRoot, found.prefix) && isWithin(found.prefix, folder)),
+    )
+    .map((folder) => path.relative(userRoot, folder) || '.');
+  const packages = unique([...packageFolders(tree, project.dir), ...wanted.packages.map(({ dir }) => dir)]);
+  const roots = unique([...importRoots(tree, packages), ...editable]);
+  const given = env['PYTHONPATH']?.split(path.delimiter).map((folder) => path.resolve(root, project.dir, folder)) ?? [];
+  const paths = unique([...given, ...roots.map((folder) => path.resolve(root, folder))]);
+
+  const installed = new Set(
+    found.installed.map((folder) =>
+      path
+        .basename(folder)
+        .replace(/[-.].*/, '')
+        .toLowerCase(),
+    ),
+  );
+  const modules = roots.flatMap((folder) => tree.list(folder)).map((name) => name.replace(/\.py$/, ''));
+  const absent = wanted.packages.filter(({ name }) => !installed.has(name.replaceAll('-', '_')));
+  return {
+    python: found.python,
+    env: {
+      ...env,
+      PATH: [path.dirname(found.python), env['PATH']].join(path.delimiter),
+      ...(found.isVirtual && { VIRTUAL_ENV: found.prefix }),
+      PYTHONPATH: '',
+      PYTHONUSERBASE: found.userBase,
+      PYTHONDONTWRITEBYTECODE: '1',
+    },
+    paths,
+    names: unique(modules.filter((name) => installed.has(name.replace(/^_/, '')))).sort(),
+    copies: found.copies,
+    metadata: Object.fromEntries(
+      absent.map(({ name, version }) => [
+        `metadata/${name.replaceAll('-', '_')}-0.dist-info/METADATA`,
+        `Metadata-Version: 2.1\nName: ${name}\nVersion: ${version}\n`,
+      ]),
+    ),
+  };
+}

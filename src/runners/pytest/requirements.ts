@@ -1,0 +1,150 @@
+import { posix } from 'node:path';
+import type { Tree } from '../../git/tree.ts';
+import { foldersOf } from '../../replay/paths.ts';
+import { groupBy, unique } from '../../system/collections.ts';
+import { type Json, objectIn } from '../javascript/packages.ts';
+import { packageFolders } from './layout.ts';
+import { readToml } from './manifest.ts';
+
+/** What a tree declares. Each requirement is a line as pip reads it. */
+export interface Requirements {
+  /** The code or its tests need these. */
+  readonly needed: readonly string[];
+  /** Development groups and extras: the tests may need them. */
+  readonly likely: readonly string[];
+  /** The versions in a lockfile. */
+  readonly locked: readonly string[];
+  /** The repository's own packages, which are imported from the checkout and never installed. */
+  readonly packages: readonly { name: string; version: string; dir: string }[];
+}
+
+const TEST_GROUP = /^(?:unit[-_]?)?test(?:s|ing)?$/;
+const DEV_GROUP = /^dev(?:el(?:op(?:ment)?)?)?$/;
+const REQUIREMENTS = /^(?:(?:requirements|tests?)\/)?(?:([a-z]+)[-_])?(?:requirements(?:[-_]([a-z]+))?|([a-z]+))\.txt$/;
+/** No test imports these, and they are slow to install. */
+const TOOLS =
+  /^(?:ruff|black|isort|flake8|pylint|mypy|pyright|basedpyright|ty|types|pre-commit|tox|nox|twine|build|hatch|sphinx|mkdocs|furo|ipython|ipdb|jupyter\w*|bump\w*|codecov|coveralls)(?:-|$)/;
+
+export async function requirementsOf(tree: Tree, dir: string): Promise<Requirements> {
+  const groups: [group: string, line: string][] = [];
+  const packages: Requirements['packages'][number][] = [];
+  const folders = packageFolders(tree, dir);
+  const hasLock = (folder: string): boolean =>
+    ['uv.lock', 'poetry.lock'].some((name) => tree.has(posix.join(folder, name)));
+  const top = foldersOf(posix.join(dir, 'file')).find(hasLock) ?? dir;
+  // The other members of a workspace may be imported too.
+  for (const folder of unique([...folders, ...packageFolders(tree, top)])) {
+    const read = (name: string): Promise<string | undefined> => tree.text(posix.join(folder, name));
+    const pyproject = readToml(await read('pyproject.toml')) ?? {};
+    const setup = `${(await read('setup.cfg')) ?? ''}\n${(await read('setup.py')) ?? ''}`;
+    const about = { ...at(pyproject, 'tool', 'poetry'), ...at(pyproject, 'project') };
+    const name = about['name'] ?? /^\s*name\s*=\s*["']?([\w.-]+)/m.exec(setup)?.[1];
+    if (typeof name === 'string')
+      packages.push({ name: nameIn(name), version: String(about['version'] ?? '0'), dir: folder });
+    if (folder === top || folders.includes(folder))
+      groups.push(...inPyproject(pyproject), ...inSetup(setup), ...(await inFiles(tree, folder)));
+  }
+
+  const isOthers = (line: string): boolean => !packages.some(({ name }) => name === nameIn(line));
+  // `shop[cli]` among the requirements asks for that extra of the project itself.
+  const extras = groups.flatMap(([, line]) =>
+    isOthers(line) ? [] : (/\[(.*)\]/.exec(line)?.[1]?.split(/\s*,\s*/) ?? []),
+  );
+  const linesOf = (wanted: (group: string) => boolean): string[] =>
+    unique(
+      groups.flatMap(([group, line]) =>
+        wanted(group) && isOthers(line) && (group === '' || !TOOLS.test(nameIn(line))) ? line : [],
+      ),
+    ).sort();
+  return {
+    needed: linesOf((group) => group === '' || TEST_GROUP.test(group)),
+    likely: linesOf((group) => DEV_GROUP.test(group) || extras.includes(group)),
+    locked: (await lockedIn(tree, top)).filter(isOthers),
+    packages,
+  };
+}
+
+export function nameIn(requirement: string): string {
+  return (/^[\w.-]*/.exec(requirement)?.[0] ?? '').toLowerCase().replaceAll(/[-_.]+/g, '-');
+}
+
+function inPyproject(pyproject: Json): [string, string][] {
+  const poetry = at(pyproject, 'tool', 'poetry');
+  const lists: [string, unknown][] = [
+    ['', at(pyproject, 'project')['dependencies']],
+    ['dev', at(pyproject, 'tool', 'uv')['dev-dependencies']],
+    ['test', at(pyproject, 'tool', 'hatch', 'envs', 'default')['dependencies']],
+    ...Object.entries(at(pyproject, 'project', 'optional-dependencies')),
+    ...Object.entries(at(pyproject, 'dependency-groups')),
+    ...Object.entries(at(pyproject, 'tool', 'pdm', 'dev-dependencies')),
+    ['', fromPoetry(poetry['dependencies'])],
+    ['dev', fromPoetry(poetry['dev-dependencies'])],
+    ...Object.entries(at(poetry, 'group')).map(([name, group]): [string, unknown] => [
+      name,
+      fromPoetry(objectIn(group)['dependencies']),
+    ]),
+  ];
+  return lists.flatMap(([group, list]) =>
+    (Array.isArray(list) ? list : []).flatMap((line): [string, string][] =>
+      typeof line === 'string' ? [[group, line.trim()]] : [],
+    ),
+  );
+}
+
+/** Poetry has ranges of its own. Its lockfile gives the versions. */
+function fromPoetry(table: unknown): string[] {
+  return Object.entries(objectIn(table)).flatMap(([name, wanted]) => {
+    const { optional, path, extras, markers, python } = objectIn(wanted);
+    if (name === 'python' || optional || path || markers || python) return [];
+    return Array.isArray(extras) ? `${name}[${extras.join(',')}]` : name;
+  });
+}
+
+/** The lists that setup.cfg and setup.py spell out. */
+function inSetup(text: string): [string, string][] {
+  const lists =
+    /\b(install_requires|tests_require|test(?:s|ing)?|dev)["']?\s*[=:]\s*?(?:\[((?:[^[\]]|\[[^\]]*\])*)\]|((?:\r?\n[ \t]+\S.*)+))/g;
+  return [...text.matchAll(lists)].flatMap(([, key = '', quoted, indented = '']) => {
+    const lines =
+      quoted === undefined
+        ? indented.split('\n')
+        : [...quoted.matchAll(/"([^"]+)"|'([^']+)'/g)].map((found) => found[1] ?? found[2] ?? '');
+    const group = key === 'install_requires' ? '' : key === 'dev' ? key : 'test';
+    return lines.flatMap(plainRequirement).map((line): [string, string] => [group, line]);
+  });
+}
+
+async function inFiles(tree: Tree, dir: string): Promise<[string, string][]> {
+  const names = ['.', 'requirements', 'tests', 'test'].flatMap((folder) =>
+    tree.list(posix.join(dir, folder)).map((name) => posix.join(folder, name)),
+  );
+  const found: [string, string][] = [];
+  for (const name of names.filter((one) => one.includes('requirements'))) {
+    const match = REQUIREMENTS.exec(name);
+    const word = match?.slice(1).find(Boolean) ?? (name.startsWith('test') ? 'test' : '');
+    const lines = match ? ((await tree.text(posix.join(dir, name))) ?? '').split('\n').flatMap(plainRequirement) : [];
+    found.push(...lines.map((line): [string, string] => [/^(?:base|common|main)$/.test(word) ? '' : word, line]));
+  }
+  return found;
+}
+
+/** Less comments and hashes. Options, paths and includes are left out. */
+function plainRequirement(line: string): string[] {
+  const text = line.replace(/(?:^|\s)(?:#|--hash|\\\s*$).*/s, '').trim();
+  return /^[a-z\d][\w.-]*\s*(?:$|[[(<>=!~;@])/i.test(text) ? [text] : [];
+}
+
+async function lockedIn(tree: Tree, dir: string): Promise<string[]> {
+  const lock = readToml(
+    (await tree.text(posix.join(dir, 'uv.lock'))) ?? (await tree.text(posix.join(dir, 'poetry.lock'))),
+  );
+  const entries = (Array.isArray(lock?.['package']) ? lock['package'] : []).map(objectIn);
+  // A package that is locked at several versions has one for each version of Python.
+  return [...groupBy(entries, ({ name }) => name).values()].flatMap(([only, other]) =>
+    only?.['version'] && !other ? `${String(only['name'])}==${String(only['version'])}` : [],
+  );
+}
+
+function at(table: Json, ...keys: string[]): Json {
+  return keys.reduce((inner, key) => objectIn(inner[key]), table);
+}

@@ -1,0 +1,109 @@
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { PassThrough } from 'node:stream';
+import { type Running, start } from '../../system/process.ts';
+import { runnerCrashed, RunTimeout } from '../failures.ts';
+import type { Project, Workspace } from '../types.ts';
+import imports from './host/imports.py?raw';
+import plugin from './host/plugin.py?raw';
+import probes from './host/probes.py?raw';
+import server from './host/server.py?raw';
+import tracing from './host/tracing.py?raw';
+import type { Launch } from './launch.ts';
+import type { Event, Visit } from './types.ts';
+
+const FILES = {
+  'main.py': 'from tdd_host.server import main\n\nif __name__ == "__main__":\n    main()\n',
+  'tdd_host/__init__.py': '',
+  'tdd_host/imports.py': imports,
+  'tdd_host/plugin.py': plugin,
+  'tdd_host/probes.py': probes,
+  'tdd_host/server.py': server,
+  'tdd_host/tracing.py': tracing,
+};
+
+export interface Request {
+  readonly args: readonly string[];
+  /** The absolute path of the file to run. Null lists the files instead. */
+  readonly file: string | null;
+  readonly cover: readonly string[];
+  readonly bail: boolean;
+}
+
+/** The process of host/server.py. */
+export class Server {
+  private readonly project: Project;
+  private readonly events: string;
+  private readonly requests = new PassThrough();
+  private readonly running: Running;
+  private answer: (code: number | 'ended') => void = () => {};
+
+  constructor(project: Project, launch: Launch, workspace: Workspace) {
+    const temp = fs.realpathSync(fs.mkdtempSync(path.join(workspace.temp, 'pytest-')));
+    for (const [name, text] of Object.entries({ ...FILES, ...launch.metadata })) {
+      fs.mkdirSync(path.dirname(path.join(temp, name)), { recursive: true });
+      fs.writeFileSync(path.join(temp, name), text);
+    }
+    const token = randomUUID();
+    const paths = [...launch.paths, path.join(temp, 'metadata')];
+    const { root, userRoot, store } = workspace;
+    const { names, copies, python } = launch;
+    const settings = {
+      root,
+      userRoot,
+      temp,
+      token,
+      paths,
+      names,
+      copies,
+      bytecode: path.join(store, 'bytecode'),
+      warm: true,
+    };
+    const ended = new RegExp(`^${token} (-?\\d+)\\n`, 'm');
+    let tail = '';
+    this.project = project;
+    this.events = path.join(temp, 'events.jsonl');
+    this.running = start([python, path.join(temp, 'main.py'), JSON.stringify(settings)], {
+      cwd: path.join(root, project.dir),
+      env: launch.env,
+      input: this.requests,
+      onOutput: (text, stream) => {
+        if (stream !== 'stdout') return;
+        const [, code] = ended.exec((tail += text)) ?? [];
+        tail = code === undefined ? tail.slice(-100) : '';
+        if (code !== undefined) this.answer(Number(code));
+      },
+    });
+    void this.running.exit.then(() => {
+      this.requests.end();
+      this.answer('ended');
+    });
+  }
+
+  /** Starts pytest once, in a fork. `limit` is the time allowed in all, of which `secondsLeft` remain. */
+  async visit(request: Request, limit: number, secondsLeft = limit): Promise<Visit> {
+    fs.writeFileSync(this.events, '');
+    let timer: NodeJS.Timeout | undefined;
+    const code = await new Promise<number | 'ended' | 'late'>((resolve) => {
+      if (this.requests.writableEnded) return resolve('ended');
+      this.answer = resolve;
+      timer = setTimeout(resolve, secondsLeft * 1000, 'late');
+      this.requests.write(`${JSON.stringify({ ...request, events: this.events })}\n`);
+    });
+    clearTimeout(timer);
+    const output = this.running.takeOutput().replace(/^[\da-f-]{36} -?\d+$/m, '');
+    if (code === 'late') throw new RunTimeout(this.project, limit, output);
+    if (code === 'ended') throw runnerCrashed(this.project, output + (await this.running.exit).output);
+    const lines = fs.readFileSync(this.events, 'utf8').split('\n').slice(0, -1);
+    return { code, output, events: lines.map((line) => JSON.parse(line) as Event) };
+  }
+
+  /** At the end of its input the server kills any run, which has a process group of its own, and exits. */
+  async close(): Promise<void> {
+    this.requests.end();
+    const timer = setTimeout(this.running.kill, 2000);
+    await this.running.exit;
+    clearTimeout(timer);
+  }
+}

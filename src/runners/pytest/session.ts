@@ -1,0 +1,140 @@
+import path from 'node:path';
+import { isDeepStrictEqual, stripVTControlCharacters } from 'node:util';
+import { unique } from '../../system/collections.ts';
+import { TddError } from '../../system/errors.ts';
+import { describeProject, runnerCrashed, WHOLE_TREE } from '../failures.ts';
+import { isWithin } from '../javascript/folders.ts';
+import { coverageFrom, offsetsIn } from '../regions.ts';
+import type { Coverage, Listing, RunRequest, Session, UnitResult, Workspace } from '../types.ts';
+import { type Launch, launchFor } from './launch.ts';
+import { projectFolders } from './layout.ts';
+import { fileResult } from './results.ts';
+import { Server } from './server.ts';
+import { eventsOf, type PytestProject, type Region, type Visit } from './types.ts';
+
+const USAGE_ERROR = 4;
+const KILLED = -9;
+
+export async function startSession(project: PytestProject, workspace: Workspace): Promise<Session> {
+  return new PytestSession(project, workspace, await launchFor(project, workspace));
+}
+
+/** Each test file runs in a fork of its own, so its trace holds all that it imports. */
+class PytestSession implements Session {
+  private readonly project: PytestProject;
+  private readonly workspace: Workspace;
+  private readonly launch: Launch;
+  private readonly server: Server;
+
+  constructor(project: PytestProject, workspace: Workspace, launch: Launch) {
+    this.project = project;
+    this.workspace = workspace;
+    this.launch = launch;
+    this.server = new Server(project, launch, workspace);
+  }
+
+  async update(changes: Parameters<Session['update']>[0]): Promise<boolean> {
+    const { tree } = this.workspace;
+    const onlyEditsCode = changes.every(
+      ({ path: file, before, after }) => before && after && /(?<!setup)\.py$/.test(file),
+    );
+    return (
+      tree.hasFolder(this.project.dir) &&
+      (onlyEditsCode || isDeepStrictEqual(await launchFor(this.project, this.workspace), this.launch))
+    );
+  }
+
+  async list(): Promise<Listing> {
+    const { tree, root, timeouts } = this.workspace;
+    const inner = (await projectFolders(tree)).filter(
+      (dir) => dir !== this.project.dir && isWithin(this.project.dir, dir),
+    );
+    const find = (...more: string[]): Promise<Visit> => {
+      const args = [
+        ...this.args(),
+        '--collect-only',
+        ...inner.map((dir) => `--ignore=${path.join(root, dir)}`),
+        ...more,
+      ];
+      return this.server.visit({ args, file: null, cover: [], bail: false }, timeouts.run);
+    };
+    // A conftest that does not load is a failure of the tests under it, which must still be found.
+    const first = await find();
+    const isBroken = eventsOf(first, 'broken').length > 0;
+    const visit = isBroken ? await find('--noconftest') : first;
+    const [end] = eventsOf(visit, 'end');
+    // Before the first test, a folder that the options name may not be there.
+    const namesNothing = /file or directory not found/.test(visit.output);
+    if (!namesNothing) this.expectStarted(visit);
+    if (!end || eventsOf(visit, 'internal').length > 0) throw runnerCrashed(this.project, this.plain(visit.output));
+    const files = unique(eventsOf(visit, 'file').flatMap(({ file }) => (file !== null && tree.has(file) ? file : [])));
+    const units = files.filter((file) => path.basename(file) !== 'conftest.py').map((id) => ({ id, files: [id] }));
+    return { units, harness: [], serial: false, trace: isBroken ? WHOLE_TREE : end.trace };
+  }
+
+  async run({ units, cover, bail, timeoutSeconds }: RunRequest): Promise<UnitResult[]> {
+    const results: UnitResult[] = [];
+    const deadline = performance.now() + timeoutSeconds * 1000;
+    for (const unit of units) {
+      const started = performance.now();
+      const request = { args: this.args(), file: path.join(this.workspace.root, unit), cover: [...cover], bail };
+      const visit = await this.server.visit(request, timeoutSeconds, (deadline - started) / 1000);
+      this.expectStarted(visit);
+      const file = fileResult(unit, visit, bail, (text) => this.plain(text));
+      const [end] = eventsOf(visit, 'end');
+      const coverage = end && (await this.coverageOf(end.coverage));
+      results.push({
+        unit,
+        files: [file],
+        trace: end?.trace ?? WHOLE_TREE,
+        coverage,
+        milliseconds: performance.now() - started,
+      });
+      if (bail && (file.failure || file.tests.some(({ failure }) => failure))) break;
+    }
+    return results;
+  }
+
+  close(): Promise<void> {
+    return this.server.close();
+  }
+
+  private args(): string[] {
+    const cache = path.join(this.workspace.env['TMPDIR'] ?? this.workspace.temp, 'pytest-cache');
+    return [...this.project.settings.args, '-o', `cache_dir=${cache}`];
+  }
+
+  /** Throws unless pytest got as far as the project's tests. */
+  private expectStarted(visit: Visit): void {
+    const output = this.plain(visit.output);
+    if (visit.code === USAGE_ERROR && !visit.events.some(({ event }) => event === 'broken' || event === 'selected')) {
+      throw new TddError(
+        `${describeProject(this.project)} rejects its options.`,
+        "Mend pytest's config at that commit. If an option belongs to a plugin, add the plugin to the project's requirements.",
+        output,
+      );
+    }
+    if (visit.code === KILLED || !visit.events.some(({ event }) => event === 'configured'))
+      throw runnerCrashed(this.project, output);
+  }
+
+  private async coverageOf(found: Record<string, Region[]>): Promise<Record<string, Coverage>> {
+    const coverage: Record<string, Coverage> = {};
+    for (const [file, regions] of Object.entries(found)) {
+      const text = (await this.workspace.tree.text(file)) ?? '';
+      const at = offsetsIn(text);
+      const spans = regions.map(([line, column, endLine, endColumn, ran]) => ({
+        span: [at(line, column), at(endLine, endColumn)] as const,
+        ran,
+      }));
+      coverage[file] = coverageFrom(text, spans);
+    }
+    return coverage;
+  }
+
+  private plain(text: string): string {
+    const { root, env } = this.workspace;
+    const local = stripVTControlCharacters(text).replaceAll(`${root}/`, '').replaceAll(root, '.');
+    return env['TMPDIR'] ? local.replaceAll(env['TMPDIR'], '…') : local;
+  }
+}

@@ -1,0 +1,47 @@
+import type { Project, Trace } from '../types.ts';
+
+export interface PytestProject extends Project {
+  readonly settings: {
+    /** pytest's own arguments, from the policy's `testCommand`. */
+    readonly args: readonly string[];
+    /** The interpreter that the command names by its path, from the project's folder. */
+    readonly python?: string;
+  };
+}
+
+/** An exception, as host/plugin.py describes it. */
+export interface Thrown {
+  /** Its class, then those that it inherits from. */
+  readonly classes: readonly string[];
+  readonly text: string;
+  readonly file: string | null;
+  readonly line: number | null;
+}
+
+/** Lines count from 1, and columns in bytes from 0. */
+export type Region = readonly [line: number, column: number, endLine: number, endColumn: number, ran: boolean];
+
+/** What host/plugin.py writes. */
+export type Event =
+  | { event: 'configured' }
+  | { event: 'file'; file: string | null }
+  | { event: 'broken'; error: Thrown }
+  | { event: 'internal'; error: Thrown }
+  | { event: 'collected'; id: string; name: string[] }
+  | { event: 'selected'; ids: string[] }
+  | { event: 'started'; id: string }
+  | { event: 'thrown'; id: string; error: Thrown }
+  | { event: 'report'; id: string; when: 'setup' | 'call' | 'teardown'; outcome: string; text: string }
+  | { event: 'end'; trace: Trace; coverage: Record<string, Region[]> };
+
+/** One start of pytest. */
+export interface Visit {
+  /** Its exit code, or the negated number of the signal that ended it. */
+  readonly code: number;
+  readonly events: readonly Event[];
+  readonly output: string;
+}
+
+export function eventsOf<Name extends Event['event']>(visit: Visit, name: Name): Extract<Event, { event: Name }>[] {
+  return visit.events.filter((one): one is Extract<Event, { event: Name }> => one.event === name);
+}
