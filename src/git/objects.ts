@@ -3,6 +3,8 @@ import { createHash } from 'node:crypto';
 import { TddError } from '../system/errors.ts';
 import { gitEnv } from './git.ts';
 
+const RECENT_LIMIT = 8_000_000;
+
 interface Request {
   oid: string;
   resolve: (content: Buffer) => void;
@@ -20,6 +22,8 @@ export class Objects {
   private readonly format: string;
   private readonly env: Record<string, string>;
   private readonly made = new Map<string, Buffer>();
+  private readonly recent = new Map<string, Buffer>();
+  private recentBytes = 0;
   private requests: Request[] = [];
   private answered = 0;
   private child: ChildProcessWithoutNullStreams | undefined;
@@ -35,7 +39,7 @@ export class Objects {
   }
 
   read(oid: string): Promise<Buffer> {
-    const made = this.made.get(oid);
+    const made = this.made.get(oid) ?? this.recent.get(oid);
     if (made) return Promise.resolve(made);
     return new Promise((resolve, reject) => {
       this.requests.push({ oid, resolve, reject });
@@ -53,6 +57,16 @@ export class Objects {
 
   close(): void {
     this.child?.stdin.end();
+  }
+
+  /** The judge reads the same few files over and over. */
+  private keep(oid: string, content: Buffer): Buffer {
+    this.recentBytes += content.length + 200;
+    if (this.recentBytes > RECENT_LIMIT) {
+      this.recent.clear();
+      this.recentBytes = 0;
+    } else this.recent.set(oid, content);
+    return content;
   }
 
   private startReader(): ChildProcessWithoutNullStreams {
@@ -82,7 +96,7 @@ export class Objects {
       if (rest.length < this.needed) break;
       const request = this.requests[this.answered++];
       if (size === undefined) request?.reject(missing(request.oid));
-      else request?.resolve(Buffer.from(rest.subarray(start, this.needed - 1)));
+      else request?.resolve(this.keep(request.oid, Buffer.from(rest.subarray(start, this.needed - 1))));
       rest = rest.subarray(this.needed);
     }
     [this.chunks, this.buffered] = [[rest], rest.length];

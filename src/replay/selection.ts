@@ -3,8 +3,10 @@ import type { Change, Tree } from '../git/tree.ts';
 import { runnerNamed } from '../runners/index.ts';
 import type { Listing, Project, Trace, UnitResult } from '../runners/types.ts';
 import { remember } from '../system/collections.ts';
+import { diffModule } from './module-diff.ts';
 import { carryCoverage } from './narrow.ts';
 import { foldersOf, isCode, isProse } from './paths.ts';
+import { goesUnnoticed } from './unnoticed.ts';
 
 // When a result from one tree holds for another.
 
@@ -39,8 +41,9 @@ export async function carry(
 
   const coverage = { ...result.coverage };
   for (const file of narrowed) {
-    const carried = coverage[file] && (await carryCoverage(coverage[file], file, earlier, later));
-    if (!carried) return undefined;
+    const differences = coverage[file] && (await diffModule(file, earlier, later));
+    const carried = coverage[file] && differences && carryCoverage(coverage[file], differences);
+    if (!carried || !(await goesUnnoticed(result, file, differences, later))) return undefined;
     coverage[file] = carried;
   }
   return { result: { ...result, coverage }, narrowed };

@@ -23,6 +23,24 @@ export interface Language {
   /** The text to parse, of the same length, with valid code that the grammar rejects spelled in a way that it accepts. */
   mask?(text: string): string;
   outline(root: Node, text: string, path: string): Outline;
+  /** With it, a new or deleted function reruns only the tests that could notice. */
+  readonly modules?: Modules;
+}
+
+export interface Modules {
+  /** How a file takes other modules. */
+  uses(this: void, text: string): ModuleUse[];
+  /** The paths that a specifier may mean. None where it could mean anything. */
+  candidates(from: string, importer: string): string[];
+  /** A top-level function with its comment and the space above, if declaring it does nothing but bind its name. */
+  inertSpan(text: string, declaration: Declaration, own: FunctionInfo): Span | undefined;
+}
+
+export interface ModuleUse {
+  /** `named`: it picks exports by name. `whole`: it could list them. `passed-on`: it exports them all again. */
+  readonly how: 'named' | 'whole' | 'passed-on';
+  /** Undefined where it is computed. */
+  readonly from: string | undefined;
 }
 
 /** All that the judge knows of a file. It is plain data, and outlives the syntax tree. */

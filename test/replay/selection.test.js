@@ -22,13 +22,17 @@ const START = {
   optional: 1,
   invalid: 1,
   idle: 1,
+  added: 1,
+  shadow: 1,
 };
 
 function filesFor(v) {
   return {
     'src/core.js': [
       `export const TOP = ${v.top};`,
-      `export function inner() {\n  return ${v.inner};\n}`,
+      `export function inner() {\n  return Number(${v.inner});\n}`,
+      ...(v.added === 1 ? [] : ['/** New. */\nexport function added() {\n  return 1;\n}']),
+      ...(v.shadow === 1 ? [] : ['function Number() {\n  return 0;\n}']),
       `export function outer(extra = ${v.fallback}) {\n  const twice = () => ${v.outer} * 2;\n  return twice() + extra;\n}`,
       `export function idle() {\n  const a = ${v.idle};\n  const ${v.invalid === 1 ? 'b' : 'a'} = 2;\n  return a;\n}\n`,
     ].join('\n'),
@@ -47,7 +51,7 @@ function testsFor(module) {
   const core = "import * as core from '../src/core.js';";
   return {
     'test/wrap.test.js': file("import { wrapped } from '../src/wrap.js';", 'assert.equal(wrapped(), 2);'),
-    'test/outer.test.js': file(core, 'assert.equal(core.outer(), 3);'),
+    'test/outer.test.js': file(core, 'assert.deepEqual([core.outer(), Object.keys(core).length], [3, 4]);'),
     'test/top.test.js': file(core, "assert.equal(core.TOP + JSON.parse(fs.readFileSync('data/value.json')), 2);"),
     'test/lazy.test.js': file(
       '',
@@ -68,7 +72,7 @@ function generate(seed, project, module) {
   let broken;
   for (let index = 0; index < 7; index++) {
     const earlier = present(filesFor(values));
-    const name = Object.keys(START)[random(10)];
+    const name = Object.keys(START)[random(Object.keys(START).length)];
     if (broken && broken !== name) values[broken] = 1;
     values[name] = 3 - values[name];
     broken = name;

@@ -6,6 +6,7 @@ import { readDeclarations } from './declarations.ts';
 import { readFunctions } from './functions.ts';
 import { readImports } from './imports.ts';
 import { mask } from './mask.ts';
+import { modules } from './modules.ts';
 import { recoverTests } from './recovery.ts';
 import { readScript } from './script.ts';
 import { readTests } from './test-cases.ts';
@@ -34,6 +35,7 @@ export const language: Language = {
   },
   mask,
   outline,
+  modules,
 };
 
 function outline(root: Node, text: string, path: string): Outline {

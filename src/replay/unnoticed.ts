@@ -1,0 +1,77 @@
+import type { Tree } from '../git/tree.ts';
+import type { UnitResult } from '../runners/types.ts';
+import { languageOf } from '../syntax/index.ts';
+import { applyEdits } from '../syntax/spans.ts';
+import type { Modules } from '../syntax/types.ts';
+import { remember, unique } from '../system/collections.ts';
+import type { Difference } from './module-diff.ts';
+import { hasFailure } from './outcomes.ts';
+import { foldersOf } from './paths.ts';
+
+const answers = new WeakMap<object, Map<string, Promise<unknown>>>();
+
+/**
+ * Whether a run could not have noticed that a module gained or lost whole functions, short of entering one: nothing
+ * that it loaded names them, or takes the module as a whole and might list them.
+ */
+export async function goesUnnoticed(
+  result: UnitResult,
+  file: string,
+  differences: readonly Difference[],
+  tree: Tree,
+): Promise<boolean> {
+  const names = differences.flatMap(({ extra }) => extra?.name ?? []);
+  if (names.length === 0) return true;
+  const modules = languageOf(file)?.modules;
+  // A failure may be for want of the function, and a loader that lists a folder takes whole modules.
+  if (!modules || hasFailure(result) || foldersOf(file).some((folder) => result.trace.lists.includes(folder)))
+    return false;
+
+  const loaded = unique([...result.files.map((own) => own.file), ...result.trace.loads]);
+  const known = remember(answers, tree.objects, () => new Map<string, Promise<unknown>>());
+  const ask = <T>(path: string, question: string, answer: (text: string) => T): Promise<T> =>
+    remember(known, `${tree.entry(path)?.oid} ${question}`, async () =>
+      answer((await tree.text(path)) ?? ''),
+    ) as Promise<T>;
+
+  const words = new RegExp(`(?<![\\w$])(?:${names.join('|').replaceAll('$', '\\$')})(?![\\w$])`);
+  const outside = (text: string): string =>
+    applyEdits(
+      text,
+      differences.map(({ after }) => ({ span: after, text: ' ' })),
+    );
+  const mentions = loaded.map((path) =>
+    path === file
+      ? ask(path, JSON.stringify(differences), (text) => words.test(outside(text)))
+      : ask(path, words.source, (text) => words.test(text)),
+  );
+  if ((await Promise.all(mentions)).includes(true)) return false;
+  const uses = await Promise.all(loaded.map(async (path) => ({ path, uses: await ask(path, ' uses', modules.uses) })));
+  return isOnlyImportedByName(file, uses, modules);
+}
+
+function isOnlyImportedByName(
+  file: string,
+  loaded: readonly { path: string; uses: ReturnType<Modules['uses']> }[],
+  modules: Modules,
+): boolean {
+  const paths = new Set(loaded.map(({ path }) => path));
+  const edges = loaded.flatMap(({ path, uses }) =>
+    uses.map(({ how, from }) => ({
+      path,
+      how,
+      targets: from === undefined ? [] : modules.candidates(from, path).filter((one) => paths.has(one)),
+    })),
+  );
+  // A module that passes on all of another's exports gains the functions too.
+  const gaining = new Set([file]);
+  for (const module of gaining) {
+    const incoming = edges.filter(
+      ({ targets, how }) => targets.includes(module) || (targets.length === 0 && how !== 'named'),
+    );
+    // What no loaded file imports was loaded by something that cannot be read.
+    if (incoming.length === 0 || incoming.some(({ how }) => how === 'whole')) return false;
+    for (const { path, how } of incoming) if (how === 'passed-on') gaining.add(path);
+  }
+  return true;
+}
