@@ -15,6 +15,10 @@ const PRECEDENCE: Kind[] = ['source', 'test', 'support', 'harness', 'exempt'];
 const TOOL_CONFIG =
   /^(\..+|.+\.(config|conf)(\.\w+)?\.\w+|(gulp|grunt|danger)file\.\w+|setup\.py|noxfile\.py|.+\.gradle\.kts)$/i;
 
+const SURELY_FOR_TESTS =
+  /\.(test|spec|cy|e2e)s?(-d)?\.|_(test|spec)s?\.|Tests?\.|^test_|^test-(setup|utils?|helpers?|data|support|fixtures?|server|db|env|app|client|factor|mock|stub|render|wrapper|context|config|harness|kit)/;
+const TEST_LIBRARY = /^(node:test|vitest|@jest\/|@testing-library\/|@playwright\/|msw|sinon|supertest)/;
+
 export function manifestOf(file: string): Manifest | undefined {
   return runners.find(({ manifest }) => manifest?.name.test(path.posix.basename(file)))?.manifest;
 }
@@ -53,7 +57,8 @@ export class Kinds {
     const local = listings
       .map(({ project }) => path.posix.relative(project.dir, file))
       .filter((one) => !one.startsWith('../'));
-    const byPath = this.listed.tests(file) || [file, ...local].some(belongsToTests);
+    const byPath =
+      this.listed.tests(file) || ([file, ...local].some(belongsToTests) && !(await isNamesake(tree, file)));
 
     if (listings.some(({ units }) => units.some(({ files }) => files.includes(file)))) {
       const outline = await outlineOf(tree, file);
@@ -67,6 +72,18 @@ export class Kinds {
     if (this.listed.exempt(file) || !(await isProgram(tree, file)) || isToolConfig(tree, file)) return 'exempt';
     return (await isGenerated(this.base, file)) ? 'exempt' : 'source';
   }
+}
+
+/** Source with the word in its name, outside any test folder: `src/ab-test.js`, `src/commands/test.ts`. */
+export async function isNamesake(tree: Tree, file: string): Promise<boolean> {
+  const name = path.posix.basename(file);
+  if (belongsToTests(`${path.posix.dirname(file)}/`) || !isTestName(file) || SURELY_FOR_TESTS.test(name)) return false;
+  const outline = await outlineOf(tree, file);
+  return (
+    outline?.tests.length === 0 &&
+    outline.checks.length === 0 &&
+    !outline.imports.some(({ from }) => TEST_LIBRARY.test(from))
+  );
 }
 
 async function isProgram(tree: Tree, file: string): Promise<boolean> {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { manifestOf } from '../../audit/commits/kinds.ts';
+import { isNamesake, manifestOf } from '../../audit/commits/kinds.ts';
 import type { Tree } from '../../git/tree.ts';
 import { belongsToTests, foldersOf, isTestName } from '../../replay/paths.ts';
 import { outlineOf } from '../../syntax/index.ts';
@@ -8,7 +8,7 @@ import { outlineOf } from '../../syntax/index.ts';
 export async function onlyLooksLikeTest(tree: Tree, file: string): Promise<boolean> {
   if ((await outlineOf(tree, file))?.tests.length) return false;
   const folder = foldersOf(file).findLast((one) => belongsToTests(`${one}/`));
-  if (folder === undefined) return isTestName(file) && !/\.(?:test|spec)\./.test(file);
+  if (folder === undefined) return isNamesake(tree, file);
   const isAtRoot = posix.dirname(folder) === projectOf(tree, folder);
   return /(?:^|\/)tests?$/i.test(folder) && !isAtRoot && !tree.paths(folder).some(isTestName);
 }
