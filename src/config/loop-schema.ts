@@ -26,7 +26,6 @@ export const execution = section('How the agent loop works through a plan.', {
     z._default(z.enum(['auto', 'standard', 'fast', 'capable']), 'auto'),
   ),
   maxRefactors: atLeast('How many changes the refactorer may make to one green.', 0, 3),
-  maxAddedSteps: atLeast('How many steps the explorer may add to one run.', 0, 10),
   budget: described('The most that a run may cost, in US dollars.', z.optional(positive)),
   maxMinutes: described('The longest that a run may take before it stops to be resumed.', z.optional(positive)),
 });

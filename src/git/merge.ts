@@ -52,12 +52,16 @@ export async function automaticMerge(
   }
 }
 
-/** `onto`, with the change from `before` to `after` made in it. Undefined where that does not apply cleanly. */
+/**
+ * `onto`, with the change from `before` to `after` made in it. Undefined where that does not apply cleanly.
+ * With `keepBoth`, lines in conflict are taken from both sides.
+ */
 export async function applyChange(
   repository: Repository,
   before: Tree,
   after: Tree,
   onto: Tree,
+  keepBoth = false,
 ): Promise<Tree | undefined> {
   const edits: [string, FileEdit][] = [];
   for (const change of before.changesTo(after)) {
@@ -67,14 +71,18 @@ export async function applyChange(
       continue;
     }
     const versions = await Promise.all([onto, before, after].map((tree) => tree.bytes(change.path)));
-    const merged = versions.every((bytes) => bytes !== undefined) && (await mergeFile(repository, versions));
+    const merged = versions.every((bytes) => bytes !== undefined) && (await mergeFile(repository, versions, keepBoth));
     if (!merged) return undefined;
     edits.push([change.path, merged]);
   }
   return onto.with(edits);
 }
 
-async function mergeFile(repository: Repository, oursBaseTheirs: Buffer[]): Promise<Buffer | undefined> {
+async function mergeFile(
+  repository: Repository,
+  oursBaseTheirs: Buffer[],
+  keepBoth: boolean,
+): Promise<Buffer | undefined> {
   const scratch = createScratch();
   try {
     const files = oursBaseTheirs.map((bytes, index) => {
@@ -82,7 +90,9 @@ async function mergeFile(repository: Repository, oursBaseTheirs: Buffer[]): Prom
       fs.writeFileSync(file, bytes);
       return file;
     });
-    const { code } = await repository.tryGit(['merge-file', '--quiet', ...files]);
+    // Without --diff3, git would keep only once the closing lines that two added blocks have in common.
+    const flags = keepBoth ? ['--union', '--diff3'] : [];
+    const { code } = await repository.tryGit(['merge-file', '--quiet', ...flags, ...files]);
     return code === 0 ? fs.readFileSync(path.join(scratch.path, '0')) : undefined;
   } finally {
     scratch.remove();

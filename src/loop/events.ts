@@ -20,6 +20,7 @@ interface Review {
 
 interface Proof {
   commit: string;
+  subject: string;
   tests: string[];
 }
 
@@ -31,6 +32,8 @@ interface Attempt {
 /** The fields of each event, besides those of `Stamp`. */
 export interface Events {
   run_started: { mode: string; base: string; agent: string };
+  /** Under `tdd watch`: what a person's commits call for. */
+  commit_seen: { branch: string; commit: string; reaction: string };
   run_resumed: { branch: string };
   design_written: { summary: string; questions: string[] };
   plan_accepted: { steps: string[]; branch: string };
@@ -39,6 +42,7 @@ export interface Events {
   stage_skipped: { stage: string; reason: string };
   step_started: { title: string };
   step_added: { title: string; by: Role };
+  agent_started: Attempt;
   /** `cost` is in US dollars, and null where the agent does not say. */
   agent_turn: Attempt & { model: string | null; seconds: number; cost: number | null; log: string };
   /** With the cause `gate`, `rules` holds the ids of the rules that were broken. An invalid red has the role `tester`. */
@@ -50,13 +54,14 @@ export interface Events {
   spec_review: Review;
   adversarial_review: Review;
   quality_coach_review: Review;
-  exploratory_testing: { findings: { type: 'DEFECT' | 'EDGE_CASE' | 'UX_ISSUE' | 'OBSERVATION'; title: string }[] };
+  exploratory_testing: { findings: { kind: 'DEFECT' | 'EDGE_CASE' | 'UX_ISSUE' | 'OBSERVATION'; title: string }[] };
   step_conflict: { message: string };
   step_paused: { commit: string };
   step_done: { commit: string };
   step_escalated: { reason: string };
   step_skipped: { reason: string };
-  final_audit: { verdict: Verdict; head: string; passed: number; failed: number };
+  /** `unexpected` names the tests that failed only in the last run of the whole suite. */
+  final_audit: { verdict: Verdict; head: string; passed: number; failed: number; unexpected: string[] };
   run_finished: { status: string; branch: string; cost: number; seconds: number };
 }
 

@@ -37,10 +37,8 @@ export class Checkout {
     for (const stray of strays) this.remove(stray);
     const changes = this.tree.changesTo(tree);
     const changing = new Set(changes.map((change) => change.path));
-    for (const [file, stamp] of this.stamps) {
-      if (!changing.has(file) && this.stampOf(file) !== stamp) {
-        changes.push({ path: file, before: UNKNOWN, after: tree.entry(file) });
-      }
+    for (const file of this.touched()) {
+      if (!changing.has(file)) changes.push({ path: file, before: UNKNOWN, after: tree.entry(file) });
     }
 
     for (const { path: file } of changes) {
@@ -56,6 +54,11 @@ export class Checkout {
     this.tree = tree;
     const removed = strays.filter((stray) => !changing.has(stray));
     return [...changes, ...removed.map((stray) => ({ path: stray, before: UNKNOWN, after: undefined }))];
+  }
+
+  /** The tree's files that were written or removed since it was laid. */
+  touched(): string[] {
+    return [...this.stamps].flatMap(([file, stamp]) => (this.stampOf(file) === stamp ? [] : file));
   }
 
   /** The outermost files and folders that are neither in the tree nor kept. */

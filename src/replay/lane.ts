@@ -27,9 +27,9 @@ export type Executed = Exit & { timedOut: boolean };
 
 /** One scratch checkout with its warm runners. It does one thing at a time. */
 export class Lane {
+  readonly checkout: Checkout;
   private readonly setup: LaneSetup;
   private readonly scratch: Scratch = createScratch();
-  private readonly checkout: Checkout;
   private readonly workspace: Workspace;
   /** By project, with the changes that each has yet to hear of. */
   private readonly sessions = new Map<string, { session: Session; unheard: Change[] }>();

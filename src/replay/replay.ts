@@ -14,7 +14,7 @@ import { Cache } from './cache.ts';
 import type { SuiteContext } from './context.ts';
 import { readCopies } from './copies.ts';
 import { policyEnv, testEnv } from './environment.ts';
-import type { Executed, LaneSetup } from './lane.ts';
+import { type Executed, Lane, type LaneSetup } from './lane.ts';
 import { Lanes } from './lanes.ts';
 import { unlessTestless } from './listing.ts';
 import { gather, type Outcomes, type Query, type UnitOutcome } from './outcomes.ts';
@@ -129,6 +129,11 @@ export class Replay {
   async inCheckout<T>(tree: Tree, use: (workspace: Workspace) => Promise<T>): Promise<T> {
     const projects = await this.projects(tree);
     return this.context.lanes.use((lane) => lane.lend(tree, projects, use));
+  }
+
+  /** A checkout that the engine does not use. Close it when done. */
+  openLane(): Lane {
+    return new Lane(this.setup);
   }
 
   /** Keeps a flaky unit's results out of the cache, so that the next audit runs it anew. */

@@ -9,6 +9,9 @@ import type { Adapter, Agent, AgentKind, AgentSettings, Reading } from './types.
 
 const ADAPTERS: Record<AgentKind, Adapter> = { claude, codex, command };
 
+/** No further turn can be taken: the agent is missing, signed out or out of budget. */
+export class AgentUnavailable extends TddError {}
+
 /** The agent that the policy names. `root` is the user's working tree. It throws where the program is not there. */
 export function openAgent(settings: AgentSettings, root: string): Agent {
   const adapter = ADAPTERS[settings.kind];
@@ -22,12 +25,17 @@ export function openAgent(settings: AgentSettings, root: string): Agent {
         scratch.remove(),
       );
       const { output } = ended;
-      if (ended.missing) throw new TddError('The agent could not be started.', adapter.remedies.missing, output);
+      if (ended.missing)
+        throw new AgentUnavailable('The agent could not be started.', adapter.remedies.missing, output);
 
       const reading = adapter.read(ended);
       if (ended.stopped === 'signed-out' || reading.failure?.kind === 'signed-out') {
         const said = ended.stopped ? undefined : reading.failure?.message;
-        throw new TddError('The agent is signed out, or its key was refused.', adapter.remedies.signedOut, said);
+        throw new AgentUnavailable(
+          'The agent is signed out, or its key was refused.',
+          adapter.remedies.signedOut,
+          said,
+        );
       }
       const late = { kind: 'timeout', message: `It was stopped after ${turn.timeoutSeconds} seconds.` } as const;
       return {

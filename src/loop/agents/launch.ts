@@ -58,6 +58,7 @@ function environmentOf(turn: Turn, model: string | undefined): Record<string, st
     TDD_ATTEMPT: String(turn.attempt),
     TDD_TIER: turn.tier,
     TDD_MODEL: model ?? '',
+    TDD_MCP_CONFIG: turn.mcpServers && JSON.stringify({ mcpServers: turn.mcpServers }),
   };
 }
 

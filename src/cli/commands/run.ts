@@ -1,0 +1,53 @@
+import { TddError } from '../../system/errors.ts';
+import type { CliCommand } from '../command.ts';
+import { LOOP_FLAGS, type LoopFlags, loopOptions } from '../loop-flags.ts';
+
+interface Flags extends LoopFlags {
+  spec?: string;
+  plan?: string;
+  tests?: string[];
+  cover?: string[];
+  design?: boolean;
+  skipDesign?: boolean;
+  skipFailed?: boolean;
+  reviewTests?: boolean;
+  resume?: boolean;
+  restart?: boolean;
+}
+
+export const command: CliCommand<Flags> = {
+  operands: '[...spec]',
+  summary: 'Drive a coding agent from a specification to an audited branch',
+  flags: {
+    '--spec <file>': 'Read the specification from a file, or from standard input with -',
+    '--plan <file>': 'Work through a ready plan',
+    '--tests <path>': 'Make the tests that you wrote pass; may be repeated',
+    '--cover <path>': 'Add tests to existing code; may be repeated',
+    '--design': 'Settle the design first',
+    '--skip-design': 'Plan at once, even for a large specification',
+    '--skip-failed': 'Go on without a step that fails, and without its dependants',
+    '--review-tests': 'Pause for you after each red',
+    '--resume': 'Continue the unfinished run',
+    '--restart': 'Set the unfinished run aside',
+    ...LOOP_FLAGS,
+  },
+  repeatable: ['tests', 'cover'],
+
+  async run(words, flags) {
+    const { skipFailed, reviewTests } = flags;
+    const clash =
+      (flags.design && flags.skipDesign && '--design and --skip-design') ||
+      (flags.resume && flags.restart && '--resume and --restart');
+    if (clash) throw new TddError(`${clash} were both given.`, 'Give one or the other.');
+    const { json, ...kept } = loopOptions(flags);
+    const { startRun } = await import('../../loop/start.ts');
+    return startRun({
+      ...flags,
+      text: words.length > 0 ? words.join(' ') : undefined,
+      cwd: process.cwd(),
+      kept: { ...kept, skipFailed, reviewTests, design: flags.skipDesign ? false : flags.design },
+      yes: flags.yes ?? false,
+      json,
+    });
+  },
+};

@@ -1,0 +1,44 @@
+import { manifestOf } from '../../audit/commits/kinds.ts';
+import type { Judge } from '../../audit/judge.ts';
+import type { FileEdit, Tree } from '../../git/tree.ts';
+import { outline } from '../../syntax/index.ts';
+import { subtract } from '../../system/collections.ts';
+import { addNewDeclarations } from './declarations.ts';
+import type { Stripped } from './strip.ts';
+
+/** `real`, with the tests and the new declarations that the tester wrote. Its notes and its other edits stay behind. */
+export async function carryBack({ kinds }: Judge, real: Tree, seen: Stripped, written: Tree): Promise<Tree> {
+  const edits: [string, FileEdit][] = [];
+  for (const { path: file, before, after } of seen.tree.changesTo(written)) {
+    const kind = await kinds.ofChange(seen.tree, written, file);
+    const isForTests = (kind === 'test' || kind === 'support') && !seen.hidden.has(file);
+    if (isForTests || manifestOf(file) || (kind === 'source' && !before)) edits.push([file, after]);
+    else if (kind === 'source' && after) {
+      const [original = '', edited = ''] = await Promise.all([real.text(file), written.text(file)]);
+      const bodies = seen.hidden.has(file) ? seen.hidden.get(file) : new Map<string, string>();
+      const carried = bodies ? await carrySource(file, original, edited, bodies) : original;
+      // Reading a file as text drops its byte order mark.
+      const mark = (await real.bytes(file))?.toString('utf8', 0, 3) === '\ufeff' ? '\ufeff' : '';
+      if (carried !== original) edits.push([file, mark + carried]);
+    }
+  }
+  return real.with(edits);
+}
+
+/** Where the tester only added to a file, its own layout is kept. */
+async function carrySource(
+  file: string,
+  original: string,
+  edited: string,
+  bodies: ReadonlyMap<string, string>,
+): Promise<string> {
+  const isIntact = [...bodies.keys()].every((placeholder) => edited.split(placeholder).length === 2);
+  const restored = [...bodies].reduce((text, [placeholder, body]) => text.replace(placeholder, () => body), edited);
+  const [before = [], after = []] = await Promise.all([original, restored].map((text) => codeOf(file, text)));
+  return isIntact && subtract(before, after).length === 0 ? restored : addNewDeclarations(file, original, edited);
+}
+
+async function codeOf(file: string, text: string): Promise<string[] | undefined> {
+  const code = (await outline(file, text))?.declarations.filter(({ kind }) => kind !== 'wiring');
+  return code?.map(({ tokens }) => tokens.join(' '));
+}

@@ -1,0 +1,59 @@
+import type { Judge } from '../../audit/judge.ts';
+import type { FileEdit, Tree } from '../../git/tree.ts';
+import { isCode } from '../../replay/paths.ts';
+import { languageOf, outlineOf } from '../../syntax/index.ts';
+import { applyEdits } from '../../syntax/spans.ts';
+import type { TextEdit } from '../../syntax/types.ts';
+
+/** A statement that stands for a body, where a call of an unknown function would not compile. */
+const PLACEHOLDERS: Record<string, (label: string) => string> = {
+  go: (label) => `panic("${label}")`,
+  rust: (label) => `unimplemented!("${label}")`,
+};
+const UNREADABLE = 'tdd cannot tell signatures from bodies in this file, so all of it is hidden from the tester.\n';
+/** Files that hold a copy of the source. */
+const COPY = /\.(map|pyc|ipynb|patch|diff|orig)$/;
+
+export interface Stripped {
+  readonly tree: Tree;
+  /** For each file that differs from the real one: the body behind each placeholder. Undefined where all is hidden. */
+  readonly hidden: ReadonlyMap<string, ReadonlyMap<string, string> | undefined>;
+}
+
+/** The tree that the tester sees: the tests as they are, and all other code without the bodies of its functions. */
+export async function stripBodies({ kinds }: Judge, tree: Tree): Promise<Stripped> {
+  const hidden = new Map<string, Map<string, string> | undefined>();
+  const edits: [string, FileEdit][] = [];
+  const strip = async (file: string): Promise<void> => {
+    const mode = tree.entry(file)?.mode;
+    const mayBeCode = isCode(file) || COPY.test(file) || !/\.\w+$/.test(file);
+    if (mode === 'symlink' || mode === 'submodule' || !mayBeCode) return;
+    // Generated code and exempt scripts need no red, but they show the implementation all the same.
+    const kind = await kinds.of(tree, file);
+    if (kind !== 'source' && !(kind === 'exempt' && (languageOf(file) ?? COPY.test(file)))) return;
+    const found = await bodiesOf(tree, file);
+    if (found?.bodies.size === 0) return;
+    hidden.set(file, found?.bodies);
+    edits.push([file, found?.text ?? UNREADABLE]);
+  };
+  await Promise.all(tree.paths().map(strip));
+  return { tree: tree.with(edits), hidden };
+}
+
+async function bodiesOf(tree: Tree, file: string): Promise<{ text: string; bodies: Map<string, string> } | undefined> {
+  const outline = await outlineOf(tree, file);
+  if (!outline || (outline.brokenAt !== undefined && outline.functions.length === 0)) return undefined;
+  const text = (await tree.text(file)) ?? '';
+  const placeholderFor = PLACEHOLDERS[languageOf(file)?.name ?? ''] ?? ((label: string) => `${label}()`);
+  const bodies = new Map<string, string>();
+  const edits = outline.functions.flatMap(({ body: [start, end], parent }): TextEdit[] => {
+    const whole = text.slice(start, end);
+    const body = whole.trim();
+    if (parent !== undefined || body === '') return [];
+    const placeholder = placeholderFor(`hidden_body_${bodies.size + 1}`);
+    bodies.set(placeholder, body);
+    const from = start + whole.indexOf(body);
+    return [{ span: [from, from + body.length], text: placeholder }];
+  });
+  return { text: applyEdits(text, edits), bodies };
+}

@@ -1,0 +1,55 @@
+import { withJudge } from '../audit/audit.ts';
+import { excludeLocally } from '../git/loan.ts';
+import { openAgent } from './agents/index.ts';
+import { Desks } from './desks.ts';
+import { SESSION_LOG } from './events.ts';
+import { Person } from './person.ts';
+import { loadPrompts } from './prompts.ts';
+import { REPORT_FILE } from './report/write.ts';
+import type { Crew } from './run.ts';
+import { type State, STATE_FILE } from './state.ts';
+import { View } from './view.ts';
+
+export interface CrewOptions extends Pick<State['options'], 'config' | 'agent'> {
+  cwd: string;
+  /** The commit whose policy is in force. */
+  base: string;
+  yes: boolean;
+  /** Events go to standard output as JSON lines, in place of the view. */
+  json: boolean;
+}
+
+/** Reads the policy and the prompts, once, and lends what a run needs. It throws where the agent is missing. */
+export function withCrew<T>(options: CrewOptions, use: (crew: Crew) => Promise<T>): Promise<T> {
+  const { cwd, base, config, yes } = options;
+  return withJudge({ cwd, base, head: base, config }, async (judge) => {
+    const { policy, repository } = judge;
+    const kind = options.agent ?? policy.agent.kind;
+    // One adapter's program and model names mean nothing to another.
+    const isOther = kind !== policy.agent.kind && kind !== 'command';
+    const agent = openAgent(
+      { ...policy.agent, kind, ...(isOther && { command: undefined, models: {} }) },
+      repository.root,
+    );
+    const prompts = await loadPrompts(repository.root, policy);
+    // The atomic write of the state goes through a file with a longer name.
+    excludeLocally(repository, [`/${STATE_FILE}*`, `/${SESSION_LOG}`, `/${REPORT_FILE}`]);
+
+    const [desks, view] = [new Desks(judge), new View(options.json)];
+    const person = Person.isPresent() && !yes ? new Person((work) => view.aside(work)) : undefined;
+    try {
+      return await use({
+        judge,
+        agent,
+        prompts,
+        desks,
+        person,
+        yes,
+        observe: (event, state) => view.show(event, state),
+      });
+    } finally {
+      view.close();
+      await desks.close();
+    }
+  });
+}

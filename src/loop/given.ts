@@ -1,0 +1,88 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Judge } from '../audit/judge.ts';
+import { labelOf } from '../audit/ledger/observe.ts';
+import { uncommittedIn } from '../git/branches.ts';
+import type { Tree } from '../git/tree.ts';
+import { functionsIn } from '../quality/functions.ts';
+import { TddError } from '../system/errors.ts';
+import { accept, describeFailures, propose, requirePass } from './gate.ts';
+import { freeName, slug, stepSchema } from './plan.ts';
+import { Rejection } from './rejection.ts';
+import { failingIn } from './roles/implementer.ts';
+import { redSubject } from './roles/tester.ts';
+import type { Run } from './run.ts';
+import { newStep, type Step } from './state.ts';
+
+/** `--cover`: a step for each source file with functions at or below `paths`. */
+export async function coverSteps({ kinds, base: { tree } }: Judge, paths: readonly string[]): Promise<Step[]> {
+  const steps: Step[] = [];
+  for (const file of filesAt(tree, paths)) {
+    if ((await functionsIn(tree, file)).length === 0 || (await kinds.of(tree, file)) !== 'source') continue;
+    const id = freeName(slug(path.posix.parse(file).name), (name) => steps.some((step) => step.id === name));
+    const context = `Pin down what the functions in ${file} do today. The code must not change.`;
+    steps.push(newStep(stepSchema.parse({ id, title: `Cover ${file}`, context, implementationFiles: [file] })));
+  }
+  if (steps.length > 0) return steps;
+  throw new TddError(
+    `No committed source file with a function lies at ${paths.join(', ') || 'the root'}.`,
+    'Give --cover source code that is committed, in a language that tdd can read.',
+  );
+}
+
+/** `--tests`: proves that a person's tests fail. Those that are not committed yet become the step's red. */
+export async function addGivenTests(run: Run, paths: readonly string[]): Promise<void> {
+  const { judge, repository, state } = run;
+  const base = judge.base.tree;
+  const read = (file: string): Buffer | undefined => {
+    const place = path.join(repository.root, file);
+    return fs.statSync(place, { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(place) : undefined;
+  };
+  const tree = base.with((await uncommittedIn(repository, paths)).map((file) => [file, read(file)]));
+  const collected = new Set(
+    (await judge.replay.listings(tree)).flatMap(({ units }) => units.flatMap(({ files }) => files)),
+  );
+  const candidates = filesAt(tree, paths);
+  const kinds = await Promise.all(candidates.map((file) => judge.kinds.of(tree, file)));
+  const testFiles = candidates.filter((file, index) => collected.has(file) || kinds[index] === 'test');
+  if (testFiles.length === 0) {
+    throw new TddError(
+      `The runner finds no test at ${paths.join(', ')}.`,
+      'Give --tests a test file, or a folder of them.',
+    );
+  }
+
+  const failing = await failingIn(run, tree, testFiles);
+  if (failing.length === 0) {
+    throw new TddError(
+      'These tests pass already, so there is nothing to implement.',
+      'Write a test that fails, or use --cover.',
+    );
+  }
+  const broken = failing.filter(({ failure }) => failure?.kind === 'syntax');
+  if (broken.length > 0)
+    throw new TddError('These tests do not parse.', 'Mend them, then run this again.', describeFailures(broken));
+
+  const name = state.title.replace(/^Implement /, '');
+  const context = `A person wrote these tests, and they are the whole contract:\n${failing.map(labelOf).join('\n')}`;
+  const planned = stepSchema.parse({ id: slug(name), title: `Pass the ${name} tests`, context, testFiles });
+  const step: Step = { ...newStep(planned), start: state.base, status: 'red', next: 'implementer' };
+  state.steps.push(step);
+  if (base.changesTo(tree).length > 0) await commitRed(run, step, tree);
+  else run.emit('tdd_red_verified', step, { commit: state.base, subject: '', tests: failing.map(labelOf) });
+}
+
+async function commitRed(run: Run, step: Step, tree: Tree): Promise<void> {
+  try {
+    const red = await propose(run, step, tree, redSubject({ ...step, title: step.id }), true);
+    if (red.report.verdict !== 'pass') requirePass(red);
+    await accept(run, step, undefined, red);
+  } catch (error) {
+    if (!(error instanceof Rejection)) throw error;
+    throw new TddError('These tests are not a true red.', 'Mend them, then run this again.', error.detail);
+  }
+}
+
+function filesAt(tree: Tree, paths: readonly string[]): string[] {
+  return [...new Set(paths.flatMap((one) => (tree.has(one) ? [one] : tree.paths(one))))];
+}

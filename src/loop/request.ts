@@ -1,0 +1,69 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { text as readStream } from 'node:stream/consumers';
+import { digest } from '../system/digest.ts';
+import { TddError } from '../system/errors.ts';
+import { decode } from '../system/text.ts';
+import { oneLine, parsePlan, type PlanStep } from './plan.ts';
+
+/** The ways into `tdd run`. Paths are as the person typed them. */
+export interface Asked {
+  text?: string | undefined;
+  spec?: string | undefined;
+  plan?: string | undefined;
+  tests?: readonly string[] | undefined;
+  cover?: readonly string[] | undefined;
+}
+
+export type Request = { id: string; title: string } & (
+  | { mode: 'spec'; spec: string }
+  | { mode: 'plan'; steps: PlanStep[] }
+  | { mode: 'tests' | 'cover'; /** From the root of the repository. */ paths: string[] }
+);
+
+/** What was asked for, read and checked. Undefined where nothing was. */
+export async function readRequest(asked: Asked, root: string): Promise<Request | undefined> {
+  const { text, spec, plan, tests, cover } = asked;
+  if ([text, spec, plan, tests, cover].filter((one) => one !== undefined).length > 1) {
+    throw new TddError(
+      'More than one way in was given.',
+      'Give one of: a specification, --spec, --plan, --tests, --cover.',
+    );
+  }
+  if (plan !== undefined) {
+    const { steps } = parsePlan(await readInput(plan, '--plan'), plan);
+    return { mode: 'plan', steps, id: digest(steps), title: steps[0]?.title ?? plan };
+  }
+  const given = tests ?? cover;
+  if (given) {
+    const [mode, paths] = [tests ? 'tests' : 'cover', given.map((one) => insideRepository(one, root))] as const;
+    const name = path.posix.basename(paths[0] || 'all').replace(/(?<=.)\..*/, '');
+    return { mode, paths, id: digest(mode, paths), title: `${tests ? 'Implement' : 'Cover'} ${name}` };
+  }
+  const file = text === '-' ? text : spec;
+  const words = (file === undefined ? text : await readInput(file, '--spec'))?.replaceAll('\r\n', '\n').trim();
+  if (words === undefined) return undefined;
+  if (words === '')
+    throw new TddError('The specification is empty.', 'Say what to build, as in `tdd run "add rate limiting"`.');
+  const title = oneLine(words.split('\n', 1)[0] ?? '').replace(/^#+ /, '');
+  return { mode: 'spec', spec: words, id: digest(words), title: [...title].slice(0, 100).join('') };
+}
+
+async function readInput(file: string, flag: string): Promise<string> {
+  const text =
+    file === '-'
+      ? await readStream(process.stdin)
+      : await fs.promises.readFile(file).then(decode, () => {
+          throw new TddError(`${file} cannot be read.`, `Check the path given to ${flag}.`);
+        });
+  if (text.includes('\0')) throw new TddError(`${file} is not UTF-8 text.`, 'Save it as UTF-8, not UTF-16.');
+  return text;
+}
+
+function insideRepository(given: string, root: string): string {
+  if (!fs.existsSync(given))
+    throw new TddError(`${given} does not exist.`, 'Give a file or a folder in this repository.');
+  const inside = path.relative(root, fs.realpathSync.native(given)).split(path.sep).join('/');
+  if (!/^\.\.(\/|$)/.test(inside)) return inside;
+  throw new TddError(`${given} is outside the repository.`, 'Give a file or a folder in this repository.');
+}

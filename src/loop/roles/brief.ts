@@ -1,0 +1,22 @@
+import { patchOf } from '../../git/branches.ts';
+import { clip } from '../../system/text.ts';
+import { bullets, contractOf, type Sections } from '../prompts.ts';
+import type { Run } from '../run.ts';
+import type { Step } from '../state.ts';
+
+const PATCH_LIMIT = 60_000;
+
+/** What every role of a step is told. Nothing that one of them said is in it. */
+export function briefOf({ state }: Run, step: Step): Sections {
+  return { 'The step': contractOf(step), Design: state.design, 'Notes on the repository': state.research };
+}
+
+/** All that the step has changed so far. */
+export async function diffOf(run: Run, step: Step): Promise<string> {
+  const head = run.headOf(step);
+  return clip(await patchOf(run.repository, step.start ?? head, head), PATCH_LIMIT);
+}
+
+export function findingsOf({ findings }: Pick<Step, 'findings'>): string {
+  return bullets(findings.map(({ kind, message }) => `${kind}: ${message}`));
+}

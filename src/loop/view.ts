@@ -1,0 +1,92 @@
+import kleur from 'kleur';
+import { createLogUpdate } from 'log-update';
+import { plain } from '../report/terminal.ts';
+import type { LoopEvent } from './events.ts';
+import type { State, Step } from './state.ts';
+import { describeEvent } from './wording.ts';
+
+const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
+const TONES = { good: kleur.green, bad: kleur.yellow, red: kleur.red, plain: (text: string) => text };
+const WHOLE_RUN = '';
+
+/** A line for each event on standard output. On a terminal, a live row for each step stays below them. */
+export class View {
+  private readonly json: boolean;
+  private readonly board =
+    process.stderr.isTTY && process.env['TERM'] !== 'dumb'
+      ? createLogUpdate(process.stderr, { showCursor: true })
+      : undefined;
+  private readonly timer = this.board && setInterval(() => this.draw(), 120).unref();
+  /** What is under way, by step. */
+  private readonly busy = new Map<string, { what: string; since: number }>();
+  /** Lines that wait while a person is asked. */
+  private held: string[] | undefined;
+  private state: State | undefined;
+
+  constructor(json: boolean) {
+    this.json = json;
+  }
+
+  show(event: LoopEvent, state: State): void {
+    this.track(event, state);
+    if (this.json) return this.print(JSON.stringify(event));
+    const line = describeEvent(event, state);
+    if (!line) return;
+    const label = event.step === undefined ? '' : `${event.step.padEnd(widthOf(state))}  `;
+    const text = plain(line.text).replaceAll('\n', `\n${' '.repeat(label.length)}`);
+    this.print(kleur.bold(label) + TONES[line.tone](text));
+  }
+
+  /** Leaves the terminal to `work`. */
+  async aside<T>(work: () => Promise<T>): Promise<T> {
+    const held: string[] = [];
+    this.board?.clear();
+    this.held = held;
+    try {
+      return await work();
+    } finally {
+      this.held = undefined;
+      for (const line of held) this.print(line);
+    }
+  }
+
+  close(): void {
+    clearInterval(this.timer);
+    this.board?.clear();
+  }
+
+  private track(event: LoopEvent, state: State): void {
+    const key = event.step ?? WHOLE_RUN;
+    this.state = event.event === 'run_finished' || event.event === 'commit_seen' ? undefined : state;
+    if (event.event === 'agent_started') {
+      this.busy.set(key, { what: `${event.role}, attempt ${event.attempt}`, since: Date.now() });
+    } else if (event.event === 'agent_turn' && key !== WHOLE_RUN)
+      this.busy.set(key, { what: 'judging', since: Date.now() });
+    else if (/^(agent_turn|step_(done|escalated|paused))$/.test(event.event)) this.busy.delete(key);
+  }
+
+  private print(line: string): void {
+    if (this.held) return void this.held.push(line);
+    this.board?.clear();
+    console.log(line);
+  }
+
+  private draw(): void {
+    const { state } = this;
+    if (!state || this.held) return;
+    const row = (key: string, words: string): string => {
+      const busy = this.busy.get(key);
+      if (!busy) return kleur.dim(`  ${words}`);
+      const frame = FRAMES[Math.floor(Date.now() / 120) % FRAMES.length] ?? '';
+      return `${kleur.cyan(frame)} ${words}${busy.what}  ${kleur.dim(`${Math.round((Date.now() - busy.since) / 1000)} s`)}`;
+    };
+    const ofStep = ({ id, status }: Step): string => row(id, `${id.padEnd(widthOf(state))}  ${status.padEnd(12)}`);
+    const room = Math.max(3, (process.stderr.rows || 24) - 4);
+    const shown = state.steps.length > room ? state.steps.filter(({ id }) => this.busy.has(id)) : state.steps;
+    this.board?.(['', ...(this.busy.has(WHOLE_RUN) ? [row(WHOLE_RUN, '')] : []), ...shown.map(ofStep)].join('\n'));
+  }
+}
+
+function widthOf({ steps }: State): number {
+  return Math.max(0, ...steps.map(({ id }) => id.length));
+}

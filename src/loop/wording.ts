@@ -1,0 +1,111 @@
+import { count, shortSha } from '../system/text.ts';
+import type { LoopEvent } from './events.ts';
+import type { State, Step } from './state.ts';
+
+export interface Line {
+  readonly tone: 'good' | 'bad' | 'red' | 'plain';
+  readonly text: string;
+}
+
+export function describePlan(steps: readonly Step[]): string {
+  const describe = ({ id, title, testLayer, dependsOn }: Step, index: number): string =>
+    `${index + 1}. ${id}: ${title} (${testLayer}${dependsOn.length > 0 ? `, after ${dependsOn.join(', ')}` : ''})`;
+  return steps.map(describe).join('\n');
+}
+
+/** What a person is told of an event, if anything. */
+export function describeEvent(event: LoopEvent, state: State): Line | undefined {
+  const say = (tone: Line['tone'], text: string): Line => ({ tone, text });
+  switch (event.event) {
+    case 'commit_seen':
+      return say('plain', `${event.branch} ${shortSha(event.commit)}: ${event.reaction}`);
+    case 'run_resumed':
+      return say('plain', `Resuming the unfinished run on ${event.branch}, as --resume does. --restart starts anew.`);
+    case 'design_written':
+      return say('plain', `Design\n${event.summary}\n`);
+    case 'plan_accepted':
+      return say('plain', `Plan, for the branch ${event.branch}\n${describePlan(state.steps)}\n`);
+    case 'stage_skipped':
+      return say('plain', `Skipped ${event.stage}. ${event.reason}`);
+    case 'step_added':
+      return say('plain', `added by the ${event.by}: ${event.title}`);
+    case 'attempt_rejected':
+      return say('bad', `${event.role}, attempt ${event.attempt}, discarded (${event.cause}). ${event.message}`);
+    case 'tdd_red_verified':
+      return say(
+        'red',
+        `red       ${shortSha(event.commit)}  ${count(event.tests.length, 'test fails', 'tests fail')}`,
+      );
+    case 'tdd_green_verified':
+      return say(
+        'good',
+        `green     ${shortSha(event.commit)}  ${count(event.tests.length, 'test passes', 'tests pass')}`,
+      );
+    case 'tdd_refactor_verified':
+      return say('good', `refactor  ${shortSha(event.commit)}`);
+    case 'tdd_characterization_verified':
+      return say('good', `tests     ${shortSha(event.commit)}  they pass on the code as it is`);
+    case 'spec_review':
+    case 'adversarial_review':
+    case 'quality_coach_review': {
+      const verdict = `${event.event.replaceAll('_', ' ')}: ${event.approved ? 'approved' : 'rejected'}`;
+      return say(
+        event.approved ? 'plain' : 'bad',
+        [verdict, ...event.findings.map(({ message }) => `- ${message}`)].join('\n'),
+      );
+    }
+    case 'exploratory_testing':
+      return say('plain', ['explored', ...event.findings.map(({ kind, title }) => `- ${kind}: ${title}`)].join('\n'));
+    case 'step_conflict':
+      return say('bad', `conflict, so it is redone on the result. ${event.message}`);
+    case 'step_paused':
+      return say('plain', `paused: read its tests with \`git show ${shortSha(event.commit)}\``);
+    case 'step_done':
+      return say('good', 'done');
+    case 'step_escalated':
+      return say('bad', `escalated. ${event.reason}`);
+    case 'step_skipped':
+      return say('bad', event.reason);
+    case 'run_finished':
+      return say(
+        state.status === 'done' ? 'good' : state.status === 'paused' ? 'plain' : 'bad',
+        `\n${describeEnd(state).join('\n')}`,
+      );
+    default:
+      return undefined;
+  }
+}
+
+export function describeResult({ steps, branch, tip, base, final }: State): string[] {
+  const done = steps.filter(({ status }) => status === 'done').length;
+  return [
+    `${done} of ${count(steps.length, 'step')} done${tip === base ? '' : `, on the branch ${branch}`}.`,
+    ...(final ? [`Final audit: ${final.verdict}. Whole suite: ${final.passed} passed, ${final.failed} failed.`] : []),
+    ...(final?.unexpected.map((test) => `${test} passed earlier, and failed in the last run.`) ?? []),
+  ];
+}
+
+/** The cost of some turns, which may be known only in part. */
+export function describeCost({ turns, cost, unpriced }: { turns: number; cost: number; unpriced: number }): string {
+  if (unpriced === turns) return 'not reported';
+  return `${unpriced > 0 ? 'at least ' : ''}$${cost.toFixed(cost < 1 ? 4 : 2)}`;
+}
+
+function describeEnd(state: State): string[] {
+  const { status, branch, tip, base, mode } = state;
+  const total = Object.values(state.spent).reduce(
+    (sum, one) => ({ turns: sum.turns + one.turns, cost: sum.cost + one.cost, unpriced: sum.unpriced + one.unpriced }),
+    { turns: 0, cost: 0, unpriced: 0 },
+  );
+  const advice = {
+    done: tip === base ? '' : `To take the work: git merge ${branch}`,
+    paused: 'To approve the tests and go on: tdd run --resume',
+    failed: mode === 'watch' ? '' : 'To try again what is left: tdd run --resume',
+    running: '',
+  };
+  return [
+    ...describeResult(state),
+    `Agent: ${count(total.turns, 'turn')}, cost ${describeCost(total)}.`,
+    advice[status],
+  ].filter(Boolean);
+}
