@@ -2,7 +2,7 @@
 
 interface ImportMeta {
   readonly env: { readonly BUILD_ID?: string };
-  glob<T>(pattern: string | string[], options: { eager: true; import: string }): Record<string, T>;
+  glob<T>(pattern: string | string[], options: { eager: true; import: string; query?: string }): Record<string, T>;
   glob<T>(pattern: string | string[], options: { import: string }): Record<string, () => Promise<T>>;
 }
 

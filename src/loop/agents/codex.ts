@@ -80,7 +80,8 @@ function toml(value: unknown): string {
 }
 
 /** The API takes only schemas that require every key and have no defaults, so an optional key may be null instead. */
-function strict({ default: _, ...schema }: Schema): object {
+function strict(given: Schema): object {
+  const schema = { ...given, default: undefined };
   const { properties, required = [], items } = schema;
   if (items) return { ...schema, items: strict(items) };
   if (!properties) return schema;
