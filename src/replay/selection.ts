@@ -17,6 +17,7 @@ export interface Carried {
 }
 
 const indexes = new WeakMap<Trace, Record<'loads' | 'reads' | 'lists', Set<string>>>();
+const carried = new WeakMap<UnitResult, Map<string, Promise<Carried | undefined>>>();
 const diffs = new WeakMap<Tree, WeakMap<Tree, Change[]>>();
 
 export function changesBetween(earlier: Tree, later: Tree): Change[] {
@@ -39,12 +40,24 @@ export async function carry(
   }
   if (narrowed.length === 0) return { result, narrowed };
 
+  // Most trees of a range share their version of a module with their neighbours.
+  const known = remember(carried, result, () => new Map<string, Promise<Carried | undefined>>());
+  const versions = narrowed.map((file) => `${later.entry(file)?.oid} ${file}`).join();
+  return remember(known, versions, () => carryOver(result, narrowed, earlier, later));
+}
+
+async function carryOver(
+  result: UnitResult,
+  narrowed: string[],
+  earlier: Tree,
+  later: Tree,
+): Promise<Carried | undefined> {
   const coverage = { ...result.coverage };
   for (const file of narrowed) {
     const differences = coverage[file] && (await diffModule(file, earlier, later));
-    const carried = coverage[file] && differences && carryCoverage(coverage[file], differences);
-    if (!carried || !(await goesUnnoticed(result, file, differences, later))) return undefined;
-    coverage[file] = carried;
+    const moved = coverage[file] && differences && carryCoverage(coverage[file], differences);
+    if (!moved || !(await goesUnnoticed(result, file, differences, later))) return undefined;
+    coverage[file] = moved;
   }
   return { result: { ...result, coverage }, narrowed };
 }

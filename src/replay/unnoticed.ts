@@ -2,11 +2,17 @@ import type { Tree } from '../git/tree.ts';
 import type { UnitResult } from '../runners/types.ts';
 import { languageOf } from '../syntax/index.ts';
 import { applyEdits } from '../syntax/spans.ts';
-import type { Modules } from '../syntax/types.ts';
+import type { ModuleUse } from '../syntax/types.ts';
 import { remember, unique } from '../system/collections.ts';
 import type { Difference } from './module-diff.ts';
 import { hasFailure } from './outcomes.ts';
 import { foldersOf } from './paths.ts';
+
+interface Use {
+  path: string;
+  how: ModuleUse['how'];
+  targets: string[];
+}
 
 const answers = new WeakMap<object, Map<string, Promise<unknown>>>();
 
@@ -46,23 +52,18 @@ export async function goesUnnoticed(
       : ask(path, words.source, (text) => words.test(text)),
   );
   if ((await Promise.all(mentions)).includes(true)) return false;
-  const uses = await Promise.all(loaded.map(async (path) => ({ path, uses: await ask(path, ' uses', modules.uses) })));
-  return isOnlyImportedByName(file, uses, modules);
+  const uses = loaded.map((path) =>
+    ask(path, ` uses ${path}`, (text) =>
+      modules
+        .uses(text)
+        .map(({ how, from }) => ({ path, how, targets: from === undefined ? [] : modules.candidates(from, path) })),
+    ),
+  );
+  return isOnlyImportedByName(file, (await Promise.all(uses)).flat(), new Set(loaded));
 }
 
-function isOnlyImportedByName(
-  file: string,
-  loaded: readonly { path: string; uses: ReturnType<Modules['uses']> }[],
-  modules: Modules,
-): boolean {
-  const paths = new Set(loaded.map(({ path }) => path));
-  const edges = loaded.flatMap(({ path, uses }) =>
-    uses.map(({ how, from }) => ({
-      path,
-      how,
-      targets: from === undefined ? [] : modules.candidates(from, path).filter((one) => paths.has(one)),
-    })),
-  );
+function isOnlyImportedByName(file: string, uses: readonly Use[], loaded: ReadonlySet<string>): boolean {
+  const edges = uses.map((use) => ({ ...use, targets: use.targets.filter((target) => loaded.has(target)) }));
   // A module that passes on all of another's exports gains the functions too.
   const gaining = new Set([file]);
   for (const module of gaining) {
