@@ -16,23 +16,21 @@ export interface Pending {
   /** Full ids. None for a first commit. */
   parents: readonly string[];
   message: string;
+  /** Replay every test, and not only those that it affects. */
+  wholeSuite?: boolean;
 }
 
 /** The walk for a commit hook: only the tests that the commit affects, from just before the reds among them. */
 export async function pendingWalk(
   tools: Tools,
-  { tree, parents, message }: Pending,
+  { tree, parents, message, wholeSuite }: Pending,
 ): Promise<Omit<Walk, 'onReplayed'>> {
   const { repository, replay } = tools;
   const sha = '0'.repeat(tree.length);
   const [revision] = (await loadRevisions(repository, [{ sha, tree, parents, ...readMessage(message) }])) as [Revision];
   const [parent] = revision.parents;
-  const changes = parent.tree.changesTo(revision.tree);
-  const deleted = changes.filter(({ after }) => !after).map(({ path }) => path);
-  const affected = await replay.affected(parent.tree, revision.tree);
-  const kinds = await Promise.all(deleted.map((file) => tools.kinds.of(parent.tree, file)));
-  const scope = [...affected, ...deleted.filter((_, index) => kinds[index] !== 'exempt')];
-  if (scope.length === 0 || parent.sha === null || parents.length > 1)
+  const scope = wholeSuite ? undefined : await scopeOf(tools, parent.tree, revision.tree);
+  if (scope?.length === 0 || parent.sha === null || parents.length > 1)
     return { revisions: [revision], leadIn: 0, scope };
 
   const commits = await listCommits(repository, ['--first-parent', `--max-count=${LOOK_BACK}`, parent.sha]);
@@ -54,8 +52,16 @@ export async function pendingWalk(
   return { revisions: [...history.slice(start), revision], leadIn: history.length - start, scope };
 }
 
+/** The test files that a change affects, and those that it may have deleted. */
+async function scopeOf({ replay, kinds }: Tools, before: Tree, after: Tree): Promise<string[]> {
+  const deleted = before.changesTo(after).flatMap((change) => (change.after ? [] : change.path));
+  const affected = await replay.affected(before, after);
+  const deletedKinds = await Promise.all(deleted.map((file) => kinds.of(before, file)));
+  return [...affected, ...deleted.filter((_, index) => deletedKinds[index] !== 'exempt')];
+}
+
 /** The files that may hold an open test: a failing one, or a marked one. */
-async function openFiles({ replay }: Tools, tree: Tree, files: readonly string[]): Promise<string[]> {
+async function openFiles({ replay }: Tools, tree: Tree, files: readonly string[] | undefined): Promise<string[]> {
   const open: string[] = [];
   for (const result of (await replay.outcomes(tree, { files })).files.values()) {
     if (holdsFailure(result) || (await outlineOf(tree, result.file))?.tests.some(isMarked)) open.push(result.file);

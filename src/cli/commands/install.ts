@@ -1,0 +1,26 @@
+import { Repository } from '../../git/repository.ts';
+import { install } from '../../hooks/install/install.ts';
+import { renderInstalled } from '../../hooks/install/wording.ts';
+import type { CliCommand } from '../command.ts';
+
+export const command: CliCommand<object> = {
+  summary: 'Add the git hooks, keeping those that are there',
+
+  async run() {
+    if (process.env['TDD'] === '0') return skip('TDD=0 is set');
+    const repository = await Repository.open(process.cwd()).catch((error: unknown) => {
+      // A package's install script also runs in an image build or an unpacked archive, and must not fail there.
+      if (/^(prepare|postinstall)$/.test(process.env['npm_lifecycle_event'] ?? '')) return undefined;
+      throw error;
+    });
+    if (!repository) return skip('this is not a git repository');
+    console.log(renderInstalled(repository, await install(repository)));
+    console.log('Commits and pushes are now checked. `tdd next` says what is due.');
+    return 0;
+  },
+};
+
+function skip(reason: string): number {
+  console.log(`No hooks were installed: ${reason}.`);
+  return 0;
+}

@@ -1,0 +1,18 @@
+import { renderNext, whatIsNext } from '../../cycle/next.ts';
+import { withRepository } from '../../git/with-repository.ts';
+import { type CliCommand, oneOf } from '../command.ts';
+
+export const command: CliCommand<{ base?: string; format?: string }> = {
+  summary: 'Say which tests are open, which phase is due and what may be edited',
+  flags: {
+    '--base <ref>': 'The branch that the work goes into (default: the default branch)',
+    '--format <format>': 'text, json',
+  },
+
+  async run(_, flags) {
+    const format = oneOf('--format', flags.format, ['text', 'json']);
+    const next = await withRepository(process.cwd(), (repository) => whatIsNext(repository, flags.base));
+    console.log(format === 'json' ? JSON.stringify(next, null, 2) : renderNext(next));
+    return 0;
+  },
+};

@@ -1,0 +1,17 @@
+import { withRepository } from '../../git/with-repository.ts';
+import { uninstall } from '../../hooks/install/uninstall.ts';
+import type { CliCommand } from '../command.ts';
+
+export const command: CliCommand<object> = {
+  summary: 'Remove the git hooks, and restore what was there',
+
+  async run() {
+    const removed = await withRepository(process.cwd(), uninstall);
+    console.log(
+      removed
+        ? 'The hooks are removed, and any that were there before are back. `tdd install` adds them again.'
+        : 'The hooks of tdd are not installed here, so nothing was changed.',
+    );
+    return 0;
+  },
+};

@@ -1,0 +1,28 @@
+import type { Repository } from './repository.ts';
+
+/** The branch that is checked out, if any. */
+export async function currentBranch(repository: Repository): Promise<string | undefined> {
+  const { code, stdout } = await repository.tryGit(['symbolic-ref', '-q', 'HEAD']);
+  return code === 0 ? stdout.replace(/^refs\/heads\//, '') : undefined;
+}
+
+/** The branch that a remote's `HEAD` named when it was last asked. */
+export async function remoteHead(repository: Repository, remote: string): Promise<string | undefined> {
+  const { code, stdout } = await repository.tryGit(['symbolic-ref', '-q', `refs/remotes/${remote}/HEAD`]);
+  return code === 0 ? stdout.slice(`refs/remotes/${remote}/`.length) : undefined;
+}
+
+export interface Unheld {
+  /** How many commits there are. */
+  size: number;
+  /** The held commits that they grow from. None where they go back to a first commit. */
+  from: string[];
+}
+
+/** The history of `head` that `holders` lack. Each is a commit id, or a `--remotes` option of `git rev-list`. */
+export async function unheld(repository: Repository, head: string, holders: readonly string[]): Promise<Unheld> {
+  const output = await repository.git(['rev-list', '--boundary', '--ignore-missing', head, '--not', ...holders, '--']);
+  const lines = output.split('\n').filter(Boolean);
+  const from = lines.filter((line) => line.startsWith('-')).map((line) => line.slice(1));
+  return { size: lines.length - from.length, from };
+}

@@ -1,0 +1,26 @@
+import { json } from 'node:stream/consumers';
+import kleur from 'kleur';
+import { renderError } from '../../report/terminal.ts';
+import { toTddError } from '../../system/errors.ts';
+
+/** What Claude Code writes to a hook's standard input. */
+export interface AgentEvent {
+  cwd?: string;
+  tool_input?: { file_path?: string; notebook_path?: string; command?: string };
+  stop_hook_active?: boolean;
+  last_assistant_message?: string;
+}
+
+/** Exit 2 blocks the agent and tells it why. A fault of tdd's own exits with 1, which is shown to the person instead. */
+export async function answerAgent(objection: (event: AgentEvent) => Promise<string | undefined>): Promise<number> {
+  kleur.enabled = false;
+  try {
+    const reason = await objection((await json(process.stdin)) as AgentEvent);
+    if (reason === undefined) return 0;
+    console.error(reason);
+    return 2;
+  } catch (error) {
+    console.error(renderError(toTddError(error)));
+    return 1;
+  }
+}

@@ -1,0 +1,5 @@
+import type { Finding } from '../audit/report.ts';
+
+export function blocks({ severity, waived }: Finding): boolean {
+  return severity === 'error' && !waived;
+}

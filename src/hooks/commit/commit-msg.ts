@@ -1,0 +1,45 @@
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import { isFixup } from '../../audit/commits/fixups.ts';
+import { renderDue, whatIsDue } from '../../cycle/due.ts';
+import type { Repository } from '../../git/repository.ts';
+import { stripComments } from '../../git/staged.ts';
+import { decode, shellLine } from '../../system/text.ts';
+import { policyBase, withLocalJudge } from '../local-judge.ts';
+import { cannotVerify, say } from '../output.ts';
+import { writeState } from '../state.ts';
+import { commitUnderWay, opensEditor } from './under-way.ts';
+import { renderAccepted, renderRejected } from './wording.ts';
+
+/** Gives the verdict on a commit. What is due next is left for post-commit, which knows that the commit was made. */
+export async function commitMsg(repository: Repository, gitPid: string, file: string): Promise<number> {
+  const written = decode(await readFile(file));
+  const message = (opensEditor() ? await stripComments(repository, written) : written).trim();
+  // A fixup is judged with its target, at the push.
+  if (isFixup(message)) return 0;
+
+  let amend = false;
+  const keepMessage = (): string => {
+    const kept = writeState(repository.gitDir, 'rejected-message', `${message}\n`);
+    const shown = path.relative(repository.root, kept).startsWith('..') || process.env['GIT_PREFIX'];
+    const again = ['git', 'commit', ...(amend ? ['--amend'] : []), '-F', shown ? kept : path.relative('.', kept)];
+    return message === '' ? '' : `\n  Your message is kept: ${shellLine(again)}`;
+  };
+  try {
+    const [commit, base] = await Promise.all([commitUnderWay(repository, gitPid), policyBase(repository)]);
+    ({ amend } = commit);
+    const { report } = await withLocalJudge(repository, { base }, (judge) => judge.pending({ ...commit, message }));
+    if (report.verdict === 'fail') {
+      say(renderRejected(report, amend) + keepMessage());
+      return 1;
+    }
+    say(renderAccepted(report));
+    // Only the affected tests ran. Where none did, reds may be open that this commit knows nothing of.
+    const idle = report.commits[0]?.phase === 'exempt' && report.open.length === 0;
+    writeState(repository.gitDir, 'due', `${commit.tree}\n${idle ? '' : `${renderDue(whatIsDue(report))}\n`}`);
+    return 0;
+  } catch (error) {
+    say(cannotVerify(error, 'commit') + keepMessage());
+    return 2;
+  }
+}
