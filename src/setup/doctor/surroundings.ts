@@ -1,0 +1,63 @@
+import { withApp } from '../../app/app.ts';
+import type { Policy } from '../../config/schema.ts';
+import { findBrowser } from '../../explore/browser.ts';
+import type { Repository } from '../../git/repository.ts';
+import { gitVersion } from '../../git/survey.ts';
+import type { Tree } from '../../git/tree.ts';
+import { missingHooks } from '../../hooks/install/install.ts';
+import { openAgent } from '../../loop/agents/index.ts';
+import { TddError, toTddError } from '../../system/errors.ts';
+import type { Result } from './result.ts';
+
+const CI_FILE = /^(\.github\/workflows\/|\.gitlab-ci\.yml$|\.circleci\/|\.ci\/|Jenkinsfile$|[\w-]+-pipelines\.yml$)/;
+const NO_APP: Result = { status: 'skipped', message: 'The policy names no `app`.' };
+
+export async function checkGit(repository: Repository): Promise<Result> {
+  const version = await gitVersion(repository);
+  if (version.localeCompare('2.39', 'en', { numeric: true }) < 0) {
+    throw new TddError(`git ${version} is too old.`, 'Install git 2.39 or later.');
+  }
+  if (!repository.shallow) return { status: 'ok', message: `git ${version}.` };
+  const message = 'This clone is shallow, so a range may lack commits.';
+  return { status: 'warning', message, remedy: 'Run `git fetch --unshallow`.' };
+}
+
+export async function checkHooks(repository: Repository): Promise<Result> {
+  const missing = await missingHooks(repository);
+  if (missing.length > 0) throw new TddError(`Git does not run tdd at ${missing.join(', ')}.`, 'Run `tdd install`.');
+  if (process.env['TDD'] !== '0') return { status: 'ok', message: 'Git runs all four.' };
+  return { status: 'warning', message: 'They are installed, and TDD=0 turns them off.', remedy: 'Unset TDD.' };
+}
+
+/** `tree` is the working tree. */
+export async function checkCi(tree: Tree): Promise<Result> {
+  for (const file of tree.paths().filter((one) => CI_FILE.test(one))) {
+    if (/\btdd[ -]audit\b|\/tdd\.yml\b/.test((await tree.text(file)) ?? '')) {
+      return { status: 'ok', message: `${file} runs the audit.` };
+    }
+  }
+  const message = 'No CI job runs the audit, and hooks can be skipped.';
+  return { status: 'warning', message, remedy: 'Run `tdd init`, which writes a workflow.' };
+}
+
+/** Only `tdd run` needs the agent, so one that is missing fails only where the policy spells out its command. */
+export async function checkAgent({ agent }: Policy, root: string): Promise<Result> {
+  try {
+    openAgent(agent, root);
+    return { status: 'ok', message: `The program for "${agent.kind}" is there. Its sign-in was not tried.` };
+  } catch (error) {
+    if (agent.command !== undefined || agent.kind !== 'claude') throw error;
+    const { message, remedy } = toTddError(error);
+    return { status: 'warning', message: `${message} Only the agent loop needs it.`, remedy };
+  }
+}
+
+export async function checkBrowser({ app }: Policy): Promise<Result> {
+  return app ? { status: 'ok', message: `${await findBrowser(app.browser)}.` } : NO_APP;
+}
+
+export async function checkApp({ app }: Policy, root: string): Promise<Result> {
+  if (!app) return NO_APP;
+  await withApp(app, { root, env: process.env }, async () => {});
+  return { status: 'ok', message: 'It starts, becomes ready and stops.' };
+}

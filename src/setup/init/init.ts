@@ -1,0 +1,85 @@
+import path from 'node:path';
+import kleur from 'kleur';
+import { POLICY_FILE } from '../../config/parse.ts';
+import { packTdd } from '../../forges/pack.ts';
+import { workflowFiles } from '../../forges/workflow.ts';
+import type { Repository } from '../../git/repository.ts';
+import { remoteUrl, workingTree } from '../../git/survey.ts';
+import type { Tree } from '../../git/tree.ts';
+import { install } from '../../hooks/install/install.ts';
+import { renderInstalled } from '../../hooks/install/wording.ts';
+import { plain } from '../../report/terminal.ts';
+import { unique } from '../../system/collections.ts';
+import { shellLine } from '../../system/text.ts';
+import { type AgentChoice, agentFiles, AGENTS } from './agent-files.ts';
+import { draftPolicy } from './policy.ts';
+import type { Questions } from './questions.ts';
+import { type NewFile, type Planned, planFile, writeFiles } from './write.ts';
+
+export interface InitOptions {
+  /** Named by the user, which also permits adding to their own files. */
+  agents: AgentChoice[] | undefined;
+  ci: boolean;
+}
+
+/** Sets a repository up. Every question comes before the first change. Resolves to the account of what was done. */
+export async function init(repository: Repository, questions: Questions, options: InitOptions): Promise<string> {
+  const { root } = repository;
+  const head = await repository.treeOf((await repository.findCommit('HEAD')) ?? null);
+  const tree = await workingTree(repository, head);
+  const policy = await draftPolicy(repository, tree, questions);
+  const ci = options.ci && (await questions.confirm('Add a CI job that audits each pull request?', true));
+  const agents = options.agents ?? (await questions.pick('Add files for coding agents?', AGENTS));
+  const files: NewFile[] = [
+    ...(policy.text === undefined ? [] : [{ path: POLICY_FILE, content: policy.text }]),
+    ...(ci ? await ciFiles(repository, tree) : []),
+    ...agentFiles(agents),
+  ];
+  const mayAdd = async (file: string): Promise<boolean> =>
+    options.agents !== undefined || questions.confirm(`Add to your ${file}?`, questions.asked);
+  const planned: Planned[] = [];
+  for (const file of files) planned.push(await planFile(root, file, mayAdd));
+
+  const installed = await install(repository);
+  const written = writeFiles(root, planned);
+  const unwired = written.includes('.gitlab/tdd.yml') && !written.includes('.gitlab-ci.yml');
+  const notes = [
+    ...planned.flatMap(({ note }) => note ?? []),
+    ...(unwired ? ['Add `- local: .gitlab/tdd.yml` under `include:` in your .gitlab-ci.yml.'] : []),
+  ];
+  return [
+    ...policy.notes.map((note) => `${kleur.green('✓')} ${plain(note)}`),
+    renderInstalled(repository, installed),
+    ...(written.length > 0 ? [`${kleur.green('✓')} Wrote:`, ...written.map((file) => `    ${file}`)] : []),
+    ...notes.map((note) => `${kleur.yellow('!')} ${note}`),
+    '',
+    ...nextSteps(root, written, tree),
+  ].join('\n');
+}
+
+async function ciFiles(repository: Repository, tree: Tree): Promise<NewFile[]> {
+  const url = await remoteUrl(repository);
+  const [workflows, packed] = await Promise.all([workflowFiles(tree, url), packTdd(tree, url)]);
+  return [
+    ...workflows.map((file) => ({ path: file.path, content: file.text })),
+    { path: packed.path, content: packed.bytes },
+  ];
+}
+
+function nextSteps(root: string, written: readonly string[], tree: Tree): string[] {
+  // A folder is named whole only where it holds nothing of the user's.
+  const tops = written.map((file) =>
+    file.replace(/\/.*/, (rest, at: number) => (tree.hasFolder(file.slice(0, at)) ? rest : '')),
+  );
+  const add = shellLine(['git', 'add', ...unique(tops).map((file) => path.relative('.', path.join(root, file)))]);
+  const steps = [
+    ...(written.length > 0 ? [`Commit the set-up: ${add} && git commit -m "chore: set up tdd"`] : []),
+    'Check that the tests replay: tdd doctor',
+    'Write a failing test, and commit it. `tdd next` always says what is due.',
+  ];
+  return [
+    'Next:',
+    ...steps.map((step, index) => `  ${index + 1}. ${step}`),
+    'Each clone needs `tdd install` once; a `prepare` script can run it.',
+  ];
+}
