@@ -10,7 +10,7 @@ state=$git_dir/tdd
 rebasing=false
 [ ! -d "$git_dir/rebase-merge" ] && [ ! -d "$git_dir/rebase-apply" ] || rebasing=true
 
-record() {
+record() (
   branch=null
   if ref=$(git symbolic-ref -q HEAD); then
     branch=${ref#refs/heads/}
@@ -22,7 +22,7 @@ record() {
   printf '{"sha":"%s","branch":%s,"rebasing":%s,"at":"%s"}\n' \
     "$sha" "$branch" "$rebasing" "$(date -u +%Y-%m-%dT%H:%M:%SZ)" >>"$log"
   [ $(($(wc -c <"$log"))) -le 65536 ] || { tail -n 100 "$log" >"$log.$$" && mv "$log.$$" "$log"; }
-}
+)
 record 2>/dev/null
 
 # commit-msg leaves the tree that it judged on the first line of this file, and what is due on the rest.
