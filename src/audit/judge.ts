@@ -95,7 +95,10 @@ export class Judge implements Tools {
 
   /** Judges a commit before it is made, by the tests that it affects. In the report its id is all zeros. */
   async pending(commit: Pending): Promise<Judgement> {
-    return this.judge(await pendingWalk(this, commit), { unfinished: true }, null);
+    const judgement = await this.judge(await pendingWalk(this, commit), { unfinished: true }, null);
+    if (judgement.trail.head.acts !== 'unproven') return judgement;
+    // No import graph shows a test that runs the code in a subprocess, so look for its red before blaming the commit.
+    return this.judge(await pendingWalk(this, commit, true), { unfinished: true }, null);
   }
 
   /** Runs one share of the range's test files, for the cache. `index` counts from 1. */

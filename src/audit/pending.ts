@@ -1,6 +1,8 @@
 import { listCommits, readMessage } from '../git/history.ts';
 import type { Tree } from '../git/tree.ts';
+import { looksLikeTest } from '../replay/paths.ts';
 import { outlineOf } from '../syntax/index.ts';
+import { unique } from '../system/collections.ts';
 import { loadRevisions, type Revision } from './commits/revision.ts';
 import { holdsFailure } from './ledger/ledger.ts';
 import { isMarked } from './ledger/observe.ts';
@@ -20,24 +22,31 @@ export interface Pending {
   wholeSuite?: boolean;
 }
 
-/** The walk for a commit hook: only the tests that the commit affects, from just before the reds among them. */
+/**
+ * The walk for a commit hook: only the tests that the commit affects, from just before the reds among them.
+ * `recentToo` adds the tests that the latest commits wrote.
+ */
 export async function pendingWalk(
   tools: Tools,
   { tree, parents, message, wholeSuite }: Pending,
+  recentToo = false,
 ): Promise<Omit<Walk, 'onReplayed'>> {
   const { repository, replay } = tools;
   const sha = '0'.repeat(tree.length);
   const [revision] = (await loadRevisions(repository, [{ sha, tree, parents, ...readMessage(message) }])) as [Revision];
   const [parent] = revision.parents;
-  const scope = wholeSuite ? undefined : await scopeOf(tools, parent.tree, revision.tree);
-  if (scope?.length === 0 || parent.sha === null || parents.length > 1)
-    return { revisions: [revision], leadIn: 0, scope };
+  const affected = wholeSuite ? undefined : await scopeOf(tools, parent.tree, revision.tree);
+  if ((affected?.length === 0 && !recentToo) || parent.sha === null || parents.length > 1) {
+    return { revisions: [revision], leadIn: 0, scope: affected };
+  }
 
   const commits = await listCommits(repository, ['--first-parent', `--max-count=${LOOK_BACK}`, parent.sha]);
   const history = await loadRevisions(
     repository,
     commits.slice(commits.findLastIndex((one) => one.parents.length !== 1) + 1),
   );
+  const recent = recentToo ? history.flatMap((one) => one.parents[0].tree.changesTo(one.tree)) : [];
+  const scope = affected && unique([...affected, ...recent.map(({ path }) => path).filter(looksLikeTest)]);
   replay.watch(changedCode([revision]));
   let start = history.length;
   for (let at = parent.tree; ;) {

@@ -1,5 +1,6 @@
 import { loadRevisions, type Revision } from '../audit/commits/revision.ts';
-import { listCommits, mergeBase } from '../git/history.ts';
+import { isAncestor } from '../git/branches.ts';
+import { listCommits } from '../git/history.ts';
 import type { Repository } from '../git/repository.ts';
 import { keptChanges, requireUntouched, revertAndKeep } from '../git/set-aside.ts';
 import { belongsToTests } from '../replay/paths.ts';
@@ -17,7 +18,7 @@ export async function rollBack(repository: Repository, ref: string): Promise<str
   if (commit.parents.length > 1) {
     throw new TddError(`${name} is a merge.`, 'Roll back the commits that it brought, one at a time.');
   }
-  if ((await mergeBase(repository, commit.sha, 'HEAD')) !== commit.sha) {
+  if (!(await isAncestor(repository, commit.sha, 'HEAD'))) {
     throw new TddError(`${name} is not on this branch.`, 'Switch to a branch that holds it.');
   }
   const files = filesOf(commit);

@@ -1,9 +1,4 @@
-import fs from 'node:fs';
-import path from 'node:path';
 import type { Repository } from './repository.ts';
-import type { Tree } from './tree.ts';
-
-const LARGEST_READ = 1_000_000;
 
 /** The latest commits that are not merges, each with the files that it changes. */
 export async function recentChanges(
@@ -27,21 +22,6 @@ export async function recentChanges(
       const [subject = '', ...files] = entry.split(/\0\n?/);
       return { subject, files: files.filter(Boolean) };
     });
-}
-
-/** The files as they are on disk, less what git ignores: a new project has committed nothing yet. */
-export async function workingTree(repository: Repository, head: Tree): Promise<Tree> {
-  const status = await repository.git(['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all']);
-  const files = status.split('\0').map((line) => line.slice(3));
-  return head.with(
-    files
-      .filter((file) => file !== '' && !/(^|\/)(node_modules|\.venv)\//.test(file))
-      .map((file) => {
-        const stats = fs.lstatSync(path.join(repository.root, file), { throwIfNoEntry: false });
-        const readable = stats?.isFile() && stats.size <= LARGEST_READ;
-        return [file, readable ? fs.readFileSync(path.join(repository.root, file)) : undefined];
-      }),
-  );
 }
 
 /** The address of `origin`, or of the first remote. */

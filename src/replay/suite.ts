@@ -1,6 +1,6 @@
 import type { Tree } from '../git/tree.ts';
 import { runnerCrashed } from '../runners/failures.ts';
-import type { Project, UnitResult } from '../runners/types.ts';
+import type { Project, Trace, UnitResult } from '../runners/types.ts';
 import { remember } from '../system/collections.ts';
 import { behindBuild, type Built, builtInputs, type BuiltListing } from './built.ts';
 import type { Shelf } from './cache.ts';
@@ -40,14 +40,18 @@ export class Suite {
     return remember(this.listings, tree, () => listTests(this.context, this.key, this.project, tree));
   }
 
-  /** The latest listing and results, of whatever tree. */
-  latestListing(): BuiltListing | undefined {
-    return this.context.cache.shelf<BuiltListing>(this.key).items[0]?.value;
+  /** The listings of whatever trees, the latest first. */
+  pastListings(): BuiltListing[] {
+    return this.context.cache.shelf<BuiltListing>(this.key).items.map(({ value }) => value);
   }
 
-  latestResult(unit: string): UnitResult | undefined {
-    const result = this.shelf(unit).items[0]?.value.result;
-    return result && { ...result, trace: behindBuild(result.trace, this.latestListing()?.built ?? {}) };
+  /** What each stored run of a unit depended on, the latest first, and the tree that it ran on. */
+  pastRuns(unit: string): { trace: Trace; tree: () => Promise<Tree | undefined> }[] {
+    const built = this.pastListings()[0]?.built ?? {};
+    return this.shelf(unit).items.map((item) => ({
+      trace: behindBuild(item.value.result.trace, built),
+      tree: () => this.context.cache.treeOf(item),
+    }));
   }
 
   distrust(unit: string): void {

@@ -1,6 +1,14 @@
 import { POLICY_FILE } from '../config/parse.ts';
+import type { Repository } from '../git/repository.ts';
+import type { Tree } from '../git/tree.ts';
+import { readWorkingTree } from '../git/working-tree.ts';
 import type { Project } from '../runners/types.ts';
 import { TddError } from '../system/errors.ts';
+
+/** The files on disk, since a new project has committed nothing. It may not ignore its dependencies yet either. */
+export function filesOnDisk(repository: Repository): Promise<Tree> {
+  return readWorkingTree(repository, (file) => !/(^|\/)(node_modules|\.?venv|target)\//.test(file));
+}
 
 /** "vitest in web, and pytest". */
 export function describeProjects(projects: readonly Project[]): string {

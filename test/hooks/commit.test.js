@@ -26,6 +26,13 @@ describe('a cycle', () => {
     expect(repo.git('rev-list', '--count', 'main..')).toBe('3');
   });
 
+  it('finds the red of a green through an import that the red added', async () => {
+    repo.commit('chore: leave code behind', codeOf('triple', 'x'));
+    const more = "import { triple } from '../src/triple.js';\ntest('triple of 2', () => assert.equal(triple(2), 6));\n";
+    await repo.tryCommit(RED_SUBJECT, { 'test/double.test.js': (text) => text + more });
+    expect((await repo.tryCommit('fix: triple', GREEN)).all).toContain('closes 1 test');
+  });
+
   it('lets dead code be deleted under any subject', async () => {
     repo.commit('chore: leave code behind', GREEN);
     expect((await repo.tryCommit('Remove dead code', { 'src/triple.js': null })).exitCode).toBe(0);

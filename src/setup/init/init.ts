@@ -4,13 +4,14 @@ import { POLICY_FILE } from '../../config/parse.ts';
 import { packTdd } from '../../forges/pack.ts';
 import { workflowFiles } from '../../forges/workflow.ts';
 import type { Repository } from '../../git/repository.ts';
-import { remoteUrl, workingTree } from '../../git/survey.ts';
+import { remoteUrl } from '../../git/survey.ts';
 import type { Tree } from '../../git/tree.ts';
 import { install } from '../../hooks/install/install.ts';
 import { renderInstalled } from '../../hooks/install/wording.ts';
 import { plain } from '../../report/terminal.ts';
 import { unique } from '../../system/collections.ts';
 import { shellLine } from '../../system/text.ts';
+import { filesOnDisk } from '../projects.ts';
 import { type AgentChoice, agentFiles, AGENTS } from './agent-files.ts';
 import { draftPolicy } from './policy.ts';
 import type { Questions } from './questions.ts';
@@ -25,8 +26,7 @@ export interface InitOptions {
 /** Sets a repository up. Every question comes before the first change. Resolves to the account of what was done. */
 export async function init(repository: Repository, questions: Questions, options: InitOptions): Promise<string> {
   const { root } = repository;
-  const head = await repository.treeOf((await repository.findCommit('HEAD')) ?? null);
-  const tree = await workingTree(repository, head);
+  const tree = await filesOnDisk(repository);
   const policy = await draftPolicy(repository, tree, questions);
   const ci = options.ci && (await questions.confirm('Add a CI job that audits each pull request?', true));
   const agents = options.agents ?? (await questions.pick('Add files for coding agents?', AGENTS));
