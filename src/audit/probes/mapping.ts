@@ -2,6 +2,11 @@ import type { FileEdit, Tree } from '../../git/tree.ts';
 import { outline, outlineOf, withSyntax } from '../../syntax/index.ts';
 import { applyEdits } from '../../syntax/spans.ts';
 import type { Check, Import, TextEdit, Tokens } from '../../syntax/types.ts';
+import { requalify, type Version } from './requalify.ts';
+
+/** A relative or aliased path in a string, or the dotted name that one of Python's mocks is given. */
+const SPECIFIER =
+  /(?<=['"`])(?:\.{1,2}|[@~#][\w-]*)\/[^'"`\s]+(?=['"`])|(?<=(?:patch|setattr|import_module)\(\s*['"])\w+\.[\w.]+(?=['"])/g;
 
 /** Symbols that the source renamed, from the old name to the new. */
 export type Renames = ReadonlyMap<string, string>;
@@ -29,15 +34,19 @@ export async function followSource(
     const text = await tree.text(file);
     const renamed = text === undefined ? undefined : await renameSymbols(file, text, renames);
     if (renamed === undefined) continue;
-    const [own, wanted, modelText = ''] = await Promise.all([
-      outline(file, renamed),
-      outlineOf(model, counterpart),
-      model.text(counterpart),
-    ]);
-    const rewritten = wanted && own ? swapImports(renamed, own.imports, modelText, wanted.imports) : renamed;
+    const [wanted, modelText = ''] = await Promise.all([outlineOf(model, counterpart), model.text(counterpart)]);
+    const rewritten = wanted
+      ? await followImports(file, renamed, { text: modelText, imports: wanted.imports })
+      : renamed;
     edits.push([file, undefined], [counterpart, rewritten]);
   }
   return tree.with(new Map(edits));
+}
+
+async function followImports(file: string, text: string, model: Version): Promise<string> {
+  const importsIn = async (some: string): Promise<readonly Import[]> => (await outline(file, some))?.imports ?? [];
+  const qualified = requalify({ text, imports: await importsIn(text) }, model);
+  return swapImports(qualified, await importsIn(qualified), model.text, model.imports);
 }
 
 function renameSymbols(file: string, text: string, renames: Renames): Promise<string | undefined> {
@@ -68,9 +77,7 @@ function swapImports(text: string, own: readonly Import[], modelText: string, wa
   let result = applyEdits(text, stale.length > 0 ? edits : [{ span: [at, at], text: `\n${fresh}\n` }]);
 
   // Mocks and imports inside a test name a module too. The paths that went pair with those that came.
-  const specifiers = (source: string): string[] => [
-    ...new Set(source.match(/(?<=['"`])(?:\.{1,2}|[@~#][\w-]*)\/[^'"`\s]+(?=['"`])/g)),
-  ];
+  const specifiers = (source: string): string[] => [...new Set(source.match(SPECIFIER))];
   const [before, after] = [specifiers(text), specifiers(modelText)];
   const [gone, come] = [before.filter((one) => !after.includes(one)), after.filter((one) => !before.includes(one))];
   if (gone.length !== come.length) return result;
