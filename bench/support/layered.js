@@ -21,9 +21,10 @@ const RUNNERS = {
 /**
  * A project of modules in five layers, with one test file each. A module imports two of the layer below, and each of
  * its functions calls into one of them. Each cycle is a red, a green and a refactor on a module picked at random:
- * by turns, a new case in a function and a new exported function.
+ * by turns, a new case in a function and a new exported function. A `dialect` writes it for another runner: it has
+ * `base` files, and a `sourceFile` and a `testFile` for each module.
  */
-export function layeredProject({ modules: size = 80, cycles = 10, seed = 1, runner = 'vitest' } = {}) {
+export function layeredProject({ modules: size = 80, cycles = 10, seed = 1, runner = 'vitest', dialect } = {}) {
   const random = seeded(seed);
   const { manifest, header, check } = RUNNERS[runner];
   const width = size / LAYERS;
@@ -45,8 +46,8 @@ export function layeredProject({ modules: size = 80, cycles = 10, seed = 1, runn
   function addTest(module, subject, input) {
     module.tests.push({ subject, input, expected: valueOf(subject, input) });
   }
-  const sourceFile = (module) => ({ [`src/layer${module.layer}/${module.name}.js`]: sourceOf(module) });
-  const testFile = ({ name, layer, tests }) => ({
+  const ownSource = (module) => ({ [`src/layer${module.layer}/${module.name}.js`]: sourceOf(module) });
+  const ownTest = ({ name, layer, tests }) => ({
     [`test/${name}.test.js`]: [
       `${header}\nimport * as subject from '../src/layer${layer}/${name}.js';\n`,
       ...tests.map(
@@ -55,9 +56,16 @@ export function layeredProject({ modules: size = 80, cycles = 10, seed = 1, runn
       ),
     ].join('\n'),
   });
+  const { sourceFile = ownSource, testFile = ownTest } = dialect ?? {};
 
   const base = Object.assign(
-    { '.gitignore': 'node_modules\n', 'package.json': JSON.stringify({ private: true, type: 'module', ...manifest }) },
+    { ...dialect?.base },
+    dialect
+      ? {}
+      : {
+          '.gitignore': 'node_modules\n',
+          'package.json': JSON.stringify({ private: true, type: 'module', ...manifest }),
+        },
     ...modules.flatMap((module) => [sourceFile(module), testFile(module)]),
   );
   const commits = Array.from({ length: cycles }, (_, cycle) => {

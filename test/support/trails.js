@@ -12,19 +12,19 @@ const PACKAGES = {
   'ts-jest': ['jest@30', 'ts-jest@29', 'typescript@5', '@types/jest@30'],
 };
 
-/** One test for each trail in a folder of fixtures/trails: build it, audit it, and compare. */
-export async function testTrails(folder) {
+/** One test for each trail in a folder of fixtures/trails: build it, audit it, and compare. `toolchain` is variables. */
+export async function testTrails(folder, toolchain = {}) {
   for (const name of fs.readdirSync(path.join(TRAILS, folder))) {
     const file = path.join(TRAILS, folder, name);
     const kind = /^(?:project|install) (vitest|jest|ts-jest)\b/m.exec(fs.readFileSync(file, 'utf8'))?.[1];
     const modules = kind && (await npmPackages(...PACKAGES[kind]));
     it.runIf(!kind || needs(kind, modules ?? false))(name.replace('.trail', '').replaceAll('-', ' '), () =>
-      checkTrail(file, modules),
+      checkTrail(file, modules, toolchain),
     );
   }
 }
 
-async function checkTrail(file, modules) {
+async function checkTrail(file, modules, toolchain) {
   const repo = openRepo(tempFolder());
   const expectations = path.join(tempFolder(), 'expect.tsv');
   const env = { TRAIL_EXPECT: expectations, TRAIL_MODULES: modules };
@@ -42,7 +42,9 @@ async function checkTrail(file, modules) {
     );
   const before = state();
   const args = expected.filter(([kind]) => kind === 'args').flatMap((fields) => fields.slice(1));
-  const { stdout, exitCode } = await repo.tdd(['audit', '--base', 'main', '--format', 'json', ...args]);
+  const { stdout, exitCode } = await repo.tdd(['audit', '--base', 'main', '--format', 'json', ...args], {
+    env: toolchain,
+  });
   const report = JSON.parse(stdout);
   expect(exitCode).toBe(EXIT_CODES[report.verdict]);
   expect(

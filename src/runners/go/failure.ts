@@ -5,7 +5,7 @@ import type { Failure } from '../types.ts';
 const MESSAGE_LIMIT = 4000;
 const DIAGNOSTIC = /^(?:vet: )?(\S[^:\n]*\.go):(\d+)(?::\d+)?: (.*(?:\n\t.*)*)/gm;
 const SYNTAX =
-  /^(?:syntax error|expected .*, found|missing ',' |illegal |newline in |invalid (?:character|import path)|.* not terminated)/;
+  /^(?:syntax error|expected |missing (?:','|condition)|imports must appear|illegal |newline in |invalid (?:character|import path)|.* not terminated)/;
 const MISSING =
   /\bundefined\b|has no field or method|unknown field|missing method|no required module provides|is not in (?:std|GOROOT)|cannot find (?:module|package)|module lookup disabled|no non-test Go files|no (?:buildable )?Go (?:source )?files|not exported/;
 /** These are slips in how the file is written, whatever the rest of the package holds. */

@@ -20,7 +20,6 @@ export interface Requirements {
 
 const TEST_GROUP = /^(?:unit[-_]?)?test(?:s|ing)?$/;
 const DEV_GROUP = /^dev(?:el(?:op(?:ment)?)?)?$/;
-const REQUIREMENTS = /^(?:(?:requirements|tests?)\/)?(?:([a-z]+)[-_])?(?:requirements(?:[-_]([a-z]+))?|([a-z]+))\.txt$/;
 /** No test imports these, and they are slow to install. */
 const TOOLS =
   /^(?:ruff|black|isort|flake8|pylint|mypy|pyright|basedpyright|ty|types|pre-commit|tox|nox|twine|build|hatch|sphinx|mkdocs|furo|ipython|ipdb|jupyter\w*|bump\w*|codecov|coveralls)(?:-|$)/;
@@ -38,7 +37,7 @@ export async function requirementsOf(tree: Tree, dir: string): Promise<Requireme
     const pyproject = readToml(await read('pyproject.toml')) ?? {};
     const setup = `${(await read('setup.cfg')) ?? ''}\n${(await read('setup.py')) ?? ''}`;
     const about = { ...at(pyproject, 'tool', 'poetry'), ...at(pyproject, 'project') };
-    const name = about['name'] ?? /^\s*name\s*=\s*["']?([\w.-]+)/m.exec(setup)?.[1];
+    const name = about['name'] ?? /(?:^|setup\()\s*name\s*=\s*["']?([\w.-]+)/m.exec(setup)?.[1];
     if (typeof name === 'string')
       packages.push({ name: nameIn(name), version: String(about['version'] ?? '0'), dir: folder });
     if (folder === top || folders.includes(folder))
@@ -119,10 +118,10 @@ async function inFiles(tree: Tree, dir: string): Promise<[string, string][]> {
     tree.list(posix.join(dir, folder)).map((name) => posix.join(folder, name)),
   );
   const found: [string, string][] = [];
-  for (const name of names.filter((one) => one.includes('requirements'))) {
-    const match = REQUIREMENTS.exec(name);
-    const word = match?.slice(1).find(Boolean) ?? (name.startsWith('test') ? 'test' : '');
-    const lines = match ? ((await tree.text(posix.join(dir, name))) ?? '').split('\n').flatMap(plainRequirement) : [];
+  for (const name of names.filter((one) => /requirements.*\.txt$/.test(one))) {
+    // `requirements-dev.txt`, `dev-requirements.txt` and `requirements/dev.txt` all hold the group `dev`.
+    const word = name.match(/[a-z\d]+/g)?.findLast((one) => one !== 'requirements' && one !== 'txt') ?? '';
+    const lines = ((await tree.text(posix.join(dir, name))) ?? '').split('\n').flatMap(plainRequirement);
     found.push(...lines.map((line): [string, string] => [/^(?:base|common|main)$/.test(word) ? '' : word, line]));
   }
   return found;

@@ -1,0 +1,211 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { execa } from 'execa';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { reached } from '../../../src/replay/narrow.ts';
+import { effectOf } from '../../../src/replay/selection.ts';
+import { RunTimeout } from '../../../src/runners/failures.ts';
+import { runner } from '../../../src/runners/pytest/runner.ts';
+import { openRepo } from '../../support/repo.js';
+import { createWorkspace, request } from '../../support/workspace.js';
+import { pythonEnv } from './support.js';
+
+const [env, oldEnv] = [pythonEnv(), pythonEnv('python-old')];
+
+const SHOP = `"""Prices in €."""
+def fee(amount):
+    return "é" and (0 if amount < 0 else amount + 10)
+
+def unused():
+    return 1
+`;
+const OUTCOMES = `import os, pytest, unittest, shop
+@pytest.mark.parametrize("n", [1, 2])
+def test_rows(n): assert shop.fee(n) == 11
+def test_missing(): shop.nothing()
+def test_throws(): shop.fee(None)
+@pytest.mark.xfail(True, reason="")
+def test_expected(): assert False
+class Case(unittest.TestCase):
+    def test_equal(self): self.assertEqual(1, 2)
+def test_exits(): os._exit(0)
+def test_after(): pass
+`;
+
+async function open(files, options, prepare) {
+  const workspace = await createWorkspace(files, options);
+  await prepare?.(workspace);
+  const session = await workspace.start(runner);
+  return {
+    workspace,
+    session,
+    lay: (edits) => session.update(workspace.lay(edits)),
+    async run(unit, more) {
+      const [result] = await session.run(request([unit], more));
+      const [{ tests, failure }] = result.files;
+      return {
+        ...result,
+        tests,
+        failure,
+        outcomes: tests.map((one) => `${one.name.join(' > ')}: ${one.failure?.kind ?? one.status}`),
+      };
+    },
+  };
+}
+
+describe.each(
+  [
+    ['the latest pytest', env, '-x'],
+    ['pytest 7 on Python 3.8, with xdist and coverage', oldEnv, '-x -n 2 --cov=shop --cov-fail-under=100'],
+  ].filter(([, found]) => found),
+)('%s', (_, variables, addopts) => {
+  let project;
+  beforeAll(async () => {
+    const files = {
+      'pytest.ini': `[pytest]\naddopts = ${addopts}\npython_files = test_*.py check_*.py\n`,
+      'conftest.py': 'collect_ignore = ["test_ignored.py"]\n',
+      'shop.py': SHOP,
+      'test_ignored.py': '',
+      'tests/test_outcomes.py': OUTCOMES,
+      'tests/check_fee.py': `import os, shop
+try: import extra
+except ImportError: pass
+def test_fee():
+    assert shop.fee(1) == 11 and open("fee.txt").read() and os.listdir("data") and not os.path.exists("off")
+`,
+      'fee.txt': '10',
+      'data/a.txt': '',
+    };
+    project = await open(files, { env: variables });
+  });
+
+  it('lists the files that pytest would collect', async () => {
+    const { units } = await project.session.list();
+    expect(units.map(({ id }) => id)).toEqual(['tests/check_fee.py', 'tests/test_outcomes.py']);
+  });
+
+  it('tells each outcome apart, and takes an early exit for no pass', async () => {
+    const { outcomes, tests, failure } = await project.run('tests/test_outcomes.py');
+    expect(outcomes).toEqual([
+      'test_rows[1]: passed',
+      'test_rows[2]: assertion',
+      'test_missing: missing',
+      'test_throws: exception',
+      'test_expected: skipped',
+      'Case > test_equal: assertion',
+      'test_exits: exception',
+    ]);
+    expect(tests[1].failure.message).toContain('assert 12 == 11');
+    expect(tests[3].failure).toMatchObject({ file: 'shop.py', line: 3 });
+    expect(failure.kind).toBe('exception');
+  });
+
+  it('traces what a file depends on, and measures the arms within a line', async () => {
+    const { trace, coverage, outcomes } = await project.run('tests/check_fee.py', { cover: ['shop.py'] });
+    expect(outcomes).toEqual(['test_fee: passed']);
+    const { tree } = project.workspace;
+    const effect = (file) => {
+      const later = tree.with([[file, '# edited']]);
+      return effectOf(tree.changesTo(later)[0], trace, { runner: 'pytest', dir: '.' }, tree, later);
+    };
+    for (const file of [
+      'fee.txt',
+      'data/b.txt',
+      'off',
+      'extra.py',
+      'extra/__init__.py',
+      'tests/shop.py',
+      'conftest.py',
+      'tests/conftest.py',
+    ]) {
+      expect(effect(file), file).toBe('whole');
+    }
+    expect(['shop.py', 'other.py', 'tests/test_outcomes.py', 'tests/test_new.py'].map(effect)).toEqual([
+      'module',
+      'none',
+      'none',
+      'none',
+    ]);
+    const ran = (code) => reached(coverage['shop.py'], [SHOP.indexOf(code), SHOP.indexOf(code) + code.length]);
+    expect(['amount + 10', 'return 1'].map(ran)).toEqual([true, false]);
+    expect(reached(coverage['shop.py'], [SHOP.indexOf('0 if'), SHOP.indexOf(' if')])).toBe(false);
+  });
+
+  it('reports a file or a conftest that does not load, and still lists the tests', async () => {
+    await project.lay({ 'tests/test_broken.py': 'def test_a(:\n' });
+    expect((await project.run('tests/test_broken.py')).failure).toMatchObject({
+      kind: 'syntax',
+      file: 'tests/test_broken.py',
+    });
+    await project.lay({ 'conftest.py': 'from shop import nothing\n' });
+    expect((await project.session.list()).units).toContainEqual(expect.objectContaining({ id: 'tests/check_fee.py' }));
+    expect((await project.run('tests/check_fee.py')).failure).toMatchObject({ kind: 'missing', file: 'conftest.py' });
+  });
+
+  it('refuses options that pytest does not know, and stops a test that hangs', async () => {
+    await project.lay({ 'conftest.py': null, 'pytest.ini': '[pytest]\naddopts = --nonsense\n' });
+    await expect(project.session.list()).rejects.toThrow('rejects its options');
+    await project.lay({ 'pytest.ini': null, 'test_loop.py': 'def test_a():\n    while True: pass\n' });
+    await expect(project.run('test_loop.py', { timeoutSeconds: 0.5 })).rejects.toThrow(RunTimeout);
+  });
+});
+
+describe.runIf(env)('the environment', () => {
+  it("is the user's, with an editable install or a copy pointed at the checkout", async () => {
+    const test = `import subprocess, sys, helper, shop
+def test_shop():
+    assert shop.WHERE == "checkout"
+    assert subprocess.check_output([sys.executable, "-c", "import shop; print(shop.WHERE)"]).strip() == b"checkout"
+def test_only_in_the_working_tree(): import draft
+def test_only_in_the_copy(): import stale
+`;
+    const files = {
+      'pyproject.toml': '[project]\nname = "shop"\n',
+      'lib/shop.py': 'WHERE = "checkout"\n',
+      'test_shop.py': test,
+    };
+    let site;
+    const project = await open(files, { env }, async ({ userRoot }) => {
+      await execa('python3', ['-m', 'venv', '--system-site-packages', '--without-pip', '.venv'], {
+        cwd: userRoot,
+        env,
+      });
+      site = path.join(userRoot, '.venv/lib', fs.readdirSync(path.join(userRoot, '.venv/lib'))[0], 'site-packages');
+      openRepo(userRoot).write({ 'lib/shop.py': 'WHERE = "user"\n', 'lib/draft.py': '' });
+      openRepo(site).write({
+        'shop.pth': path.join(userRoot, 'lib'),
+        'helper.py': '',
+        'stale.py': '',
+        'shop-1.dist-info/METADATA': 'Name: shop\nVersion: 1\n',
+        'shop-1.dist-info/RECORD': 'stale.py,,\n',
+      });
+    });
+    const { outcomes, trace } = await project.run('test_shop.py');
+    expect(outcomes).toEqual([
+      'test_shop: passed',
+      'test_only_in_the_working_tree: missing',
+      'test_only_in_the_copy: missing',
+    ]);
+    expect(trace.beyond).toBe('subprocess');
+    expect(fs.readdirSync(site)).not.toContain('__pycache__');
+  });
+
+  it('never preloads a package that the project itself provides', async () => {
+    const files = {
+      'src/iniconfig/__init__.py': 'OWN = True\nclass IniConfig: pass\ndef __getattr__(name): return IniConfig\n',
+      'test_a.py': 'import iniconfig\ndef test_a(): assert iniconfig.OWN\n',
+    };
+    expect((await (await open(files, { env })).run('test_a.py')).outcomes).toEqual(['test_a: passed']);
+  });
+
+  it('is installed into the store where a requirement is lacking', async () => {
+    const files = {
+      'pyproject.toml': '[project]\nname = "shop"\nversion = "2"\ndependencies = ["six==1.16.0"]\n',
+      'test_a.py':
+        'import importlib.metadata, six\ndef test_a(): assert (six.__version__, importlib.metadata.version("shop")) == ("1.16.0", "2")\n',
+    };
+    const project = await open(files, { env });
+    expect((await project.run('test_a.py')).outcomes).toEqual(['test_a: passed']);
+    expect(fs.readdirSync(project.workspace.userRoot)).toEqual([]);
+  });
+});
