@@ -1,4 +1,5 @@
 import type { Trail } from '../audit/facts.ts';
+import { openTests } from '../audit/ledger/ledger.ts';
 import type { RangeOptions } from '../audit/options.ts';
 import { count, shortSha } from '../system/text.ts';
 import { type Cycle, cyclesOf, LEFT_OUT } from './cycles.ts';
@@ -45,12 +46,13 @@ export async function gapIn(
   };
 }
 
-function showsRun({ entries, outputs }: Quoted, phase: 'red' | 'green'): boolean {
+function showsRun(quoted: Quoted, phase: 'red' | 'green'): boolean {
+  const { entries, outputs } = quoted;
   if (entries.some((entry) => entry.phase === phase && entry.sealed?.hasOutput)) return true;
-  // While another cycle is open, the run of a green still has failures.
-  const passes = ({ label, summaries }: Quoted['outputs'][number]): boolean =>
-    label.phase === 'green' && summaries.flat().some(({ tally, amount }) => tally === 'passed' && amount > 0);
-  return outputs.some((output) => output[phase] || (phase === 'green' && passes(output)));
+  if (outputs.some((output) => output[phase])) return true;
+  // Where other tests are open, the run of a green has failures too.
+  const hasFailures = namedAs(quoted, 'green').some(({ ledger }) => openTests(ledger).length > 0);
+  return phase === 'green' && hasFailures && outputs.flatMap(({ summaries }) => summaries).length > 1;
 }
 
 function pairOf({ reds: [red], green }: Cycle): string {

@@ -45,6 +45,9 @@ const ENTRY = new RegExp(
   'iu',
 );
 const RESULT = /(?:^\W*(?:output|result)|\btest\s+(?:output|results?))\s*:(.*)/i;
+const CAPTION = /^[^\p{L}]*((the|at|on|for|in|of|test|runner|output|phase|step)[^\p{L}]+)*(red|green|refactor|🔴|🟢)/iu;
+const CAPTION_IN_CODE =
+  /^(RED|GREEN|REFACTOR)\b.{0,60}$|^([#[]+|[=/-]{2,}) *(RED|GREEN|REFACTOR|([Rr]ed|[Gg]reen)\W*$)/;
 const NO_LABEL: Label = { words: '' };
 
 /** Reads the block that `tdd evidence` writes, and the table and the lines that people type. */
@@ -101,8 +104,8 @@ class Reader {
   private readProse(line: string): void {
     if (this.readEntry(line) || line.trim() === '') return;
     const named = PHASES.filter(([, word]) => word.test(line)).length;
-    // A long sentence that mentions a phase in passing is no caption.
-    const isCaption = named === 1 && line.length <= 100;
+    // A sentence that mentions a phase in passing, as in "before the green", is no caption.
+    const isCaption = named === 1 && CAPTION.test(line);
     if (isCaption) this.label = { phase: phaseIn(line), sha: line.match(HEX)?.[0], words: line };
     else this.label = { ...(named === 0 && this.label), words: line };
   }
@@ -118,8 +121,7 @@ class Reader {
       lines = [];
     };
     for (const line of text.split(/\r\n?|\n/)) {
-      const isCaption =
-        /^(RED|GREEN|REFACTOR)\b.{0,60}$|^[#=/[-]+ *(RED|GREEN|REFACTOR|(Red|Green|red|green)\W*$)/.test(line);
+      const isCaption = CAPTION_IN_CODE.test(line);
       if (isCaption || ENTRY.test(line)) flush();
       if (isCaption) this.readProse(line);
       else if (lines.length > 0 || !this.readEntry(line)) lines.push(line);

@@ -1,0 +1,119 @@
+import { describe, expect, test } from 'vitest';
+import { withCiEvent } from '../../src/forges/subject.ts';
+import { createRepo } from '../support/repo.js';
+import { mergeGroupEvent, pullRequestEvent, pushEvent } from './events.js';
+import { actionsEnv, checkOutMerge } from './support.js';
+
+const repo = createRepo({ 'README.md': 'Shop\n' });
+const start = repo.git('rev-parse', 'HEAD');
+const first = repo.branch().commit('docs: one');
+repo.commit('docs: two');
+repo.git('switch', '-q', 'main');
+repo.commit('docs: meanwhile');
+const { base, head, merge } = checkOutMerge(repo);
+
+const subjectOf = (env, options) => withCiEvent({ cwd: repo.root, ...options }, env);
+const onGithub = (event, options) => subjectOf(actionsEnv(event), options);
+
+describe('on GitHub', () => {
+  test("a pull request gives its own head, the base's tip and its text, even a null one", async () => {
+    expect(await onGithub(pullRequestEvent({ base: start, head }))).toMatchObject({
+      base,
+      head,
+      pullRequest: { text: '' },
+    });
+  });
+
+  test('a run again after the merge uses the base of the event', async () => {
+    expect(await onGithub(pullRequestEvent({ base: start, head: base }))).toMatchObject({ base: start });
+  });
+
+  test('flags win, and the event adds nothing to a range that is not its own', async () => {
+    const event = pullRequestEvent({ base, head, body: 'Hi' });
+    expect(await onGithub(event, { base: start })).toMatchObject({ base: start, head, pullRequest: { text: 'Hi' } });
+    expect(await onGithub(event, { pullRequest: { text: 'File' } })).toMatchObject({ pullRequest: { text: 'File' } });
+    expect(await onGithub(event, { base: start, head: first })).toEqual({ cwd: repo.root, base: start, head: first });
+  });
+
+  test.each([
+    ['adding the label accepts', { action: 'labeled', label: { name: 'tdd-accept' } }, true],
+    ['a later push withdraws that', { action: 'synchronize' }, false],
+    ['an edit does not bring it back', { action: 'edited' }, false],
+    ['nor does another label', { action: 'labeled', label: { name: 'bug' } }, false],
+    ['removing the label does not accept', { action: 'unlabeled', label: { name: 'tdd-accept' } }, false],
+    ['a bot cannot accept', { action: 'labeled', label: { name: 'tdd-accept' }, sender: { type: 'Bot' } }, false],
+  ])('%s', async (_, change, acceptWaivers) => {
+    expect(await onGithub(pullRequestEvent({ base, head, labels: ['tdd-accept'], ...change }))).toMatchObject({
+      acceptWaivers,
+    });
+  });
+
+  test('a merge group has a range and no text', async () => {
+    expect(await onGithub(mergeGroupEvent({ base, head: merge }))).toMatchObject({
+      base,
+      head: merge,
+      pullRequest: undefined,
+    });
+  });
+
+  test.each([
+    ['to the default branch', { branch: 'main', before: start, after: base }, { base: start, head: base }],
+    ['of a first commit', { branch: 'main', after: base }, { base: null }],
+    ['to another branch', { branch: 'work', before: first, after: head }, { base, from: [base, first], head }],
+    ['of a new branch', { branch: 'work', after: head }, { base, from: [base] }],
+    ['that was forced', { branch: 'work', before: 'f'.repeat(40), after: head }, { base, from: [base] }],
+  ])('a push %s gives the commits that it adds', async (_, push, expected) => {
+    expect(await onGithub(pushEvent(push))).toMatchObject({ ...expected, pullRequest: undefined });
+  });
+
+  test('a deletion, a lost base and a damaged event are errors with a remedy', async () => {
+    await expect(onGithub(pushEvent({ branch: 'work', before: head }))).rejects.toThrow('deletes a branch');
+    await expect(onGithub(pushEvent({ branch: 'main', before: 'f'.repeat(40), after: base }))).rejects.toThrow('lacks');
+    await expect(onGithub({ pull_request: {} })).rejects.toThrow('GITHUB_EVENT_PATH');
+  });
+
+  test('an event with no range changes nothing', async () => {
+    expect(await onGithub({ schedule: '0 3 * * *' })).toEqual({ cwd: repo.root });
+  });
+});
+
+describe('on GitLab', () => {
+  const request = {
+    CI_COMMIT_SHA: head,
+    CI_COMMIT_BEFORE_SHA: '0'.repeat(40),
+    CI_MERGE_REQUEST_SOURCE_BRANCH_SHA: '',
+    CI_MERGE_REQUEST_DIFF_BASE_SHA: start,
+    CI_MERGE_REQUEST_TARGET_BRANCH_NAME: 'main',
+    CI_MERGE_REQUEST_DESCRIPTION: 'Hi',
+  };
+
+  test('a merge request gives its own head, also in a merged-results pipeline', async () => {
+    const expected = { base, head, pullRequest: { text: 'Hi', truncated: false } };
+    expect(await subjectOf(request)).toMatchObject(expected);
+    expect(
+      await subjectOf({ ...request, CI_COMMIT_SHA: merge, CI_MERGE_REQUEST_SOURCE_BRANCH_SHA: head }),
+    ).toMatchObject(expected);
+  });
+
+  test.each([
+    { CI_MERGE_REQUEST_DESCRIPTION_IS_TRUNCATED: 'true' },
+    { CI_MERGE_REQUEST_DESCRIPTION: 'é'.repeat(2700) },
+  ])('a description that was cut is known as such (%#)', async (cut) => {
+    expect((await subjectOf({ ...request, ...cut })).pullRequest.truncated).toBe(true);
+  });
+
+  test('a label accepts only the head that it names', async () => {
+    const labelled = (sha) => subjectOf({ ...request, CI_MERGE_REQUEST_LABELS: `bug,tdd-accept:${sha.slice(0, 12)}` });
+    expect([(await labelled(head)).acceptWaivers, (await labelled(first)).acceptWaivers]).toEqual([true, false]);
+  });
+
+  test('a push gives the commits that it adds', async () => {
+    const push = {
+      CI_COMMIT_SHA: head,
+      CI_COMMIT_BEFORE_SHA: first,
+      CI_COMMIT_BRANCH: 'work',
+      CI_DEFAULT_BRANCH: 'main',
+    };
+    expect(await subjectOf(push)).toMatchObject({ base, from: [base, first], head });
+  });
+});

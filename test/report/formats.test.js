@@ -1,0 +1,70 @@
+import { XMLParser, XMLValidator } from 'fast-xml-parser';
+import { fromMarkdown } from 'mdast-util-from-markdown';
+import { gfmFromMarkdown } from 'mdast-util-gfm';
+import { gfm } from 'micromark-extension-gfm';
+import { describe, expect, test } from 'vitest';
+import { errorReport } from '../../src/audit/report.ts';
+import { annotations } from '../../src/forges/annotations.ts';
+import { FORMATS, renderReport } from '../../src/report/index.ts';
+import { TddError } from '../../src/system/errors.ts';
+import { HOSTILE, reportOf } from './reports.js';
+
+const hostile = reportOf(3, () => HOSTILE);
+const unverified = errorReport(new TddError('The runner crashed.', 'Mend it.', HOSTILE));
+
+const nodesIn = (node) => [node, ...(node.children ?? []).flatMap(nodesIn)];
+const markdownOf = async (report) =>
+  nodesIn(
+    fromMarkdown(await renderReport(report, 'markdown'), { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] }),
+  );
+const suiteOf = async (report) => {
+  const xml = await renderReport(report, 'junit');
+  expect(XMLValidator.validate(xml)).toBe(true);
+  return new XMLParser({ ignoreAttributes: false, attributeNamePrefix: '', htmlEntities: true }).parse(xml).testsuites
+    .testsuite;
+};
+
+describe('a test with a hostile name', () => {
+  test.each(FORMATS)('gives no escape and no workflow command in %s', async (format) => {
+    for (const report of [hostile, unverified]) {
+      const text = await renderReport(report, format);
+      expect(text).toContain('boom');
+      expect(text).not.toContain('\u001b[2J');
+      expect(text).not.toContain('\u0007');
+      expect(text).not.toMatch(/^\s*::/m);
+    }
+  });
+
+  test('leaves the Markdown with the structure that a plain name gives', async () => {
+    const structure = async (report) =>
+      (await markdownOf(report)).map(({ type }) => type).filter((type) => type !== 'text' && type !== 'inlineCode');
+    expect(await structure(hostile)).toEqual(await structure(reportOf(3)));
+  });
+
+  test('reads back from JUnit', async () => {
+    const { testcase } = await suiteOf(hostile);
+    expect(testcase[1].failure['#text']).toContain('<img src=x onerror="document.title=1"></pre>]]>');
+  });
+
+  test('stays within one annotation', async () => {
+    const [line, ...others] = await annotations(hostile, undefined);
+    expect(others).toEqual([]);
+    expect(line).toMatch(/^::error title=tdd%3A test-changed in \w+::[^\n]*boom %250A[^\n]*$/);
+  });
+});
+
+test('JUnit has a case for each commit, and never looks green short of a pass', async () => {
+  expect(await suiteOf(reportOf(3))).toMatchObject({ tests: '3', failures: '1', errors: '0' });
+  expect(await suiteOf(unverified)).toMatchObject({ tests: '1', errors: '1' });
+  const waived = reportOf(3).findings.map((finding) => ({ ...finding, waived: true }));
+  const review = { ...reportOf(3), findings: waived, verdict: 'review', review: ['A rule is waived.'] };
+  expect(await suiteOf(review)).toMatchObject({ tests: '4', failures: '1' });
+  expect(await suiteOf({ ...review, verdict: 'pass' })).toMatchObject({ tests: '3', failures: '0' });
+});
+
+test('Markdown fits in a job summary however much there is to say', async () => {
+  const report = reportOf(999, () => '界'.repeat(200));
+  const text = await renderReport({ ...report, findings: Array(999).fill(report.findings[0]) }, 'markdown');
+  expect(Buffer.byteLength(text)).toBeLessThan(1024 * 1024);
+  expect(text).toMatch(/And \d+ more commits[^]*And \d+ more findings/);
+});
