@@ -5,6 +5,8 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.js'],
     globalSetup: 'test/support/build.js',
+    // Otherwise the styles that a page imports as text are empty.
+    css: true,
     testTimeout: 300_000,
     hookTimeout: 900_000,
     maxWorkers: availableParallelism(),

@@ -2,6 +2,7 @@ import kleur from 'kleur';
 import type { CommitReport, Finding, Phase, Report } from '../../audit/report.ts';
 import { groupBy } from '../../system/collections.ts';
 import { count, shortSha } from '../../system/text.ts';
+import { provenTests } from '../overview.ts';
 import { plain, quoted, renderError } from '../terminal.ts';
 
 const TESTS_SHOWN = 5;
@@ -82,15 +83,12 @@ export function renderDiff(diff: string): string {
     .join('\n');
 }
 
-function renderVerdict({ verdict, commits, findings, review, policy, stats }: Report): string {
+function renderVerdict(report: Report): string {
+  const { verdict, commits, findings, review, policy, stats } = report;
   const amount = (severity: string): number => findings.filter((finding) => finding.severity === severity).length;
-  const faulty = new Set(findings.filter(({ severity }) => severity === 'error').map(({ commit }) => commit));
-  const proven = new Set(
-    commits.filter(({ sha }) => !faulty.has(sha)).flatMap(({ closed, derived }) => [...closed, ...derived]),
-  ).size;
   const facts = [
     count(commits.length, 'commit'),
-    `${count(proven, 'test')} from red to green`,
+    `${count(provenTests(report), 'test')} from red to green`,
     ...['error', 'warning'].filter(amount).map((severity) => count(amount(severity), severity)),
   ];
   const colour = verdict === 'pass' ? kleur.green() : verdict === 'review' ? kleur.yellow() : kleur.red();
