@@ -120,7 +120,7 @@ describe('the generated workflow', async () => {
       const env = actionsEnv(pullRequestEvent(checkOutMerge(repo)));
       const [{ text: plain }] = await workflowFiles(await treeOf({}), undefined);
       const { exitCode, stdout } = await runSteps(repo, parse(plain).jobs.tdd.steps, env, { BASE: 'main' });
-      expect(stdout).toMatch(/no-evidence[^]*policy-changed/);
+      expect(stdout).toMatch(/policy-changed[^]*no-evidence/);
       expect(exitCode).toBe(1);
       expect(read(path.join(env.RUNNER_TEMP, 'tdd-report.html'))).toContain('The trail does not hold');
     },

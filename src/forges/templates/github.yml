@@ -35,9 +35,11 @@ jobs:
             echo "::error::$BASE lacks .github/tdd-audit.tgz. Run tdd init, and commit that file to $BASE."
             exit 2
           fi
-          cd "$RUNNER_TEMP"
-          npm install --global --prefix "$RUNNER_TEMP/tdd" --ignore-scripts ./tdd-audit.tgz
-          echo "$RUNNER_TEMP/tdd/bin" >> "$GITHUB_PATH"
+          mkdir "$RUNNER_TEMP/tdd"
+          cd "$RUNNER_TEMP/tdd"
+          echo '{}' > package.json
+          npm install --ignore-scripts --no-audit --no-fund ../tdd-audit.tgz
+          echo "$PWD/node_modules/.bin" >> "$GITHUB_PATH"
       - run: tdd audit --format html --output "$RUNNER_TEMP/tdd-report.html"
       - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}

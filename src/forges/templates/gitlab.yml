@@ -15,8 +15,8 @@ tdd:
     - git fetch --quiet origin "+refs/heads/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME:$BASE"
     - TDD_HOME=$(mktemp -d)
     - git show "$BASE:.gitlab/tdd-audit.tgz" > "$TDD_HOME/tdd-audit.tgz"
-    - (cd "$TDD_HOME" && npm install --global --prefix "$TDD_HOME" --ignore-scripts ./tdd-audit.tgz)
-    - PATH="$TDD_HOME/bin:$PATH"
+    - (cd "$TDD_HOME" && echo '{}' > package.json && npm install --ignore-scripts --no-audit --no-fund ./tdd-audit.tgz)
+    - PATH="$TDD_HOME/node_modules/.bin:$PATH"
     - tdd audit --format junit --output tdd-report.xml
   artifacts:
     when: always
