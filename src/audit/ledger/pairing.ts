@@ -19,8 +19,16 @@ export async function pairUp(
   const earlierIn = groupBy(earlier, ({ file }) => file);
   const later: Sighting[] = [];
   for (const [file, sightings] of groupBy(sighted, (sighting) => sighting.file)) {
-    const broken = (await outlineOf(to, file))?.brokenAt !== undefined;
-    later.push(...keepHidden(earlierIn.get(file) ?? [], sightings, broken));
+    const syntax = await outlineOf(to, file);
+    const known = earlierIn.get(file) ?? [];
+    const kept = keepHidden(known, sightings, syntax?.brokenAt !== undefined);
+    // Without syntax, the failure of a file stands for its new tests. One that is as it was has none.
+    const isBystander =
+      !syntax &&
+      to.entry(file)?.oid === from.entry(file)?.oid &&
+      known.every(({ name }) => name.length > 0) &&
+      kept.some(({ outcome }) => outcome === 'hidden');
+    later.push(...kept.filter(({ name }) => !isBystander || name.length > 0));
   }
 
   const shadowed = await newlyShadowed(earlier, from, to);
