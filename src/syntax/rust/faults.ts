@@ -1,7 +1,7 @@
 import { OPERATOR_MUTATIONS } from '../braces/mutations.ts';
 import type { Faults, Filling } from '../faults.ts';
 import type { SyntaxNode } from '../kit/node.ts';
-import { enclosing } from '../kit/walk.ts';
+import type { TextEdit } from '../types.ts';
 
 const INERT =
   /^(attribute_item|inner_attribute_item|use_declaration|macro_definition|token_tree|\w+_type|type_arguments)$/;
@@ -12,11 +12,15 @@ export const faults: Faults = {
     const body = node.child('body');
     if (node.type !== 'function_item' || !body) return undefined;
     const type = node.child('return_type');
-    const value = type ? valueOf(type, filling) : '()';
+    // Success is all that such a function can return, so to ask for it is no mere check of existence.
+    if (/^[\w:]*Result(<\s*\(\).*)?$/s.test(type?.text ?? '')) return undefined;
     // An early return leaves every parameter in use, and is no unreachable code to the compiler.
-    return value === undefined
-      ? undefined
-      : [{ span: [body.start + 1, body.start + 1], text: ` if true { return ${value}; }` }];
+    const first = (code: string): TextEdit[] => [
+      { span: [body.start + 1, body.start + 1], text: ` if true { ${code}; }` },
+    ];
+    if (!type || valueOf(type, 'junk')) return first(`return ${type ? valueOf(type, filling) : '()'}`);
+    // No value of the project's own type can be made. The real one stands for junk, and for nothing the test is ended.
+    return filling === 'junk' ? [] : first('std::process::exit(1)');
   },
   mutations: [
     ...OPERATOR_MUTATIONS,
@@ -47,7 +51,7 @@ export const faults: Faults = {
   isInert: ({ type }) => INERT.test(type),
 };
 
-/** An expression of a type. Where the type is the project's own, only its `Default` can be tried. */
+/** An expression of a type. Undefined where the type is not a standard one. */
 function valueOf(type: SyntaxNode, filling: Filling): string | undefined {
   const isJunk = filling === 'junk';
   const name = (type.child('type') ?? type).text.split('::').at(-1) ?? '';
@@ -57,10 +61,7 @@ function valueOf(type: SyntaxNode, filling: Filling): string | undefined {
     return inner && before + inner + after;
   };
   if (type.type === 'unit_type') return '()';
-  if (type.type === 'reference_type') {
-    if (name === 'str') return isJunk ? '"tdd junk"' : '""';
-    return type.child('type')?.type === 'array_type' && !isJunk ? '&[]' : undefined;
-  }
+  if (type.type === 'reference_type') return name === 'str' ? `"${isJunk ? 'tdd junk' : ''}"` : undefined;
   if (type.type === 'tuple_type') {
     const values = type.parts.map((part) => valueOf(part, filling));
     return values.includes(undefined) ? undefined : `(${values.join(', ')},)`;
@@ -72,10 +73,6 @@ function valueOf(type: SyntaxNode, filling: Filling): string | undefined {
   if (name === 'String') return isJunk ? '"tdd junk".into()' : '"".into()';
   if (name === 'Option') return isJunk ? wrap('Some(', ')') : 'None';
   if (name === 'Result') return wrap('Ok(', ')');
-  if (COLLECTION.test(name) && isJunk) return wrap('[', '].into_iter().collect()');
-  if (/^(abstract|never|dynamic|pointer|function)_type$/.test(type.type)) return undefined;
-  // `Default::default` itself would call the stub for ever, and a default is no junk.
-  return isJunk || enclosing(type, (node) => node.type === 'function_item')?.child('name')?.text === 'default'
-    ? undefined
-    : 'Default::default()';
+  if (COLLECTION.test(name)) return isJunk ? wrap('[', '].into_iter().collect()') : 'Default::default()';
+  return undefined;
 }

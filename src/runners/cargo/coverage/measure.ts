@@ -4,6 +4,7 @@ import { outlineOf } from '../../../syntax/index.ts';
 import { overlaps } from '../../../syntax/spans.ts';
 import type { Span } from '../../../syntax/types.ts';
 import { groupBy } from '../../../system/collections.ts';
+import { offsetsIn } from '../../regions.ts';
 import type { Coverage, Workspace } from '../../types.ts';
 import { type Region, regionsIn } from './mapping.ts';
 import { addProfile, type Counts } from './profile.ts';
@@ -35,7 +36,8 @@ export async function readCoverage(
     ({ file }) => path.relative(root, file),
   );
   const coverageOf = async (file: string): Promise<[string, Coverage]> => {
-    const spanOf = spanReader((await tree.text(file)) ?? '');
+    const offset = offsetsIn((await tree.text(file)) ?? '');
+    const spanOf = ({ from, to }: Region): Span => [offset(from[0], from[1] - 1), offset(to[0], to[1] - 1)];
     const spans = (ran: boolean): Span[] =>
       merged((regions.get(file) ?? []).filter((one) => one.ran === ran).map(spanOf));
     const ran = spans(true);
@@ -45,15 +47,6 @@ export async function readCoverage(
     return [file, { ran, unrun: spans(false).filter((span) => !excused.some((other) => overlaps(span, other))) }];
   };
   return Object.fromEntries(await Promise.all(files.map(coverageOf)));
-}
-
-function spanReader(text: string): (region: Region) => Span {
-  const lines = [...text.matchAll(/^[^\n]*/gm)].filter(({ index }) => index === 0 || text[index - 1] === '\n');
-  const offset = ([line, column]: Region['from']): number => {
-    const found = lines[line - 1];
-    return found ? found.index + Buffer.from(found[0]).toString('utf8', 0, column - 1).length : text.length;
-  };
-  return ({ from, to }) => [offset(from), offset(to)];
 }
 
 /** Sorted, with those that overlap made one. */
