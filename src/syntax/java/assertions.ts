@@ -1,0 +1,121 @@
+import { helperClaim } from '../braces/checks.ts';
+import { bound, type Claim, claim, condition, equality } from '../braces/claims.ts';
+import { splitAt } from '../braces/tokens.ts';
+import type { Comparison } from '../kit/ranges.ts';
+import { joinTokens, separated } from '../kit/tokens.ts';
+import type { Tokens } from '../types.ts';
+
+/** One call of a chain, as `isEqualTo(3)`. */
+export interface Call {
+  readonly name: string;
+  readonly args: readonly Tokens[];
+}
+
+const BOUNDS: Record<string, Comparison | undefined> = {
+  greaterthan: '>',
+  greaterthanorequalto: '>=',
+  atleast: '>=',
+  lessthan: '<',
+  lessthanorequalto: '<=',
+  atmost: '<=',
+};
+const VALUES: Record<string, Tokens | undefined> = {
+  true: ['true'],
+  false: ['false'],
+  null: ['null'],
+  nullvalue: ['null'],
+  zero: ['0'],
+  one: ['1'],
+  empty: ['[', ']'],
+};
+/** Links of a fluent chain that describe, configure or move to a part, and check nothing. */
+const PASSES =
+  /^(as|describedAs|with\w*(Fail|Error)Message|overriding\w+|using\w+|ignoring\w+|extracting|get|first|last|element|filteredOn|map|cause|rootCause|size)$/;
+
+/** What a chain of calls claims, in the words of JUnit, AssertJ, Truth, Hamcrest or Mockito. */
+export function chainClaims([head, ...rest]: readonly Call[], messageFirst: boolean): Claim[] {
+  if (!head) return [];
+  const { name, args } = head;
+  const [first = []] = args;
+  if (name === 'assertThat' && args.length > 1) return hamcrest(args.at(-2) ?? [], args.at(-1) ?? []);
+  if (name === 'assertThat') return fluent(first, rest);
+  if (/^assertThat\w*(Thrown|Exception|Code)/.test(name)) {
+    const code = name === 'assertThatThrownBy' || name === 'assertThatCode' ? first : (rest[0]?.args[0] ?? []);
+    if (rest.some((call) => call.name === 'doesNotThrowAnyException')) return [];
+    return [
+      claim(code, 'throws', 'partial', code === first ? [] : first),
+      ...fluent(
+        code,
+        rest.filter((call) => call.name !== 'isThrownBy'),
+      ),
+    ];
+  }
+  const [called] = rest;
+  if (name === 'verify' && called) {
+    const expected = joinTokens([...args.slice(1), ...called.args]);
+    return [
+      claim(
+        [...first, '.', called.name],
+        'called',
+        expected.some((token) => token.startsWith('any')) ? 'partial' : 'exact',
+        expected,
+      ),
+    ];
+  }
+  return junit(name, args, messageFirst) ?? helperClaim(name, args);
+}
+
+function junit(name: string, given: readonly Tokens[], messageFirst: boolean): Claim[] | undefined {
+  const arity = /^assert(True|False|(Not)?Null)$/.test(name) ? 1 : 2;
+  const hasMessage =
+    messageFirst && given.length > arity && (arity === 1 || given[0]?.some((token) => token.startsWith('"')));
+  const [first = [], second = [], third = []] = hasMessage ? given.slice(1) : given;
+  if (name === 'assertTrue' || name === 'assertFalse') return condition(first, name === 'assertTrue');
+  if (name === 'assertNull' || name === 'assertNotNull') return [equality(first, ['null'], name === 'assertNull')];
+  if (/^assertNot(Equals|Same)$/.test(name)) return [equality(second, first, false)];
+  if (/^assert((Array|Iterable)?Equals|Same)$/.test(name)) {
+    const [centre, margin] = [first, third].map((tokens) => Number.parseFloat(tokens.join('')));
+    if (!margin || centre === undefined || Number.isNaN(centre)) return [equality(second, first, true)];
+    return [
+      { ...claim(second, 'closeTo', 'partial', [...first, ',', ...third]), range: [centre - margin, centre + margin] },
+    ];
+  }
+  if (/^assertThrows(Exactly)?$/.test(name))
+    return [claim(second, 'throws', 'partial', /^(Exception|Throwable)\b/.test(first[0] ?? '') ? [] : first)];
+  if (name === 'assertInstanceOf') return [claim(second, 'instanceOf', 'existence', first)];
+  // What these run is checked where it stands.
+  return /^assert(All|DoesNotThrow|Timeout\w*)$/.test(name) ? [] : undefined;
+}
+
+function fluent(start: Tokens, calls: readonly Call[]): Claim[] {
+  let subject = start;
+  return calls.flatMap(({ name, args }) => {
+    const expected = separated(args).flat();
+    if (!PASSES.test(name)) return matcher(subject, name, expected);
+    if (!/^(as|describedAs|\w+Message)$/.test(name)) subject = [...subject, '.', name, '(', ...expected, ')'];
+    return [];
+  });
+}
+
+function hamcrest(subject: Tokens, tokens: Tokens): Claim[] {
+  const open = tokens.indexOf('(');
+  const [name = '', inner] = [tokens[open - 1], tokens.slice(open + 1, -1)];
+  if (name === 'allOf') return splitAt(inner, ',').flatMap((part) => hamcrest(subject, part));
+  if (name === 'not' && inner[0] === 'nullValue') return [equality(subject, ['null'], false)];
+  const wrapsMatcher = name === 'is' && /^[a-z]/.test(inner[0] ?? '') && inner[1] === '(';
+  return wrapsMatcher ? hamcrest(subject, inner) : [matcher(subject, name, inner)];
+}
+
+function matcher(subject: Tokens, name: string, expected: Tokens): Claim {
+  const word = name.replace(/^is/, '').toLowerCase();
+  const [comparison, value] = [BOUNDS[word], VALUES[word]];
+  if (comparison) return bound(subject, comparison, expected);
+  if (value) return equality(subject, value, true);
+  if (/^(|equalto|sameas|sameinstance|containsexactly\w*|hasvalue|hasmessage|equalbycomparingto)$/.test(word)) {
+    return equality(word === 'hasmessage' ? [...subject, '.', 'message'] : subject, expected, true);
+  }
+  if (word === 'hassize') return equality([...subject, '.', 'size', '(', ')'], expected, true);
+  if (/^(notnull(value)?|present|notempty)$/.test(word)) return claim(subject, 'exists', 'existence');
+  if (word === 'instanceof') return claim(subject, 'instanceOf', 'existence', expected);
+  return claim(subject, /^(not|doesnot)/.test(word) ? `not.${name}` : name, 'partial', expected);
+}
