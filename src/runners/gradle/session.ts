@@ -1,0 +1,162 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { atExit, isAlive } from '../../system/cleanup.ts';
+import { groupBy } from '../../system/collections.ts';
+import { run } from '../../system/process.ts';
+import { inherited } from '../compiled/settings.ts';
+import { runnerCrashed, runnerMissing, RunTimeout, WHOLE_TREE } from '../failures.ts';
+import { isWithin } from '../javascript/folders.ts';
+import { compileFailures } from '../jvm/failures.ts';
+import { moduleResults } from '../jvm/results.ts';
+import { QUICK_START } from '../jvm/toolchain.ts';
+import type { ReportedCase } from '../reports/types.ts';
+import type { Failure, Listing, RunRequest, Session, UnitResult, Workspace } from '../types.ts';
+import script from './report.gradle?raw';
+import { type GradleProject, testFilesIn } from './runner.ts';
+
+interface Line {
+  dir: string;
+  className: string | null;
+  title: string;
+  result: 'SUCCESS' | 'FAILURE' | 'SKIPPED';
+  type: string | null;
+  message: string | null;
+  text: string;
+}
+
+const IDLE_MILLISECONDS = 120_000;
+const STATUS = { SUCCESS: 'passed', FAILURE: 'failed', SKIPPED: 'skipped' } as const;
+/** Every tree is built from nothing: the engine clears `build`, and these keep the daemon from remembering it. */
+const FLAGS = [
+  '--continue',
+  '--console=plain',
+  '--no-build-cache',
+  '-Dorg.gradle.configuration-cache=false',
+  '-Dorg.gradle.vfs.watch=false',
+  `-Dorg.gradle.daemon.idletimeout=${IDLE_MILLISECONDS}`,
+  '-Pkotlin.compiler.execution.strategy=in-process',
+  '-Pkotlin.incremental=false',
+];
+const CRASH =
+  /Process 'Gradle Test Executor \d+' finished with non-zero exit value \d+|Test process encountered an unexpected problem|Could not complete execution for Gradle Test Executor/;
+
+/** A build script can do anything, so the whole build is one unit. A daemon of the session's own keeps it warm. */
+export class GradleSession implements Session {
+  private readonly project: GradleProject;
+  private readonly workspace: Workspace;
+  private readonly folder: string;
+  private daemon = { pid: 0, seen: 0 };
+  private readonly withdraw = atExit(() => this.stopDaemon());
+
+  constructor(project: GradleProject, workspace: Workspace) {
+    this.project = project;
+    this.workspace = workspace;
+    this.folder = fs.mkdtempSync(path.join(workspace.temp, 'gradle-'));
+    fs.writeFileSync(path.join(this.folder, 'report.gradle'), script);
+  }
+
+  update = async (): Promise<boolean> => true;
+
+  async list(): Promise<Listing> {
+    const files = testFilesIn(this.workspace.tree, this.project.dir);
+    return {
+      units: files.length > 0 ? [{ id: '.', files }] : [],
+      harness: [],
+      serial: true,
+      trace: { ...WHOLE_TREE, beyond: 'nothing' },
+    };
+  }
+
+  async run({ timeoutSeconds }: RunRequest): Promise<UnitResult[]> {
+    const { project, workspace } = this;
+    const started = performance.now();
+    const { code, output, lines } = await this.build(timeoutSeconds);
+    const errors = compileFailures(output, workspace);
+    const crash = CRASH.exec(output)?.[0];
+    if (code !== 0 && errors.length === 0 && !crash) throw runnerCrashed(project, output);
+
+    const byModule = groupBy(testFilesIn(workspace.tree, project.dir), (file) =>
+      path.posix.join(file.replace(/(^|\/)src\/.*/, ''), '.'),
+    );
+    const results = [...byModule].map(([dir, files]) => {
+      const cases = lines.filter((line) => path.relative(path.join(workspace.root, dir), line.dir) === '').map(caseOf);
+      const error =
+        cases.length === 0
+          ? (errors.find(({ file }) => isWithin(path.posix.join(dir, 'src'), file)) ?? errors[0])
+          : undefined;
+      const failure: Failure | undefined =
+        error ?? (crash ? { kind: 'exception', message: 'A test ended the process.' } : undefined);
+      // The tests that a crash cut off are reported as skipped.
+      return moduleResults(
+        workspace,
+        files,
+        crash ? cases.filter(({ status }) => status !== 'skipped') : cases,
+        failure,
+      );
+    });
+    return [
+      {
+        unit: '.',
+        files: (await Promise.all(results)).flat(),
+        trace: WHOLE_TREE,
+        milliseconds: performance.now() - started,
+      },
+    ];
+  }
+
+  async close(): Promise<void> {
+    this.withdraw();
+    this.stopDaemon();
+  }
+
+  private async build(timeoutSeconds: number): Promise<{ code: number | undefined; output: string; lines: Line[] }> {
+    const { project, workspace, folder } = this;
+    const { program, args } = project.settings;
+    const report = path.join(folder, 'tests.jsonl');
+    const pidFile = path.join(folder, 'daemon.pid');
+    for (const file of [report, pidFile]) fs.writeFileSync(file, '');
+    const own = [
+      `--init-script=${path.join(folder, 'report.gradle')}`,
+      `-PtddReport=${report}`,
+      `-Dorg.gradle.daemon.registry.base=${folder}`,
+    ];
+    const { code, missing, timedOut, output } = await run(
+      [...(program === 'gradle' ? [] : ['sh']), program, ...FLAGS, ...own, ...args],
+      {
+        cwd: path.join(workspace.root, project.dir),
+        env: {
+          GRADLE_USER_HOME: path.join(os.homedir(), '.gradle'),
+          GRADLE_OPTS: QUICK_START.join(' '),
+          ...inherited(/^(GRADLE_USER_HOME|GRADLE_OPTS|ANDROID_(HOME|SDK_ROOT))$/),
+          ...workspace.env,
+        },
+        timeoutSeconds,
+      },
+    );
+    this.daemon = { pid: Number(fs.readFileSync(pidFile, 'utf8')) || this.daemon.pid, seen: Date.now() };
+    if (timedOut) throw new RunTimeout(project, timeoutSeconds, output);
+    if (missing)
+      throw runnerMissing(project, 'Install a JDK and Gradle, and put `gradle` on PATH; or commit the wrapper.');
+    const lines = fs.readFileSync(report, 'utf8').split('\n').filter(Boolean);
+    return { code, output, lines: lines.map((line) => JSON.parse(line) as Line) };
+  }
+
+  /** The daemon leaves its client's process group. If this process is killed first, it ends once it has been idle. */
+  private stopDaemon(): void {
+    // Past its idle time the daemon is gone, and its number may be another process's.
+    const { pid, seen } = this.daemon;
+    if (pid > 0 && Date.now() - seen < IDLE_MILLISECONDS && isAlive(pid)) process.kill(pid);
+  }
+}
+
+function caseOf({ className, title, result, type, message, text }: Line): ReportedCase {
+  const error = { type: type ?? '', message: message ?? '', text, presumed: 'exception' as const };
+  return {
+    suites: [],
+    className: className ?? '',
+    title,
+    status: STATUS[result],
+    ...(result === 'FAILURE' && { error }),
+  };
+}

@@ -1,0 +1,94 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Tree } from '../../git/tree.ts';
+import { outlineOf } from '../../syntax/index.ts';
+import { overlaps } from '../../syntax/spans.ts';
+import type { Span } from '../../syntax/types.ts';
+import { unique } from '../../system/collections.ts';
+import { run } from '../../system/process.ts';
+import type { Coverage, Workspace } from '../types.ts';
+import { packageOf } from './results.ts';
+import { javaProgram, QUICK_START } from './toolchain.ts';
+
+export interface Jacoco {
+  readonly agent: string;
+  readonly cli: string;
+}
+
+/** What a run measures. Paths are from the root of the repository. */
+export interface Measured {
+  /** Where the tests ran. */
+  readonly dir: string;
+  readonly classFolders: readonly string[];
+  readonly sources: readonly string[];
+  readonly tests: readonly string[];
+}
+
+const COUNTS = 'tdd-jacoco.exec';
+
+/** The option that makes a JVM count what runs in the packages of these files, in its working folder. */
+export async function agentOption({ agent }: Jacoco, tree: Tree, sources: readonly string[]): Promise<string> {
+  const packages = unique(await Promise.all(sources.map(async (file) => packageOf((await tree.text(file)) ?? ''))));
+  return `-javaagent:${agent}=destfile=${COUNTS},includes=${packages.map((name) => (name === '' ? '*' : `${name}.*`)).join(':')}`;
+}
+
+/** Undefined where nothing was counted, or JaCoCo cannot read the classes. */
+export async function readCoverage(
+  { cli }: Jacoco,
+  workspace: Workspace,
+  measured: Measured,
+): Promise<Record<string, Coverage> | undefined> {
+  const { root, temp, env, tree, timeouts } = workspace;
+  const [counts, report] = [path.join(root, measured.dir, COUNTS), path.join(temp, 'jacoco.xml')];
+  if (!fs.existsSync(counts)) return undefined;
+  const classes = measured.classFolders
+    .filter((folder) => fs.existsSync(path.join(root, folder)))
+    .flatMap((folder) => ['--classfiles', folder]);
+  const command = [javaProgram(workspace), ...QUICK_START, '-jar', cli, 'report', counts, ...classes, '--xml', report];
+  if ((await run(command, { cwd: root, env, timeoutSeconds: timeouts.run })).code !== 0) return undefined;
+
+  const lines = linesIn(fs.readFileSync(report, 'utf8'));
+  const tests = await Promise.all(measured.tests.map(async (file) => (await tree.text(file)) ?? ''));
+  const catching = tests.filter((text) => /Throw|\bexpected\s*=|\bcatch\b|ExceptionOfType/.test(text)).join('\n');
+  const coverageOf = async (file: string): Promise<[string, Coverage]> => {
+    const text = (await tree.text(file)) ?? '';
+    const counted = lines.get(path.posix.join(packageOf(text).replaceAll('.', '/'), path.posix.basename(file)));
+    const spans = Array.from(text.matchAll(/(?<=^|\n)([ \t]*)[^\n]*/g), ({ 0: line, 1: indent = '', index }): Span => [
+      index + indent.length,
+      index + line.length,
+    ]);
+    // JaCoCo does not count a line that an exception passed through, so a function that may have thrown is unknown.
+    const thrown =
+      (await outlineOf(tree, file))?.functions.filter(
+        ({ name }) => name !== '' && catching.includes(`${calledAs(name)}(`),
+      ) ?? [];
+    const unrun = spans.filter(
+      (span, at) => counted?.get(at + 1) === false && !thrown.some(({ body }) => overlaps(body, span)),
+    );
+    return [file, { ran: spans.filter((_, at) => counted?.get(at + 1)), unrun }];
+  };
+  return Object.fromEntries(await Promise.all(measured.sources.map(coverageOf)));
+}
+
+function calledAs(name: string): string {
+  return (
+    name
+      .replace(/\.constructor$/, '')
+      .split('.')
+      .at(-1) ?? ''
+  );
+}
+
+/** For each `package/File.java`: whether any instruction of each line ran. */
+function linesIn(report: string): Map<string, Map<number, boolean>> {
+  const files = new Map<string, Map<number, boolean>>();
+  let [folder, lines] = ['', new Map<number, boolean>()];
+  for (const [, tag, name = '', line, covered] of report.matchAll(
+    /<(package|sourcefile) name="([^"]*)"|<line nr="(\d+)" mi="\d+" ci="(\d+)"/g,
+  )) {
+    if (tag === 'package') folder = name;
+    else if (tag === 'sourcefile') files.set(path.posix.join(folder, name), (lines = new Map()));
+    else lines.set(Number(line), covered !== '0');
+  }
+  return files;
+}

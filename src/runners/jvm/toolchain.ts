@@ -1,0 +1,20 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { digest } from '../../system/digest.ts';
+import type { Host } from '../types.ts';
+
+/** A build lasts seconds, which is too short for the optimising compiler to pay. Errors are read in English. */
+export const QUICK_START = ['-XX:TieredStopAtLevel=1', '-Duser.language=en'];
+
+export function javaProgram({ env }: Host): string {
+  return env['JAVA_HOME'] ? path.join(env['JAVA_HOME'], 'bin', 'java') : 'java';
+}
+
+/** Tells one install of Java and a build tool from another without starting either. */
+export async function toolchainDigest(tool: string, host: Host): Promise<string> {
+  const { default: which } = await import('which');
+  const found = await Promise.all(
+    [javaProgram(host), tool].map((name) => which(name, { path: host.env['PATH'], nothrow: true })),
+  );
+  return digest(found.map((file) => file && [fs.realpathSync(file), fs.statSync(file).mtimeMs]));
+}

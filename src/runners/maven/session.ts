@@ -1,0 +1,134 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { globSync } from 'tinyglobby';
+import { TddError } from '../../system/errors.ts';
+import { clip, decode } from '../../system/text.ts';
+import { OUTPUT_LIMIT } from '../../system/process.ts';
+import { describeProject, runnerCrashed } from '../failures.ts';
+import { isWithin } from '../javascript/folders.ts';
+import { compileFailures } from '../jvm/failures.ts';
+import { agentOption, type Jacoco, readCoverage } from '../jvm/jacoco.ts';
+import { moduleResults } from '../jvm/results.ts';
+import { parseJunit } from '../reports/junit.ts';
+import type { ReportedCase } from '../reports/types.ts';
+import type { Failure, Listing, RunRequest, Session, UnitResult, Workspace } from '../types.ts';
+import { fetchJacoco, maven } from './maven.ts';
+import { closureOf, type Module, moduleOf, reactorOf, testFilesOf } from './poms.ts';
+import type { MavenProject } from './runner.ts';
+import { traceOf } from './trace.ts';
+
+/** One module's failure must not stop the others, and what only checks style has no bearing on a test. */
+const FLAGS = [
+  '--fail-at-end',
+  '--threads=1',
+  '-Dmaven.test.failure.ignore=true',
+  '-Dmaven.compiler.failOnError=false',
+  ...['checkstyle', 'spotless.check', 'pmd', 'spotbugs', 'rat', 'license', 'jacoco'].map(
+    (plugin) => `-D${plugin}.skip=true`,
+  ),
+];
+const CRASH =
+  /The forked VM terminated without|There was an error in the forked process|There was a timeout in the fork/;
+
+/** Each run starts with no `target` folder, which the engine clears, so no class or report is ever stale. */
+export class MavenSession implements Session {
+  private readonly project: MavenProject;
+  private readonly workspace: Workspace;
+  private jacoco: Promise<Jacoco | undefined> | undefined;
+
+  constructor(project: MavenProject, workspace: Workspace) {
+    this.project = project;
+    this.workspace = workspace;
+  }
+
+  update = async (): Promise<boolean> => true;
+  close = async (): Promise<void> => {};
+
+  async list(): Promise<Listing> {
+    const { tree } = this.workspace;
+    const modules = await reactorOf(tree, this.project.dir);
+    const units = modules
+      .map((module) => ({ id: module.dir, files: testFilesOf(tree, module) }))
+      .filter(({ files }) => files.length > 0);
+    return { units, harness: [], serial: false, trace: { loads: [], reads: [], lists: [], beyond: 'nothing' } };
+  }
+
+  async run({ units, cover, timeoutSeconds }: RunRequest): Promise<UnitResult[]> {
+    const { project, workspace } = this;
+    const { tree } = workspace;
+    const started = performance.now();
+    const reactor = await reactorOf(tree, project.dir);
+    const modules = reactor.filter(({ dir }) => units.includes(dir));
+    const sourcesOf = (module: Module): string[] =>
+      [...cover].filter(
+        (file) => file.endsWith('.java') && closureOf(module, reactor).includes(moduleOf(file, reactor) as Module),
+      );
+    const sources = modules.flatMap(sourcesOf);
+    const jacoco = sources.length > 0 ? await (this.jacoco ??= fetchJacoco(project, workspace)) : undefined;
+    // Unlike `argLine`, which a project's own setting would replace, this one is added to the command of the fork.
+    const agent = jacoco ? [`-Dmaven.surefire.debug=${await agentOption(jacoco, tree, sources)}`] : [];
+    const skipsSome = reactor.some((one) => !modules.includes(one) && testFilesOf(tree, one).length > 0);
+    const chosen = skipsSome
+      ? ['--also-make', '--projects', units.map((dir) => path.posix.relative(project.dir, dir) || '.').join(',')]
+      : [];
+
+    const { code, log } = await maven(
+      project,
+      workspace,
+      [...project.settings.args, ...FLAGS, ...agent, ...chosen, 'test'],
+      timeoutSeconds,
+    );
+    const errors = compileFailures(log, workspace);
+    if (code !== 0 && errors.length === 0 && !CRASH.test(log)) throw runnerCrashed(project, clip(log, OUTPUT_LIMIT));
+
+    const results: UnitResult[] = [];
+    for (const module of modules) {
+      const closure = closureOf(module, reactor);
+      const [cases, tests] = [this.readReports(module, log), testFilesOf(tree, module)];
+      const error = errors.find(({ file }) => {
+        const home = moduleOf(file, reactor) as Module;
+        return home === module || (closure.includes(home) && (cases.length === 0 || !isWithin(home.testFolder, file)));
+      });
+      // A compiler that fails may still have written some classes.
+      const files = await moduleResults(workspace, tests, error ? [] : cases, error ?? crashIn(logOf(module, log)));
+      const classFolders = closure.map(({ dir }) => path.join(dir, 'target/classes'));
+      const measured = { dir: module.dir, classFolders, sources: sourcesOf(module), tests };
+      const coverage =
+        error || measured.sources.length === 0 ? {} : jacoco && (await readCoverage(jacoco, workspace, measured));
+      const trace = await traceOf(tree, module, reactor, !error);
+      results.push({
+        unit: module.dir,
+        files,
+        trace,
+        ...(coverage && { coverage }),
+        milliseconds: performance.now() - started,
+      });
+    }
+    return results;
+  }
+
+  private readReports(module: Module, log: string): ReportedCase[] {
+    const cwd = path.join(this.workspace.root, module.dir);
+    const reports = globSync('*/surefire-reports/TEST-*.xml', { cwd, followSymbolicLinks: false })
+      .filter((file) => !this.workspace.tree.has(path.posix.join(module.dir, file)))
+      .sort();
+    if (reports.length === 0 && /Tests run: [1-9]/.test(logOf(module, log)) && !CRASH.test(log)) {
+      throw new TddError(
+        `${describeProject(this.project)} ran tests in ${module.dir} and left no XML report in target/surefire-reports.`,
+        "Take `disableXmlReport` and `reportsDirectory` out of Surefire's settings, or name the reports with `report.path` in .tdd.config.json.",
+      );
+    }
+    return reports.flatMap((file) => parseJunit(decode(fs.readFileSync(path.join(cwd, file))))?.cases ?? []);
+  }
+}
+
+/** What Maven printed while it built one module. */
+function logOf({ artifact }: Module, log: string): string {
+  const [, ...parts] = log.split(/^\[INFO\] --- .* @ (\S+) ---\r?$/m);
+  return parts.filter((_, at) => at % 2 === 1 && parts[at - 1] === artifact).join('');
+}
+
+function crashIn(log: string): Failure | undefined {
+  const words = log.split('\n').find((line) => CRASH.test(line));
+  return words === undefined ? undefined : { kind: 'exception', message: words.replace(/^.*?(?=The)/, '').trim() };
+}
