@@ -94,6 +94,11 @@ describe('detection', () => {
       { 'package.json': script('echo "Error: no test specified" && exit 1', withJest) },
       ['jest in .'],
     ],
+    [
+      'two suites in one script',
+      { 'package.json': { scripts: { test: 'vitest run unit && eslint . && vitest run api' } } },
+      ['vitest in .', 'vitest in .'],
+    ],
     ['test:unit', { 'package.json': { scripts: { 'test:unit': 'vitest' } } }, ['vitest in .']],
     ['node:test with no manifest', { 'lib/a.test.mjs': "import test from 'node:test';" }, ['node-test in .']],
     ['a manifest with a byte order mark', { 'package.json': `\uFEFF${JSON.stringify(script('jest'))}` }, ['jest in .']],
