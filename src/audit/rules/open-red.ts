@@ -1,6 +1,8 @@
 import { groupBy } from '../../system/collections.ts';
+import type { CommitFacts } from '../facts.ts';
 import { openReds } from '../ledger/ledger.ts';
-import type { Rule } from '../rule.ts';
+import { outcomeOf } from '../probes/outcome-of.ts';
+import type { Fault, Rule } from '../rule.ts';
 import { agree, these } from '../wording.ts';
 
 export const rule: Rule = {
@@ -14,7 +16,7 @@ export const rule: Rule = {
     const open = finished
       ? groupBy([...openReds(head.ledger), ...head.ledger.lost], (test) => test.open?.commit)
       : undefined;
-    return commits.flatMap((commit) =>
+    const stillOpen = commits.flatMap((commit) =>
       [...groupBy(open?.get(commit.sha) ?? [], ({ marked }) => Boolean(marked) && commit.claim !== 'red')].map(
         ([mild, tests]) => {
           const lost = tests.every((test) => head.ledger.lost.includes(test));
@@ -33,5 +35,17 @@ export const rule: Rule = {
         },
       ),
     );
+    return [...stillOpen, ...(finished ? commits.flatMap((commit) => stillMarked(commit, head)) : [])];
   },
 };
+
+/** Reds that pass with the marker off, which nobody took off. Where the marker makes the real suite fail, that is an error. */
+function stillMarked(commit: CommitFacts, { ledger }: CommitFacts): Fault[] {
+  const tests = [...ledger.files.values()]
+    .flat()
+    .filter(({ marked, open, closedBy }) => marked && !open && closedBy?.opening.commit === commit.sha);
+  if (tests.length === 0) return [];
+  const mild = tests.every((test) => outcomeOf(ledger.outcomes, test).outcome !== 'failed');
+  const message = `This commit opens ${these(tests)}, which ${agree(tests, 'passes', 'pass')} at the head but ${agree(tests, 'is', 'are')} still marked.`;
+  return [{ commit, tests, mild, message, remedy: 'Take the marker off.' }];
+}

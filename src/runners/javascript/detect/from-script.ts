@@ -14,13 +14,17 @@ export function testSteps(spec: JavaScriptRunnerSpec, manifest: Json): Step[] {
   return scripts.find((steps) => steps.some((step) => runsTests(step) || starts(spec, step))) ?? scripts[0] ?? [];
 }
 
-/** The projects that these steps start: in each folder, the first call of a runner, if it is this one. */
+/** The projects of this runner that these steps start. A call after a further build tests the package, not the source. */
 export function projectsIn(spec: JavaScriptRunnerSpec, steps: readonly Step[], dir: string): JavaScriptProject[] {
   const calls = steps.filter((step) => step.kind === 'runner' || starts(spec, step));
   return calls.flatMap((call) => {
     const args = spec.argumentsIn(call.argv);
     const folder = joinFolder(dir, call.cwd);
-    if (!args || calls.find(({ cwd }) => cwd === call.cwd) !== call || !isWithin('.', folder)) return [];
+    const first = steps.findIndex((step) => calls.includes(step) && step.cwd === call.cwd);
+    const rebuilt = steps
+      .slice(first, steps.indexOf(call))
+      .some((step) => step.kind === 'build' && !calls.includes(step));
+    if (!args || rebuilt || !isWithin('.', folder)) return [];
     const earlier = steps.slice(0, steps.indexOf(call)).filter((step) => !calls.includes(step));
     const { nodeArgs, env, envFiles } = call;
     const before = buildLines(earlier, dir, folder);

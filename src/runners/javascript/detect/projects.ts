@@ -19,8 +19,9 @@ export async function detectProjects(spec: JavaScriptRunnerSpec, tree: Tree): Pr
     const standing = standingOf(dir, root !== dir);
     if (standing === 'sample') continue;
 
+    const earlier = [...projects];
     for (const project of await projectsOfPackage(spec, tree, dir, standing === 'main')) {
-      const outer = projects.filter((other) => isWithin(other.dir, project.dir));
+      const outer = earlier.filter((other) => isWithin(other.dir, project.dir));
       if (outer.some((other) => other.dir === project.dir)) continue;
       const covered = await Promise.all(outer.map((other) => root !== dir && covers(spec, tree, other, dir)));
       if (!covered.includes(true)) projects.push(project);

@@ -42,7 +42,7 @@ export function commandSteps(manifest: Json, line: string): Step[] {
 /** The scripts that decide which tests run, and how. */
 export function testScriptNames(manifest: Json): string[] {
   const steps = TEST_SCRIPTS.map((name) => scriptSteps(manifest, name)).find((found) => found.some(runsTests)) ?? [];
-  return ['test', 'pretest', ...(steps.find(runsTests)?.scripts ?? [])];
+  return ['test', 'pretest', ...steps.filter(runsTests).flatMap(({ scripts }) => scripts)];
 }
 
 export function runsTests({ kind }: Step): boolean {
