@@ -5,7 +5,7 @@ import { globSync } from 'tinyglobby';
 import { defineConfig } from 'tsdown';
 
 /** Cached results are keyed by the code that produced them. */
-const buildId = globSync(['src/runners/**', 'src/replay/**'])
+const buildId = globSync('src/**')
   .sort()
   .reduce((hash, file) => hash.update(readFileSync(file)), createHash('sha256'))
   .digest('hex');

@@ -10,6 +10,9 @@ export default async function (bench) {
 
   const cold = await bench.time('cold audit', () => bench.audit(repo));
   const second = await bench.time('second audit', () => bench.audit(repo));
+  await bench.run(repo, 'git', ['commit', '-q', '--amend', '-m', 'refactor: reword it']);
+  const reworded = await bench.time('audit after rewording the last commit', () => bench.audit(repo));
+  await bench.run(repo, 'git', ['reset', '-q', '--hard', cold.value.report.head]);
   const expert = await bench.time('vitest --changed at each commit, then the whole suite', async () => {
     await bench.atEachCommit(repo, () => vitest('--changed', 'HEAD~1'));
     await vitest();
@@ -22,6 +25,7 @@ export default async function (bench) {
   bench.figure('cold audit against the whole suite at each commit', whole.seconds / cold.seconds, { atLeast: 12 });
   bench.figure("cold audit against the expert's way", expert.seconds / cold.seconds, { atLeast: 2 });
   bench.figure('second audit against the first', cold.seconds / second.seconds, { atLeast: 25 });
+  bench.figure('audit after rewording against the first', cold.seconds / reworded.seconds);
   bench.figure('test files that the cold audit ran', report.stats.ran, { unit: 'runs' });
   bench.figure("peak memory of tdd's own process", megabytes, { unit: 'MB', atMost: 200 });
   bench.check('the verdict is pass', report.verdict === 'pass');

@@ -1,12 +1,10 @@
-import { Judge, type Range } from './judge.ts';
+import { Judge } from './judge.ts';
 import type { AuditOptions } from './options.ts';
 import { errorReport, type Report } from './report.ts';
 
 /** Replays a range of commits and judges it. It never rejects: what cannot be verified has the verdict `error`. */
 export function audit(options: AuditOptions = {}): Promise<Report> {
-  const { head, pullRequest, acceptWaivers, mutate }: Range = options;
-  const run = withJudge(options, (judge) => judge.audit({ head, pullRequest, acceptWaivers, mutate }));
-  return run.then(({ report }) => report, errorReport);
+  return withJudge(options, (judge) => judge.report(options)).catch(errorReport);
 }
 
 /** Lends a judge, and closes it whatever happens. */

@@ -41,14 +41,14 @@ export class Judge implements Tools {
   readonly kinds: Kinds;
   readonly base: { sha: string | null; tree: Tree };
   private readonly rules: Rules;
-  private readonly report: (change: Partial<Progress>) => void;
+  private readonly progress: (change: Partial<Progress>) => void;
 
   private constructor(
     repository: Repository,
     base: Judge['base'],
     rules: Rules,
     replay: Replay,
-    report: Judge['report'],
+    progress: Judge['progress'],
   ) {
     this.repository = repository;
     this.base = base;
@@ -56,7 +56,7 @@ export class Judge implements Tools {
     this.policy = rules.policy;
     this.replay = replay;
     this.kinds = new Kinds(replay, rules.policy, base.tree);
-    this.report = report;
+    this.progress = progress;
   }
 
   /** A null `base` means none, as before a first commit. `head` is where a branch's own runner settings are looked for. */
@@ -91,6 +91,38 @@ export class Judge implements Tools {
   async audit(range: Range = {}): Promise<Judgement> {
     const { head, revisions } = await this.resolve(range);
     return this.judge({ revisions, leadIn: 0, scope: undefined }, range, head);
+  }
+
+  /** The report of `audit`. Where these very commits have passed under these very rules, it comes from the cache. */
+  async report(range: Range = {}): Promise<Report> {
+    const started = performance.now();
+    const { head, revisions } = await this.resolve(range);
+    const { acceptWaivers, mutate, pullRequest, unfinished } = range;
+    const asked = [
+      this.rules,
+      this.base.sha,
+      revisions.map(({ sha }) => sha),
+      head,
+      acceptWaivers,
+      mutate,
+      pullRequest,
+      unfinished,
+    ];
+    const shelf = await this.replay.shelf<Report>(
+      treesOf(revisions).map(({ tree }) => tree),
+      this.replay.full,
+      asked,
+    );
+    const known = shelf.items[0]?.value;
+    if (known)
+      return {
+        ...known,
+        stats: { seconds: secondsSince(started), ran: 0, reused: known.stats.ran + known.stats.reused },
+      };
+
+    const { report, trail } = await this.judge({ revisions, leadIn: 0, scope: undefined }, range, head);
+    if (report.verdict === 'pass' && trail.flaky.size === 0) shelf.add(trail.head.tree, report);
+    return report;
   }
 
   /** Judges a commit before it is made, by the tests that it affects. In the report its id is all zeros. */
@@ -139,7 +171,7 @@ export class Judge implements Tools {
     const [started, counted] = [performance.now(), { ...this.replay.stats }];
     const walk: Walk = {
       ...plan,
-      onReplayed: (done, total) => this.report({ activity: 'replaying commits', done, total }),
+      onReplayed: (done, total) => this.progress({ activity: 'replaying commits', done, total }),
     };
     const outcomesOf = await replayAll(this, walk);
     const reruns = new Reruns(this.replay);
@@ -149,7 +181,7 @@ export class Judge implements Tools {
       const commits = await recordFacts(this, walk, outcomesOf, new Set(reruns.flaky.keys()));
       const trail = this.trailOf(commits, walk, range, reruns);
       await this.requireRunner(trail);
-      this.report({ activity: 'checking the tests' });
+      this.progress({ activity: 'checking the tests' });
       const notChecked: NotChecked[] = [];
       const { repository, policy, replay, kinds } = this;
       const judged = await applyRules(trail, {
@@ -164,7 +196,7 @@ export class Judge implements Tools {
 
       const review = this.rules.ownRunner ? ['The branch supplies its own runner settings.'] : [];
       const { verdict, ...summary } = summarise(trail, judged.map(toFinding), review);
-      const seconds = Math.round(performance.now() - started) / 1000;
+      const seconds = secondsSince(started);
       const stats = { seconds, ran: replay.stats.ran - counted.ran, reused: replay.stats.reused - counted.reused };
       notChecked.sort((a, b) => JSON.stringify(a).localeCompare(JSON.stringify(b)));
       const report: Report = {
@@ -202,4 +234,8 @@ export class Judge implements Tools {
     if (commits.every(({ edits }) => edits.files.every(({ kind }) => kind === 'exempt'))) return;
     await this.requireRunnerIn(commits.toReversed().flatMap(({ tree, edits }) => [tree, edits.before]));
   }
+}
+
+function secondsSince(started: number): number {
+  return Math.round(performance.now() - started) / 1000;
 }

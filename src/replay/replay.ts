@@ -5,12 +5,12 @@ import type { Repository } from '../git/repository.ts';
 import type { Tree } from '../git/tree.ts';
 import { runnerNamed } from '../runners/index.ts';
 import type { Host, Listing, Project, Unit, Workspace } from '../runners/types.ts';
-import { remember } from '../system/collections.ts';
+import { remember, unique } from '../system/collections.ts';
 import { digest } from '../system/digest.ts';
 import { version } from '../system/package.ts';
 import type { Command } from '../system/process.ts';
 import { affectedFiles } from './affected.ts';
-import { Cache } from './cache.ts';
+import { Cache, type Shelf } from './cache.ts';
 import type { SuiteContext } from './context.ts';
 import { readCopies } from './copies.ts';
 import { policyEnv, testEnv } from './environment.ts';
@@ -76,6 +76,10 @@ export class Replay {
     return new Replay({ repository, policy, host, empty, copies }, options);
   }
 
+  get full(): boolean {
+    return this.context.full;
+  }
+
   /** Names the source files that differ among the trees to come. Runs record their coverage, which narrows selection. */
   watch(files: Iterable<string>): void {
     for (const file of files) this.context.watched.add(file);
@@ -116,8 +120,7 @@ export class Replay {
   /** Runs a command in a checkout of `tree`, with its dependencies and the tests' environment. `dir` is in the tree. */
   async execute(tree: Tree, command: Command, dir = '.', fresh = false): Promise<Executed> {
     const projects = await this.projects(tree);
-    const prints = await Promise.all(projects.map((project) => this.keyOf(project)));
-    const shelf = this.context.cache.shelf<Executed>(digest(this.key, prints, command, dir));
+    const shelf = await this.shelf<Executed>([tree], command, dir);
     const known = shelf.items.find(({ treeId }) => treeId === tree.id);
     if (known && !fresh) return known.value;
     const executed = await this.context.lanes.use((lane) => lane.execute(tree, projects, command, dir));
@@ -134,6 +137,13 @@ export class Replay {
   /** A checkout that the engine does not use. Close it when done. */
   openLane(): Lane {
     return new Lane(this.setup);
+  }
+
+  /** A place in the cache for anything that follows from running these trees as they run now. */
+  async shelf<T>(trees: readonly Tree[], ...about: unknown[]): Promise<Shelf<T>> {
+    const projects = (await Promise.all(trees.map((tree) => this.projects(tree)))).flat();
+    const keys = await Promise.all(projects.map(async (project) => (await this.suite(project)).key));
+    return this.context.cache.shelf<T>(digest(this.key, unique(keys), about));
   }
 
   /** Keeps a flaky unit's results out of the cache, so that the next audit runs it anew. */

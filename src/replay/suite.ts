@@ -21,7 +21,7 @@ interface Stored {
 /** One project's tests, on any tree: reuses the results that hold, and runs the rest. */
 export class Suite {
   readonly project: Project;
-  private readonly key: string;
+  readonly key: string;
   private readonly context: SuiteContext;
   /** A unit never runs in two checkouts at once: it may hold a port, and one result often serves both. */
   private readonly running = new Map<string, Promise<unknown>>();

@@ -68,7 +68,10 @@ type Judged = { report: Report } & Partial<Judgement> & Pick<Subject, 'event'>;
 
 async function judge(subject: Subject): Promise<Judged> {
   const judgement = await withProgress((onProgress) =>
-    withJudge({ ...subject, onProgress }, (one) => one.audit(subject)),
+    // Annotations need the trail, and a report alone may come from the cache.
+    withJudge({ ...subject, onProgress }, async (one) =>
+      subject.event || process.env['GITHUB_ACTIONS'] ? one.audit(subject) : { report: await one.report(subject) },
+    ),
   );
   return { ...judgement, event: subject.event };
 }
