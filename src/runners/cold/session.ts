@@ -1,0 +1,119 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Change } from '../../git/tree.ts';
+import { run } from '../../system/process.ts';
+import { runnerCrashed, runnerMissing, RunTimeout, WHOLE_TREE } from '../failures.ts';
+import { cleanMessage } from '../javascript/failure.ts';
+import type { FileResult, Listing, Project, RunRequest, Session, UnitResult, Workspace } from '../types.ts';
+
+/** A runner that is started afresh for each run, and runs the whole project as its own command would. */
+export interface ColdTool {
+  /** The remedy where its program is missing. */
+  readonly install: string;
+  /** The files that may hold tests. */
+  list(launch: Launch): Promise<Partial<Pick<Listing, 'harness' | 'trace'>> & { files: readonly string[] }>;
+  /** Throws where the runner crashed. */
+  attempt(trial: Trial): Promise<Attempt>;
+  update?(changes: readonly Change[]): void;
+}
+
+/** Runs a program in the project's folder. Throws where it is missing, is killed, or passes the time limit. */
+export type Launch = (command: readonly string[], env: Record<string, string | undefined>) => Promise<Ended>;
+
+export interface Ended {
+  readonly code: number;
+  readonly output: string;
+}
+
+export interface Trial {
+  readonly launch: Launch;
+  /** The files that stopped earlier attempts, and are out of the checkout for this one. */
+  readonly aside: readonly string[];
+  /** An empty folder for reports. */
+  readonly folder: string;
+  readonly cover: ReadonlySet<string>;
+}
+
+export interface Attempt extends Partial<Pick<UnitResult, 'trace' | 'coverage'>> {
+  readonly files: readonly FileResult[];
+  /** `files` holds only those that stopped the run. The others are run again without them. */
+  readonly stopped?: boolean;
+}
+
+export function coldSession(project: Project, workspace: Workspace, tool: ColdTool): Session {
+  return {
+    async update(changes) {
+      tool.update?.(changes);
+      return true;
+    },
+    async list() {
+      const {
+        files,
+        harness = [],
+        trace = WHOLE_TREE,
+      } = await tool.list(launcher(project, workspace, tool, workspace.timeouts.run));
+      return { units: files.length > 0 ? [{ id: '.', files }] : [], harness, serial: false, trace };
+    },
+    async run(request) {
+      if (request.units.length === 0) return [];
+      const started = performance.now();
+      const { files, trace = WHOLE_TREE, coverage } = await runAround(project, workspace, tool, request);
+      return [{ unit: '.', files, trace, ...(coverage && { coverage }), milliseconds: performance.now() - started }];
+    },
+    close: async () => {},
+  };
+}
+
+/** Most runners run nothing once one file fails to load. Such a file is moved out of the way while the others run. */
+async function runAround(
+  project: Project,
+  workspace: Workspace,
+  tool: ColdTool,
+  request: RunRequest,
+): Promise<Attempt> {
+  const { root, temp } = workspace;
+  const launch = launcher(project, workspace, tool, request.timeoutSeconds);
+  const scratch = fs.mkdtempSync(path.join(temp, 'run-'));
+  const aside: FileResult[] = [];
+  try {
+    for (;;) {
+      const folder = fs.mkdtempSync(path.join(scratch, 'attempt-'));
+      const attempt = await tool.attempt({
+        launch,
+        folder,
+        cover: request.cover,
+        aside: aside.map(({ file }) => file),
+      });
+      if (!attempt.stopped) {
+        return { ...attempt, files: [...aside, ...attempt.files], ...(aside.length > 0 && { trace: undefined }) };
+      }
+      const culprits = attempt.files.filter(({ file }) => fs.existsSync(path.join(root, file)));
+      if (culprits.length === 0) throw runnerCrashed(project, attempt.files[0]?.failure?.message ?? '');
+      for (const result of culprits) {
+        fs.renameSync(path.join(root, result.file), path.join(scratch, String(aside.length)));
+        aside.push(result);
+      }
+    }
+  } finally {
+    for (const [at, { file }] of aside.entries()) fs.renameSync(path.join(scratch, String(at)), path.join(root, file));
+    fs.rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+/** The programs that it starts share one time limit. */
+function launcher(project: Project, { root }: Workspace, tool: ColdTool, seconds: number): Launch {
+  const deadline = performance.now() + seconds * 1000;
+  return async (command, env) => {
+    const timeoutSeconds = (deadline - performance.now()) / 1000;
+    const { code, output, missing, timedOut } = await run(command, {
+      cwd: path.join(root, project.dir),
+      env,
+      timeoutSeconds,
+    });
+    if (timedOut) throw new RunTimeout(project, seconds, cleanMessage(output, root));
+    // A runner's exit code may be its count of failures, and so 127.
+    if (missing && code === undefined) throw runnerMissing(project, tool.install);
+    if (code === undefined) throw runnerCrashed(project, `It was killed.\n${cleanMessage(output, root)}`);
+    return { code, output };
+  };
+}
