@@ -1,0 +1,77 @@
+import fs from 'node:fs';
+import { createRequire } from 'node:module';
+import { describeError, type ThrownError } from '../javascript/failure.ts';
+import { startTracing } from '../javascript/tracer.ts';
+import { watchScripts } from '../node-test/scripts.ts';
+import { type Report, type Task, TASK_VARIABLE } from './protocol.ts';
+import { Recorder, type Runner } from './recorder.ts';
+
+// Mocha requires this before the project's own setup. It reports when the process ends, however that comes about.
+
+interface Mocha {
+  files: string[];
+  options: { require?: string[] };
+  loadFilesAsync(...args: unknown[]): Promise<void>;
+  reporter(reporter: unknown): void;
+}
+
+const LOADERS = /[\\/]node_modules[\\/](mocha|tsx|esbuild|get-tsconfig)[\\/]/;
+
+// Tests may replace any of these.
+const { stringify } = JSON;
+const { openSync, writeSync } = fs;
+const exit = process.exit.bind(process);
+
+const task = JSON.parse(process.env[TASK_VARIABLE] ?? '') as Task;
+delete process.env[TASK_VARIABLE];
+const load = createRequire(task.mocha);
+const loaded = load(task.mocha) as { prototype: Mocha; default?: { prototype: Mocha } };
+const { prototype } = loaded.default ?? loaded;
+
+const reportFile = openSync(task.report, 'w');
+const cover = task.cover === undefined ? [] : (JSON.parse(fs.readFileSync(task.cover, 'utf8')) as string[]);
+const tracer = startTracing(task.root, LOADERS);
+// The config has been run already.
+for (const file of Object.keys(load.cache)) tracer.read(file);
+const takeScripts = watchScripts(new Set(cover), tracer, true);
+const recorder = new Recorder();
+let collected: string[] | undefined;
+let required: string[] = [];
+let setupError: ThrownError | undefined;
+
+// Mocha only prints the error of a module that its options require.
+const { error: print } = console;
+console.error = (...args: unknown[]): void => {
+  const thrown = args.find((arg) => arg instanceof Error);
+  if (thrown) setupError = describeError(thrown);
+  print(...args);
+};
+
+const { loadFilesAsync } = prototype;
+prototype.loadFilesAsync = async function (this: Mocha, ...args): Promise<void> {
+  prototype.loadFilesAsync = loadFilesAsync;
+  console.error = print;
+  collected = this.files;
+  required = this.options.require ?? [];
+  if (task.cover === undefined) exit(0);
+  for (const file of collected) {
+    [this.files, recorder.current] = [[file], file];
+    await loadFilesAsync.apply(this, args).catch((error: unknown) => recorder.failedToLoad(file, error));
+  }
+  // A file that failed halfway leaves Mocha inside its suite, where the tests of later files then land.
+  if (!recorder.allLoaded) exit(1);
+  this.files = collected;
+  this.reporter(function (runner: Runner) {
+    recorder.watch(runner);
+  });
+};
+
+process.on('uncaughtExceptionMonitor', (error) => {
+  if (process.listenerCount('uncaughtException') === 0) recorder.fatal = describeError(error);
+});
+process.on('exit', (code) => {
+  const scripts = takeScripts();
+  const trace = tracer.take();
+  const report: Report = { collected, required, setupError, trace, scripts, ...recorder.report(code) };
+  writeSync(reportFile, stringify(report));
+});

@@ -1,0 +1,22 @@
+import { javascriptRunner } from '../javascript/define.ts';
+import { exactPattern } from '../javascript/name-pattern.ts';
+
+export const runner = javascriptRunner({
+  name: 'mocha',
+  packageName: 'mocha',
+  testModule: 'mocha',
+  configFile: /^\.mocharc(\.\w+)*\.([cm]?js|jsonc?|ya?ml)$/,
+  manifestKeys: ['mocha'],
+  argumentsIn: ([program = '', ...args]) => (/^_?mocha$/.test(program) ? args : undefined),
+
+  command: ({ settings }, _units, only) => [
+    ...['npx', '--no', '--', 'mocha'],
+    ...settings.args,
+    ...(only ? ['--grep', exactPattern(only.join(' '))] : []),
+  ],
+
+  async start(project, workspace) {
+    const [{ coldSession }, { mochaTool }] = await Promise.all([import('../cold/session.ts'), import('./tool.ts')]);
+    return coldSession(project, workspace, mochaTool(project, workspace));
+  },
+});

@@ -1,0 +1,132 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { globSync } from 'tinyglobby';
+import { entryFile } from '../../system/package.ts';
+import { inTree, nothingLoaded } from '../cold/failure.ts';
+import type { ColdTool, Launch } from '../cold/session.ts';
+import { runnerCrashed, runnerMissing } from '../failures.ts';
+import { ownTestFiles } from '../javascript/detect/layout.ts';
+import { projectEnv } from '../javascript/environment.ts';
+import { cleanMessage } from '../javascript/failure.ts';
+import { ancestors } from '../javascript/folders.ts';
+import { nodeProgram } from '../javascript/node.ts';
+import { readPackage, stringsIn } from '../javascript/packages.ts';
+import { joinTraces } from '../javascript/traces.ts';
+import type { JavaScriptProject } from '../javascript/types.ts';
+import { sourceOf } from '../node-test/built.ts';
+import { dependenciesOf } from '../node-test/dependencies.ts';
+import type { Workspace } from '../types.ts';
+import { type Report, type Task, TASK_VARIABLE } from './protocol.ts';
+import { failureOf, fileResult } from './results.ts';
+
+const INSTALL = 'Add mocha to devDependencies, and install it.';
+const NO_FILES = /^Error: No test files found/m;
+/** These outrank the script and the config, so that every test reports and the process ends. */
+const OVERRIDES =
+  '--no-bail --no-parallel --no-watch --no-forbid-only --no-forbid-pending --no-color --full-trace --exit --reporter=dot';
+
+/** Mocha's files share root hooks, globals and `.only`, so they run in one process here too. */
+export function mochaTool(project: JavaScriptProject, workspace: Workspace): ColdTool {
+  const { root } = workspace;
+  const guessed = (): string[] => ownTestFiles(workspace.tree, project.dir);
+  return {
+    install: INSTALL,
+
+    async list(launch) {
+      const { collected, required, setupError, trace } = await runMocha(project, workspace, launch, workspace.temp);
+      if (!collected) return { files: setupError ? guessed() : [] };
+      return {
+        files: collected.map((file) => sourceOf(path.relative(root, file), workspace.tree)),
+        harness: required.flatMap((name) =>
+          ['', '.js', '.cjs', '.ts'].flatMap((ending) => inTree(name + ending, project, workspace) ?? []),
+        ),
+        trace,
+      };
+    },
+
+    async attempt({ launch, folder, aside, cover: wanted }) {
+      const cover = path.join(folder, 'cover.json');
+      fs.writeFileSync(cover, JSON.stringify([...wanted].map((file) => path.join(root, file))));
+      const report = await runMocha(project, workspace, launch, folder, cover);
+      if (report.setupError && !report.collected) {
+        const failure = await failureOf(report.setupError, report.trace.loads, project, workspace);
+        return nothingLoaded(
+          guessed().filter((file) => !aside.includes(file)),
+          failure,
+          project,
+        );
+      }
+      if (!report.collected) return { files: [] };
+
+      const files = await Promise.all(report.files.map((file) => fileResult(file, report.trace, project, workspace)));
+      const whole = {
+        file: '.',
+        tests: files.flatMap(({ tests }) => tests),
+        failure: files.find(({ failure }) => failure)?.failure,
+      };
+      const { trace, coverage } = dependenciesOf(
+        [
+          { type: 'trace', trace: report.trace },
+          { type: 'exit', scripts: report.scripts },
+        ],
+        whole,
+        root,
+      );
+      const isBuilt = report.collected.some((file) => !workspace.tree.has(path.relative(root, file)));
+      return {
+        files,
+        stopped: report.stopped,
+        // Any new file may match one of Mocha's globs.
+        trace: joinTraces([trace, { lists: ['.'], beyond: isBuilt ? 'subprocess' : 'nothing' }]),
+        ...(wanted.size > 0 && { coverage }),
+      };
+    },
+  };
+}
+
+/** Without `cover`, it stops once Mocha has collected the files. */
+async function runMocha(
+  project: JavaScriptProject,
+  workspace: Workspace,
+  launch: Launch,
+  folder: string,
+  cover?: string,
+): Promise<Report> {
+  const { root } = workspace;
+  const mocha = findMocha(project, root);
+  const task: Task = { root, mocha, report: path.join(folder, 'mocha.json'), cover };
+  fs.writeFileSync(task.report, '');
+  const env = { ...projectEnv(project, workspace), [TASK_VARIABLE]: JSON.stringify(task) };
+  const { bin } = JSON.parse(fs.readFileSync(path.join(mocha, 'package.json'), 'utf8')) as { bin: { mocha: string } };
+  const program = [await nodeProgram(env), ...project.settings.nodeArgs, path.join(mocha, bin.mocha)];
+  const args = [
+    `--require=${entryFile('mocha-preload.cjs')}`,
+    ...(await expanded(project, workspace)),
+    ...OVERRIDES.split(' '),
+  ];
+  const { output } = await launch([...program, ...args], env);
+
+  const text = fs.readFileSync(task.report, 'utf8');
+  const report = text === '' ? undefined : (JSON.parse(text) as Report);
+  if (report && (report.collected || report.setupError || NO_FILES.test(output))) return report;
+  throw runnerCrashed(project, cleanMessage(output, root));
+}
+
+function findMocha(project: JavaScriptProject, root: string): string {
+  const found = ancestors(project.dir)
+    .map((dir) => path.join(root, dir, 'node_modules/mocha'))
+    .find((folder) => fs.existsSync(folder));
+  if (found === undefined) throw runnerMissing(project, INSTALL);
+  return fs.realpathSync(found);
+}
+
+/** The arguments as Mocha gets them: `sh` expands a glob without quotes, and to it two stars are as one. */
+async function expanded({ dir, settings }: JavaScriptProject, { root, tree }: Workspace): Promise<string[]> {
+  const scripts = [...stringsIn((await readPackage(tree, dir)).manifest.scripts).values()];
+  const bare = new Set(scripts.flatMap((script) => script.split(/\s+/)));
+  return settings.args.flatMap((word) => {
+    const options = { cwd: path.join(root, dir), expandDirectories: false };
+    const files = word.includes('*') && bare.has(word) ? globSync(word.replaceAll('**', '*'), options) : [];
+    return files.length > 0 ? files.sort() : word;
+  });
+}
