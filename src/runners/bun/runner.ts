@@ -1,0 +1,33 @@
+import { digest } from '../../system/digest.ts';
+import { versionOf } from '../cold/define.ts';
+import { javascriptRunner } from '../javascript/define.ts';
+import { exactPattern } from '../javascript/name-pattern.ts';
+import type { Runner } from '../types.ts';
+
+const plain = javascriptRunner({
+  name: 'bun',
+  packageName: undefined,
+  testModule: 'bun:test',
+  // A bunfig.toml may only configure the package manager, so it must not count as a sign of this runner.
+  configFile: /(?!)/,
+  manifestKeys: [],
+  argumentsIn: ([program, action, ...args]) => (program === 'bun' && action === 'test' ? args : undefined),
+  command: ({ settings }, _units, only) => [
+    'bun',
+    'test',
+    ...settings.args,
+    ...(only ? ['-t', exactPattern(only.join(' '))] : []),
+  ],
+
+  async start(project, workspace) {
+    const [{ coldSession }, { bunTool }] = await Promise.all([import('../cold/session.ts'), import('./tool.ts')]);
+    return coldSession(project, workspace, bunTool(project, workspace));
+  },
+});
+
+export const runner: Runner = {
+  ...plain,
+  isHarness: (path) => /(^|\/)bunfig\.toml$/.test(path),
+  fingerprint: async (project, host) =>
+    digest(await plain.fingerprint(project, host), await versionOf(['bun', '--version'], host)),
+};
