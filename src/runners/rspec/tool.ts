@@ -1,0 +1,41 @@
+import fs from 'node:fs';
+import path, { posix } from 'node:path';
+import type { ColdProject } from '../cold/define.ts';
+import { attemptOf, EVENTS_VARIABLE, readEvents } from '../cold/events.ts';
+import type { ColdTool } from '../cold/session.ts';
+import { runnerMissing } from '../failures.ts';
+import { cleanMessage } from '../javascript/failure.ts';
+import type { Workspace } from '../types.ts';
+import { rubyEnv } from './gems.ts';
+import script from './rspec.rb?raw';
+
+const INSTALL = 'Install Ruby, and the gems of the project with `bundle install` or `gem install rspec`.';
+const NO_GEMS = /cannot load such file -- (rspec\/core|bundler\/setup)|Could not find .* in |Bundler::Git/;
+
+export async function rspecTool(project: ColdProject, workspace: Workspace): Promise<ColdTool> {
+  const env = await rubyEnv(project, workspace);
+  const specs = (): string[] => workspace.tree.paths(project.dir).filter((file) => file.endsWith('_spec.rb'));
+  return {
+    install: INSTALL,
+    list: async () => ({ files: specs() }),
+
+    async attempt({ launch, folder, aside }) {
+      // RSpec looks in `spec` only where its program has this name.
+      const [program, report] = [path.join(folder, 'rspec'), path.join(folder, 'events')];
+      fs.writeFileSync(program, script);
+      const bundler = workspace.tree.has(posix.join(project.dir, 'Gemfile')) ? ['-rbundler/setup'] : [];
+      const args = [...project.settings.args, '--no-fail-fast'];
+      const ended = await launch(['ruby', ...bundler, program, ...args], { ...env, [EVENTS_VARIABLE]: report });
+      if (!fs.existsSync(report) && NO_GEMS.test(ended.output)) {
+        throw runnerMissing(project, INSTALL, cleanMessage(ended.output, workspace.root));
+      }
+      return attemptOf(
+        readEvents(report),
+        ended,
+        specs().filter((file) => !aside.includes(file)),
+        project,
+        workspace,
+      );
+    },
+  };
+}

@@ -1,0 +1,122 @@
+import { groupBy } from '../../system/collections.ts';
+import { checkReader, namedBy } from '../braces/checks.ts';
+import { copyTree, firstError } from '../kit/copy.ts';
+import type { SyntaxNode } from '../kit/node.ts';
+import { joinTokens } from '../kit/tokens.ts';
+import { descendants } from '../kit/walk.ts';
+import type { Declaration, FunctionInfo, Language, TestCase } from '../types.ts';
+import type { Dialect, FoundTest, Item } from './dialect.ts';
+
+interface Placed extends Item {
+  readonly node: SyntaxNode;
+}
+
+export function outliner(dialect: Dialect): Language['outline'] {
+  return (parsed, text, path) => {
+    const root = copyTree(parsed, text, (node) => {
+      if (node.named) node.type = dialect.types[node.type] ?? node.type;
+      return node.type === 'comment' ? undefined : node;
+    });
+    const items = itemsIn(root.parts, '', dialect);
+    const found = dialect.testsIn(root, path);
+    const local = new Set(found.flatMap(({ helpers }) => [...helpers.keys()]));
+    const checksIn = checkReader({
+      ...dialect,
+      // The checks of a helper in this file count in place of the call.
+      claimsOf: (node, read) => (local.has(dialect.calleeOf(node) ?? '') ? [] : dialect.claimsOf(node, read)),
+      mayReturn: (statement) => descendants(statement, isFunction).some(({ type }) => type === 'return_statement'),
+    });
+    const declare = (some: Placed[]): Declaration[] => some.map((item) => declarationOf(item, dialect));
+    return {
+      brokenAt: firstError(descendants(root)),
+      tests: found.map((test) => testCaseOf(test, checksIn, dialect)),
+      inlineTests: [],
+      types: declare(items.filter(({ kind }) => kind === 'type')),
+      declarations: declare(items.filter(({ kind }) => kind !== 'type')),
+      functions: items.flatMap((item) => functionOf(item, dialect)),
+      imports: items.flatMap(({ node, from, binds = [] }) =>
+        from === undefined ? [] : { from, names: binds, span: node.span, plain: node.parent === root, line: node.line },
+      ),
+      checks: checksIn(root),
+    };
+  };
+}
+
+/** Nodes by the names that they declare. */
+export function byName(
+  nodes: readonly SyntaxNode[],
+  namesOf: (node: SyntaxNode) => readonly string[],
+): Map<string, SyntaxNode[]> {
+  const pairs = nodes.flatMap((node) => namesOf(node).map((name) => ({ name, node })));
+  return new Map([...groupBy(pairs, ({ name }) => name)].map(([name, same]) => [name, same.map(({ node }) => node)]));
+}
+
+function itemsIn(nodes: readonly SyntaxNode[], owner: string, dialect: Dialect): Placed[] {
+  return nodes.flatMap((node) => {
+    const item = dialect.itemOf(node) ?? { name: '', kind: 'statement' };
+    const name = owner && item.name && item.kind !== 'wiring' ? `${owner}.${item.name}` : item.name;
+    return [{ ...item, name, node }, ...itemsIn(item.members ?? [], name || owner, dialect)];
+  });
+}
+
+function declarationOf(
+  { node, name, kind, stub, isPrivate, members, from }: Placed,
+  { tokensOf }: Dialect,
+): Declaration {
+  const header = node.children.filter(
+    (child) => !members?.some((member) => child.holds(member)) && child.field !== 'body',
+  );
+  return {
+    name,
+    kind: kind === 'type' ? 'class' : kind,
+    tokens: members ? tokensOf(...header) : tokensOf(node),
+    exported: !isPrivate && from === undefined && kind !== 'statement' && kind !== 'wiring',
+    stub: kind === 'class' ? 'constant' : stub,
+    line: node.line,
+    span: node.span,
+  };
+}
+
+function functionOf(
+  { node, name, kind, body, isPrivate }: Placed,
+  { tokensOf, isGuarded }: Dialect,
+): FunctionInfo | [] {
+  if (kind !== 'function' || !body) return [];
+  const branches = descendants(body)
+    .filter(isGuarded)
+    .map(({ line, span }) => ({ line, span }));
+  return {
+    name,
+    line: node.line,
+    span: node.span,
+    body: body.span,
+    parent: undefined,
+    exported: !isPrivate,
+    tokens: tokensOf(node),
+    branches,
+  };
+}
+
+function testCaseOf(test: FoundTest, checksIn: ReturnType<typeof checkReader>, { tokensOf }: Dialect): TestCase {
+  const { node, name, pattern, own, setting, mentions = [], helpers, marks } = test;
+  const body = tokensOf(...own);
+  const used = namedBy([...body, ...mentions, ...tokensOf(...setting)], helpers, tokensOf).filter(
+    (helper) => !setting.includes(helper),
+  );
+  const off = marks.filter(({ marker }) => marker !== 'focus');
+  return {
+    name,
+    pattern,
+    line: node.line,
+    span: node.span,
+    body,
+    context: joinTokens([...setting, ...used].map((code) => tokensOf(code))),
+    checks: [...own, ...setting, ...used].flatMap(checksIn),
+    marker: (off[0] ?? marks[0])?.marker,
+    unmark: off.map(({ span, text }) => ({ span, text })),
+  };
+}
+
+function isFunction({ type }: SyntaxNode): boolean {
+  return /lambda|anonymous_function|arrow_function|^method$/.test(type);
+}

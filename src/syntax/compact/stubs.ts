@@ -1,0 +1,21 @@
+import type { SyntaxNode } from '../kit/node.ts';
+import type { Declaration } from '../types.ts';
+
+export interface StubRules {
+  throws(statement: SyntaxNode): boolean;
+  /** It only gives back a constant. */
+  returnsConstant(statement: SyntaxNode): boolean;
+  /** It only stores an argument or a constant in a field. */
+  stores(statement: SyntaxNode): boolean;
+}
+
+export function stubOf(
+  statements: readonly SyntaxNode[],
+  isConstructor: boolean,
+  rules: StubRules,
+): Declaration['stub'] {
+  const [only, ...others] = statements;
+  if (!only || (others.length === 0 && rules.throws(only))) return 'throws';
+  const isInert = isConstructor ? statements.every(rules.stores) : others.length === 0 && rules.returnsConstant(only);
+  return isInert ? 'constant' : undefined;
+}

@@ -1,0 +1,43 @@
+import { helperClaim } from '../braces/checks.ts';
+import { bound, type Claim, claim, equality } from '../braces/claims.ts';
+import type { Read } from '../kit/comparison.ts';
+import type { SyntaxNode } from '../kit/node.ts';
+import { type Comparison, NEGATED } from '../kit/ranges.ts';
+import type { Tokens } from '../types.ts';
+import { argumentsOf, calleeOf } from './tokens.ts';
+
+const EXACT = /^(eq|eql|equal|be|contain_exactly|match_array)$/;
+const EXISTENCE = /^(be_truthy|be_an?|be_(an?_)?(kind|instance)_of|respond_to|be_present)$/;
+
+export function claimsOf(node: SyntaxNode, read: Read): Claim[] {
+  if (node.type !== 'call') return [];
+  const [method = '', receiver, args] = [node.child('method')?.text, node.child('receiver'), argumentsOf(node)];
+  const isExpectation =
+    receiver !== undefined &&
+    /^(expect\w*|is_expected)$/.test(calleeOf(receiver) ?? '') &&
+    /^(to|not_to|to_not)$/.test(method);
+  if (!isExpectation && !/^should(_not)?$/.test(method)) {
+    const name = calleeOf(node) ?? '';
+    return /^expect(_any_instance_of)?$/.test(name) ? [] : helperClaim(name, args.map(read));
+  }
+  const actual = isExpectation ? (argumentsOf(receiver)[0] ?? receiver.child('block')) : receiver;
+  return matcherClaims(actual ? read(actual) : ['subject'], args[0], !method.includes('not'), read);
+}
+
+function matcherClaims(subject: Tokens, matcher: SyntaxNode | undefined, holds: boolean, read: Read): Claim[] {
+  if (!matcher) return [];
+  const operator = matcher.child('operator')?.text ?? '';
+  if (matcher.type === 'binary' && /^([<>]=?|==)$/.test(operator)) {
+    const limit = read(matcher.child('right'));
+    if (operator === '==') return [equality(subject, limit, holds)];
+    return [bound(subject, holds ? (operator as Comparison) : NEGATED[operator as Comparison], limit)];
+  }
+  const [name = '', [first]] = [calleeOf(matcher), argumentsOf(matcher)];
+  const not = holds ? '' : 'not.';
+  if (name === 'be_nil') return [equality(subject, ['null'], holds)];
+  if (EXACT.test(name) && first && argumentsOf(matcher).length === 1) return [equality(subject, read(first), holds)];
+  if (EXISTENCE.test(name) || (name === 'be' && !first)) return [claim(subject, not + name, 'existence', read(first))];
+  // A chain such as `change { … }.by(1)` is named for its first link.
+  const [head = '', ...rest] = read(matcher);
+  return [claim(subject, not + head, holds && EXACT.test(head) ? 'exact' : 'partial', rest)];
+}

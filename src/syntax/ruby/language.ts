@@ -1,0 +1,88 @@
+import type { Item } from '../compact/dialect.ts';
+import { outliner } from '../compact/outline.ts';
+import { stubOf } from '../compact/stubs.ts';
+import type { SyntaxNode } from '../kit/node.ts';
+import { descendants } from '../kit/walk.ts';
+import type { Language } from '../types.ts';
+import { claimsOf } from './checks.ts';
+import { testsIn } from './test-cases.ts';
+import { argumentsOf, calleeOf, statementsOf, textOf, tokensOf } from './tokens.ts';
+
+export const language: Language = {
+  name: 'ruby',
+  grammars: { '.rb': 'ruby' },
+  outline: outliner({
+    types: {
+      block: 'do_block',
+      body_statement: 'block',
+      block_body: 'block',
+      return: 'return_statement',
+      next: 'return_statement',
+    },
+    tokensOf,
+    calleeOf,
+    claimsOf,
+    testsIn,
+    itemOf,
+    isGuarded: ({ type, named, field, parent }) =>
+      (named && /^(then|else|elsif|when|in_clause)$/.test(type)) ||
+      (field === 'body' && /^(if|unless|rescue)_modifier$/.test(parent?.type ?? '')) ||
+      (type !== 'rescue' && /\bException\b|Expectation/.test(parent?.childOfType('rescue')?.text ?? '')),
+    localOf(statement) {
+      const [name, value] = [statement.child('left'), statement.child('right')];
+      return statement.type === 'assignment' && name?.type === 'identifier' && value
+        ? { name: name.text, value }
+        : undefined;
+    },
+  }),
+};
+
+function itemOf(node: SyntaxNode): Item | undefined {
+  const name = node.child('name')?.text.replaceAll('::', '.') ?? '';
+  if (/^(class|module|singleton_class)$/.test(node.type)) return { name, kind: 'class', members: statementsOf(node) };
+  if (/^(singleton_)?method$/.test(node.type)) {
+    const stub = stubOf(statementsOf(node), name === 'initialize', {
+      throws: (statement) => /^(raise|fail)$/.test(calleeOf(statement) ?? ''),
+      returnsConstant: isConstant,
+      stores: (statement) => {
+        const value = statement.child('right');
+        return (
+          statement.type === 'assignment' &&
+          statement.child('left')?.type === 'instance_variable' &&
+          value !== undefined &&
+          (value.type === 'identifier' || isConstant(value))
+        );
+      },
+    });
+    return { name, kind: 'function', stub, body: node.child('body') };
+  }
+  const [left, right] = [node.child('left'), node.child('right')];
+  if (node.type === 'assignment' && left?.type === 'constant' && right) {
+    const isShape = /^(Struct\.new|Data\.define|Class\.new)\b/.test(right.text) && !right.child('block');
+    return { name: left.text, kind: 'constant', stub: isShape || isConstant(right) ? 'constant' : undefined };
+  }
+
+  const [callee = '', [first]] = [calleeOf(node), argumentsOf(node)];
+  if (first?.type.endsWith('method')) return itemOf(first);
+  if (/^(require(_relative)?|autoload)$/.test(callee))
+    return { name: '', kind: 'wiring', from: textOf(argumentsOf(node).at(-1)) };
+  if (
+    /^(private|protected|public|module_function|private_(constant|class_method))$/.test(callee) ||
+    node.text === 'extend self'
+  ) {
+    return { name: '', kind: 'wiring' };
+  }
+  return callee.startsWith('attr_') ? { name: textOf(first), kind: 'constant', stub: 'constant' } : undefined;
+}
+
+function isConstant(value: SyntaxNode): boolean {
+  return descendants(value).every(({ type, text, field, parent }) => {
+    if (type === 'identifier') return field === 'method' && text === 'freeze';
+    return (
+      parent?.type !== 'binary' &&
+      !/^(self|super|yield|\w+_variable|interpolation|subshell|element_reference|conditional|if|unless|case|\w+_modifier|(operator_)?assignment)$/.test(
+        type,
+      )
+    );
+  });
+}
