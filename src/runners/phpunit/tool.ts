@@ -1,0 +1,85 @@
+import fs from 'node:fs';
+import path, { posix } from 'node:path';
+import type { ColdProject } from '../cold/define.ts';
+import { endedEarly, inTree, nothingLoaded, placesIn } from '../cold/failure.ts';
+import type { Attempt, ColdTool, Ended } from '../cold/session.ts';
+import { runnerCrashed } from '../failures.ts';
+import { cleanMessage } from '../javascript/failure.ts';
+import { parseJunit } from '../reports/junit.ts';
+import type { Workspace } from '../types.ts';
+import { failureOf, fileResults } from './results.ts';
+import { INSTALL } from './vendor.ts';
+
+const CONFIGS = ['phpunit.xml', 'phpunit.dist.xml', 'phpunit.xml.dist'];
+const OWN_CONFIG = '.phpunit.tdd.xml';
+const FATAL = /(?:Fatal|Parse) error: +(?:Uncaught )?(.*)|^Message: +(.*)|^Error in bootstrap script: (.*\n.*)/m;
+
+export function phpunitTool(project: ColdProject, workspace: Workspace): ColdTool {
+  const cwd = path.join(workspace.root, project.dir);
+  const tests = (): string[] =>
+    workspace.tree.paths(project.dir).filter((file) => /(?<!(^|\/)vendor\/.*)Test\.php$/.test(file));
+  return {
+    install: INSTALL,
+    list: async () => ({ files: tests() }),
+
+    async attempt({ launch, folder, aside }) {
+      const files = tests().filter((file) => !aside.includes(file));
+      if (files.length === 0) return { files: [] };
+      const [junit, progress] = [path.join(folder, 'junit.xml'), path.join(folder, 'progress')];
+      const program = fs.existsSync(path.join(cwd, 'vendor/bin/phpunit')) ? ['php', 'vendor/bin/phpunit'] : ['phpunit'];
+      const reports = ['--log-junit', junit, '--log-teamcity', progress, '--no-coverage', '--do-not-cache-result'];
+      const ended = await launch(
+        [...program, ...reports, ...argumentsFor(project, workspace, files)],
+        workspace.env,
+      ).finally(() => fs.rmSync(path.join(cwd, OWN_CONFIG), { force: true }));
+      const report = parseJunit(textOf(junit));
+      if (report) return { files: await fileResults(report.cases, files, project, workspace) };
+      return /^No tests executed!/m.test(ended.output)
+        ? { files: [] }
+        : stopped(ended, textOf(progress), files, project, workspace);
+    },
+  };
+}
+
+/** No option undoes `stopOnFailure` in every version, so the run gets a copy of the config without it. */
+function argumentsFor({ dir, settings }: ColdProject, { root }: Workspace, files: readonly string[]): string[] {
+  const args = settings.args.filter((word) => !word.startsWith('--stop-on-'));
+  if (args.some((word) => /^(-c|--(no-)?configuration)/.test(word))) return args;
+  const config = CONFIGS.map((name) => textOf(path.join(root, dir, name))).find(Boolean);
+  if (config === undefined)
+    return args.length > 0 ? args : [commonFolder(files.map((file) => posix.relative(dir, file)))];
+  fs.writeFileSync(path.join(root, dir, OWN_CONFIG), config.replaceAll(/\bstopOn\w+\s*=\s*(["']).*?\1/g, ''));
+  return ['--configuration', OWN_CONFIG, ...args];
+}
+
+function commonFolder(files: readonly string[]): string {
+  let folder = posix.dirname(files[0] ?? '.');
+  while (folder !== '.' && !files.every((file) => file.startsWith(`${folder}/`))) folder = posix.dirname(folder);
+  return folder;
+}
+
+/** A fatal error, or `exit`, ended PHP before the report was written. */
+function stopped(
+  { code, output }: Ended,
+  progress: string,
+  files: readonly string[],
+  project: ColdProject,
+  workspace: Workspace,
+): Attempt {
+  const fatal = FATAL.exec(output);
+  const failure = fatal
+    ? failureOf(fatal.slice(1).join(''), output.slice(fatal.index), true, project, workspace)
+    : endedEarly(code);
+  const started = [...progress.matchAll(/locationHint='php_qn:\/\/(.+?)::/g)].map(([, name]) =>
+    inTree(name, project, workspace),
+  );
+  const named = placesIn(output, project, workspace).map(({ file }) => file);
+  const file = [...named, ...started].findLast((one) => one !== undefined && files.includes(one));
+  if (file !== undefined) return { stopped: true, files: [{ file, tests: [], failure }] };
+  if (failure.file !== undefined) return nothingLoaded(files, failure, project);
+  throw runnerCrashed(project, cleanMessage(output, workspace.root));
+}
+
+function textOf(file: string): string {
+  return fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '';
+}

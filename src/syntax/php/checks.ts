@@ -1,0 +1,43 @@
+import { helperClaim } from '../braces/checks.ts';
+import { bound, type Claim, claim, condition, equality } from '../braces/claims.ts';
+import type { Read } from '../kit/comparison.ts';
+import type { SyntaxNode } from '../kit/node.ts';
+import type { Comparison } from '../kit/ranges.ts';
+import { calleeOf } from './tokens.ts';
+
+const BOUNDS: Readonly<Record<string, Comparison>> = {
+  GreaterThan: '>',
+  GreaterThanOrEqual: '>=',
+  LessThan: '<',
+  LessThanOrEqual: '<=',
+};
+
+/** PHPUnit takes the expected value first. A last argument that is only a message is left out. */
+export function claimsOf(node: SyntaxNode, read: Read): Claim[] {
+  const name = calleeOf(node);
+  if (name === undefined || !/^(assert|check|verify|expect|ensure)/.test(name)) return [];
+  const args = (node.child('arguments')?.parts ?? []).map(read);
+  const [first = [], second = []] = args;
+  if (name.startsWith('expectException')) return [claim([], name, 'partial', first)];
+  if (name === 'expectOutputString') return [claim([], name, 'exact', first)];
+  if (!name.startsWith('assert')) return helperClaim(name, args);
+
+  const holds = !/Not/.test(name);
+  const kind = name.slice('assert'.length).replace('Not', '');
+  const limit = BOUNDS[kind];
+  if (limit) return [bound(second, limit, first)];
+  if (kind === 'Same' || kind === 'Equals') return [equality(second, first, holds)];
+  if (kind === 'Null') return [equality(first, ['null'], holds)];
+  if (kind === 'True' || kind === 'False') {
+    return condition(
+      first.map((token) => token.replace(/^([=!]=)=$/, '$1')),
+      holds === (kind === 'True'),
+    );
+  }
+  if (kind === 'Count') return [equality(['count', '(', ...second, ')'], first, holds)];
+  if (kind === 'InstanceOf') return [claim(second, name, 'existence', first)];
+  if (kind === 'Empty' || /^Is[A-Z]/.test(kind))
+    return [claim(first, name, kind === 'Empty' && holds ? 'exact' : 'existence')];
+  if (kind === 'EqualsWithDelta') return [claim(second, name, 'partial', [...first, ',', ...(args[2] ?? [])])];
+  return /Contains|Has|With|Match/.test(kind) ? [claim(second, name, 'partial', first)] : helperClaim(name, args);
+}

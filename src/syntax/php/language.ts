@@ -1,0 +1,92 @@
+import type { Item } from '../compact/dialect.ts';
+import { outliner } from '../compact/outline.ts';
+import { stubOf } from '../compact/stubs.ts';
+import type { SyntaxNode } from '../kit/node.ts';
+import { descendants } from '../kit/walk.ts';
+import type { Language } from '../types.ts';
+import { claimsOf } from './checks.ts';
+import { testsIn } from './test-cases.ts';
+import { bodyOf, calleeOf, tokensOf } from './tokens.ts';
+
+export const language: Language = {
+  name: 'php',
+  grammars: { '.php': 'php' },
+  outline: outliner({
+    types: { compound_statement: 'block' },
+    tokensOf,
+    calleeOf,
+    claimsOf,
+    testsIn,
+    itemOf,
+    isGuarded: ({ type, field, parent }) =>
+      /^(else(_if)?_clause|case_statement|default_statement)$/.test(type) ||
+      (field === 'body' && (parent?.type === 'if_statement' || catchesFailures(parent))),
+    localOf({ type, parts: [assignment] }) {
+      const [name, value] = [assignment?.child('left'), assignment?.child('right')];
+      const assigns = type === 'expression_statement' && assignment?.type === 'assignment_expression';
+      return assigns && name?.type === 'variable_name' && value ? { name: name.text, value } : undefined;
+    },
+  }),
+};
+
+function itemOf(node: SyntaxNode): Item | undefined {
+  const { type } = node;
+  const name = node.child('name')?.text ?? '';
+  const isPrivate = node.childOfType('visibility_modifier')?.text === 'private';
+  if (type === 'interface_declaration' || (type === 'method_declaration' && !node.child('body')))
+    return { name, kind: 'type' };
+  if (/^(class|trait|enum)_declaration$/.test(type)) return { name, kind: 'class', members: bodyOf(node) };
+  if (type === 'method_declaration' || type === 'function_definition') {
+    const stub = stubOf(bodyOf(node), name === '__construct', {
+      throws: ({ parts: [only] }) => only?.type === 'throw_expression',
+      returnsConstant: (statement) => statement.type === 'return_statement' && isConstant(statement),
+      stores: ({ text }) => /^\$this->\w+\s*=\s*(\$\w+|\[\]|[\w'"]+);$/.test(text),
+    });
+    // A constructor that promotes its parameters has an empty body, and works.
+    return {
+      name,
+      kind: 'function',
+      stub: stub && name === '__construct' ? 'constant' : stub,
+      isPrivate,
+      body: node.child('body'),
+    };
+  }
+  if (/^(const_declaration|property_declaration|enum_case)$/.test(type)) {
+    const element = node.parts.find((part) => part.type.endsWith('_element')) ?? node;
+    const [own, ...values] = element.parts;
+    return {
+      name: name || (own?.text ?? ''),
+      kind: 'constant',
+      stub: values.every(isConstant) ? 'constant' : undefined,
+      isPrivate,
+    };
+  }
+  if (type === 'namespace_use_declaration') {
+    const clauses = descendants(node).filter((part) => part.type === 'namespace_use_clause');
+    const binds = clauses.map(({ text }) => text.split(/[\\\s]/).at(-1) ?? '');
+    return { name: binds[0] ?? '', kind: 'wiring', from: node.parts[0]?.text ?? '', binds };
+  }
+  if (/^(require|include)/.test(node.parts[0]?.type ?? ''))
+    return { name: '', kind: 'wiring', from: /['"](.*)['"]/.exec(node.text)?.[1] ?? node.text };
+  if (type === 'namespace_definition') return { name: '', kind: 'wiring', members: bodyOf(node) };
+  return /^(php_tag|declare_statement)$/.test(type) ? { name: '', kind: 'wiring' } : undefined;
+}
+
+function isConstant(value: SyntaxNode): boolean {
+  return descendants(value).every(
+    ({ type }) =>
+      !/^variable_name$|call_expression$|^(object_creation|match|conditional|shell_command|include|require)\w*_expression$|function/.test(
+        type,
+      ),
+  );
+}
+
+/** A failed assertion is an exception too. */
+function catchesFailures(node: SyntaxNode | undefined): boolean {
+  const clauses = node?.type === 'try_statement' ? node.parts.filter(({ type }) => type === 'catch_clause') : [];
+  return clauses.some((clause) =>
+    /(^|[\\|\s])(Exception|Throwable|AssertionFailedError|ExpectationFailedException)\b/.test(
+      clause.child('type')?.text ?? '',
+    ),
+  );
+}
