@@ -94,5 +94,8 @@ async function isProgram(tree: Tree, file: string): Promise<boolean> {
 function isToolConfig(tree: Tree, file: string): boolean {
   const folder = path.posix.dirname(file);
   const besideManifest = (): boolean => folder === '.' || tree.list(folder).some((name) => manifestOf(name));
-  return file.startsWith('.') || (TOOL_CONFIG.test(path.posix.basename(file)) && besideManifest());
+  return (
+    /^\.|(^|\/)docs?\/(source\/)?conf\.py$/.test(file) ||
+    (TOOL_CONFIG.test(path.posix.basename(file)) && besideManifest())
+  );
 }
