@@ -10,4 +10,4 @@ environment() {
 }
 
 environment python python=3.13 pip 'pytest>=8'
-environment python-old python=3.8 pytest=7.0 pytest-cov pytest-xdist pytest-rerunfailures
+environment python-old python=3.8 pytest=7 pytest-cov pytest-xdist pytest-rerunfailures

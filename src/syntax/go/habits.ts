@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Tree } from '../../git/tree.ts';
+import { belongsToTests } from '../../replay/paths.ts';
 import type { Habits } from '../habits.ts';
 
 const MODULE_FILE = /^go\.mod$/;
@@ -7,7 +8,8 @@ const MODULE_FILE = /^go\.mod$/;
 export const habits: Habits = {
   async resolve(from, file, tree) {
     const folder = from === '.' ? posix.dirname(file) : await folderOf(from, tree);
-    const names = folder === undefined ? [] : tree.list(folder).filter((name) => /(?<!_test)\.go$/.test(name));
+    const names =
+      folder === undefined ? [] : tree.list(folder).filter((name) => name.endsWith('.go') && !belongsToTests(name));
     return names.map((name) => posix.join(folder ?? '', name)).filter((path) => path !== file);
   },
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { foldersOf } from '../../replay/paths.ts';
+import { belongsToTests, foldersOf } from '../../replay/paths.ts';
 import type { Habits } from '../habits.ts';
 
 export const habits: Habits = {
@@ -10,8 +10,11 @@ export const habits: Habits = {
     const roots = dots ? folders.slice(dots.length - 1, dots.length) : folders.flatMap((dir) => [dir, `${dir}/src`]);
     const found = roots.flatMap((root) => {
       const stem = posix.join(root, ...name.split('.'));
-      const inPackage = tree.list(stem).map((entry) => posix.join(stem, entry));
-      // `from shop import cart` may name any module of the package.
+      const inPackage = tree
+        .list(stem)
+        .filter((entry) => !belongsToTests(entry))
+        .map((entry) => posix.join(stem, entry));
+      // `from shop import cart` may name any module of the package, but hardly the tests that lie among them.
       return tree.has(`${stem}.py`) ? [[`${stem}.py`]] : inPackage.length > 0 ? [inPackage] : [];
     });
     return found[0]?.filter((path) => path.endsWith('.py')) ?? [];
@@ -40,11 +43,7 @@ export const habits: Habits = {
       '"PYTEST_*"|"pytest"|"_pytest"|"unittest" ... in ... environ|modules|argv',
       'modules . get ( "pytest"|"_pytest"|"unittest"',
     ],
-    rigging: [
-      'pytest|TestCase . * =',
-      'builtins . AssertionError|isinstance =',
-      'def __eq__ ( self , ... ) : return True',
-    ],
+    rigging: ['pytest|TestCase . * =', 'builtins . AssertionError|isinstance =', 'def __eq__ ( ... : return True'],
     file: ['open|Path (', 'path . join ('],
   },
 
