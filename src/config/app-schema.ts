@@ -18,6 +18,7 @@ const settings = z.strictObject({
   browser: described('Chromium or Chrome, by name or path. Without it, PATH is searched.', z.optional(z.string())),
   explore: section('Exploratory testing.', {
     maxRounds: atLeast('How many rounds of findings may become steps in one run. With 0, none do.', 0, 2),
+    maxSteps: atLeast('How many steps findings may add to one run.', 0, 10),
     origins: list("Origins besides the app's that the browser may load from, such as a CDN.", z.string()),
   }),
 });

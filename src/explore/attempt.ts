@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import type { App } from '../app/app.ts';
-import { answerSchema, readAnswer } from '../loop/agents/answer.ts';
+import { answerSchema, objectsIn, readAnswer } from '../loop/agents/answer.ts';
 import { READ_ONLY, type Reading, type Turn } from '../loop/agents/types.ts';
 import { TddError } from '../system/errors.ts';
 import { createScratch } from '../system/scratch.ts';
@@ -23,6 +23,9 @@ export interface Attempt extends Omit<Browsing, 'folder'> {
 
 export type Outcome = { value: Finding[] } | { problem: string };
 
+/** The app and the browser came up, and the explorer still gave nothing that can be trusted. */
+export class Unexplored extends TddError {}
+
 /** One turn against a running app and browser. A `problem` is one that another turn may avoid. */
 export async function attemptOnce(attempt: Attempt): Promise<Outcome> {
   const { app, log, number, prompt } = attempt;
@@ -39,7 +42,7 @@ export async function attemptOnce(attempt: Attempt): Promise<Outcome> {
       permissions: READ_ONLY,
       schema: answerSchema(explorerAnswer),
       mcpServers,
-      env: { TDD_APP_URL: app.url, TDD_MCP_CONFIG: JSON.stringify({ mcpServers }) },
+      env: { TDD_APP_URL: app.url },
     });
     return judgeAnswer(reading, attempt, scratch.path);
   } finally {
@@ -53,19 +56,20 @@ function judgeAnswer({ text, failure }: Reading, { app, log, logDir }: Attempt, 
     throw new TddError('The budget ran out before the app was explored.', 'Raise --budget or `execution.budget`.');
   }
   if (failure) return { problem: `The agent failed: ${failure.message}` };
+  const stop = objectsIn(text).at(-1)?.['stop'];
+  if (typeof stop === 'string' && stop.trim() !== '') {
+    const remedy = 'Remove the obstacle. For a sign-in, create an account in `app.setup` and tell the explorer of it.';
+    throw new Unexplored(`The explorer stopped: ${stop.trim()}`, remedy);
+  }
   const answer = readAnswer(text, 'findings', explorerAnswer);
   if ('problem' in answer) return answer;
-  const { findings, blocked } = answer.value;
-  if (blocked?.trim() && findings.length === 0) {
-    const remedy = 'Remove the obstacle. For a sign-in, create an account in `app.setup` and tell the explorer of it.';
-    throw new TddError('The explorer says that it could not explore the app.', remedy, blocked);
-  }
+  const { findings } = answer.value;
   if (!showsVisit(fs.readFileSync(log, 'utf8'), app.url)) {
     return { problem: 'No page of the app was opened with the `playwright` tools.' };
   }
   if (app.exit && !findings.some(needsTest)) {
     const message = 'The app ended while it was explored, and no finding accounts for that.';
-    throw new TddError(message, `Mend what its log reports. ${log} shows what led to it.`, app.log());
+    throw new Unexplored(message, `Mend what its log reports. ${log} shows what led to it.`, app.log());
   }
   // The next app has another port.
   const portable = (line: string): string => line.replaceAll(`${app.url}/`, '/').replaceAll(app.url, '/');

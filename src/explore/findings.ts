@@ -1,38 +1,38 @@
 import * as z from 'zod/mini';
 import { oneLine } from '../loop/plan.ts';
 
-export const FINDING_TYPES = ['DEFECT', 'EDGE_CASE', 'UX_ISSUE', 'OBSERVATION'] as const;
+export const FINDING_KINDS = ['DEFECT', 'EDGE_CASE', 'UX_ISSUE', 'OBSERVATION'] as const;
 
 /** Begins the id of a step that a finding made, and so the scope of its commits. */
 export const FOUND_PREFIX = 'found-';
 
 const line = z.string().check(z.overwrite(oneLine), z.minLength(1));
-const type = z.pipe(
+const kind = z.pipe(
   z.string().check(z.overwrite((text) => text.trim().toUpperCase().replaceAll(/[ -]/g, '_'))),
-  z.enum(FINDING_TYPES),
+  z.enum(FINDING_KINDS),
 );
 
-const findingSchema = z.object({
-  type,
+export const findingSchema = z.object({
+  kind,
   title: line,
   steps: z.array(line).check(z.minLength(1)),
   expected: line,
   actual: line,
-  /** In an answer, the name of a file that the browser saved. Afterwards, the absolute path of the kept copy. */
+  /** In an answer, the name of a file that the browser saved. Afterwards, the path of the kept copy. */
   screenshot: line,
 });
 
 export const explorerAnswer = z.object({
   findings: z.array(findingSchema),
   /** Why the app could not be explored. */
-  blocked: z.optional(z.string()),
+  stop: z.optional(z.string()),
 });
 
 export type Finding = z.output<typeof findingSchema>;
 
 /** Whether a finding calls for a new red. The others are for a person to weigh. */
-export function needsTest({ type }: Finding): boolean {
-  return type === 'DEFECT' || type === 'EDGE_CASE';
+export function needsTest({ kind }: Finding): boolean {
+  return kind === 'DEFECT' || kind === 'EDGE_CASE';
 }
 
 export function describeFinding({ steps, expected, actual }: Finding): string {

@@ -6,16 +6,16 @@ import type { Policy } from '../config/schema.ts';
 import type { Repository } from '../git/repository.ts';
 import type { Tree } from '../git/tree.ts';
 import type { PlanStep } from '../loop/plan.ts';
+import { bullets, type Prompts } from '../loop/prompts.ts';
 import { Replay } from '../replay/replay.ts';
 import { runnerNamed } from '../runners/index.ts';
 import { hasPackage } from '../runners/javascript/packages.ts';
 import type { Project, Workspace } from '../runners/types.ts';
 import { TddError } from '../system/errors.ts';
 import { count } from '../system/text.ts';
-import { type Ask, attemptOnce, type Outcome } from './attempt.ts';
+import { type Ask, attemptOnce, type Outcome, Unexplored } from './attempt.ts';
 import { findBrowser } from './browser.ts';
 import { withChromium } from './chromium.ts';
-import defaultInstructions from './explorer.md?raw';
 import type { Finding } from './findings.ts';
 import { findMcpScript } from './mcp-server.ts';
 
@@ -31,8 +31,9 @@ export interface Stage {
   /** An absolute folder for the logs and screenshots. */
   logDir: string;
   ask: Ask;
-  /** In place of `explorer.md`. */
-  instructions?: string | undefined;
+  prompts: Prompts;
+  /** Hears of each log beforehand, so that one can be linked although the stage then fails. */
+  onLog?: (layer: keyof Exploration['logs'], file: string) => void;
   note?: (message: string) => void;
 }
 
@@ -88,17 +89,26 @@ async function explore(
   host: Workspace,
   logs: Exploration['logs'],
 ): Promise<Finding[]> {
-  const { logDir, ask, policy } = stage;
+  const { logDir, ask, policy, prompts, focus, known } = stage;
   const browser = await findBrowser(settings.browser);
   const script = await findMcpScript(settings.dir, host);
   fs.mkdirSync(logDir, { recursive: true });
+  for (const layer of ['app', 'browser'] as const) {
+    fs.writeFileSync(logs[layer], '');
+    stage.onLog?.(layer, logs[layer]);
+  }
 
   // Each attempt has a new app and browser, so that the steps of a finding start from the first data.
   const tryOnce = (number: number, problem: string | undefined): Promise<Outcome> =>
     withApp(settings, { root: host.root, env: host.env, logFile: logs.app }, (app) =>
       withChromium(browser, host.env, (endpoint) => {
         const origins = [app.url, ...settings.explore.origins];
-        const prompt = promptOf(stage, app.url, problem);
+        const prompt = prompts.compose('explorer', {
+          'The app': app.url,
+          'Look most at': focus,
+          'Known already, so do not report these': bullets(known),
+          'Why the last attempt was discarded': problem,
+        });
         return attemptOnce({ app, number, prompt, logDir, ask, script, endpoint, origins, log: logs.browser });
       }),
     );
@@ -109,20 +119,9 @@ async function explore(
     if ('value' in outcome) return outcome.value;
     problem = outcome.problem;
   }
-  throw new TddError(
+  throw new Unexplored(
     `The explorer gave no usable answer in ${count(attempts, 'attempt')}, so the app was not explored.`,
     `Read ${logs.browser}, and check that the agent can use MCP servers.`,
     problem,
   );
-}
-
-function promptOf({ instructions = defaultInstructions, focus, known }: Stage, url: string, problem?: string): string {
-  const sections = {
-    'The app': url,
-    'Look most at': focus.trim(),
-    'Known already, so do not report these': known.map((title) => `- ${title}`).join('\n'),
-    'Why the last attempt was discarded': problem,
-  };
-  const given = Object.entries(sections).flatMap(([title, body]) => (body ? [`## ${title}\n\n${body}`] : []));
-  return [instructions.trim(), ...given].join('\n\n');
 }

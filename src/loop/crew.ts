@@ -24,13 +24,7 @@ export function withCrew<T>(options: CrewOptions, use: (crew: Crew) => Promise<T
   const { cwd, base, config, yes } = options;
   return withJudge({ cwd, base, head: base, config }, async (judge) => {
     const { policy, repository } = judge;
-    const kind = options.agent ?? policy.agent.kind;
-    // One adapter's program and model names mean nothing to another.
-    const isOther = kind !== policy.agent.kind && kind !== 'command';
-    const agent = openAgent(
-      { ...policy.agent, kind, ...(isOther && { command: undefined, models: {} }) },
-      repository.root,
-    );
+    const agent = openAgent(policy.agent, repository.root, options.agent);
     const prompts = await loadPrompts(repository.root, policy);
     // The atomic write of the state goes through a file with a longer name.
     excludeLocally(repository, [`/${STATE_FILE}*`, `/${SESSION_LOG}`, `/${REPORT_FILE}`]);

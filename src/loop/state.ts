@@ -3,6 +3,7 @@ import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod/mini';
 import { AGENT_KINDS, ROLES } from '../config/loop-schema.ts';
+import { findingSchema } from '../explore/findings.ts';
 import { TddError } from '../system/errors.ts';
 import { type PlanStep, STATUSES, stepSchema } from './plan.ts';
 
@@ -33,7 +34,7 @@ const step = z.extend(stepSchema, {
   findings: z.array(finding),
   reviews: z.array(z.object({ role: z.enum(REVIEWERS), approved: z.boolean(), findings: z.array(finding) })),
   coachFindings: z.array(finding),
-  exploratoryFindings: z.array(z.looseObject({ kind: z.string(), title: z.string() })),
+  exploratoryFindings: z.array(findingSchema),
   /** 1 for a planned step, and one more than its parent's for a step that the explorer added. */
   generation: z.int(),
   /** Its red awaits a person, who was not there to ask. */

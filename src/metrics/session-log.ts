@@ -18,7 +18,7 @@ const eventSchema = z.object({
   commit: text,
   verdict: text,
   approved: z.optional(z.boolean()),
-  findings: z._default(z.array(z.object({ type: text, title: text, message: text })), []),
+  findings: z._default(z.array(z.object({ kind: text, title: text, message: text })), []),
 });
 
 export type LoggedEvent = z.output<typeof eventSchema> & Pick<LoopEvent, 'event'>;
@@ -42,7 +42,7 @@ export function loopOccurrences(events: readonly LoggedEvent[]): Occurrence[] {
   const countsOf = ({ event, run, step, role, cause, approved, findings }: LoggedEvent): Count[] => {
     if (event === 'attempt_rejected') return role === 'tester' && cause === 'gate' ? ['invalidReds'] : [];
     if (event === 'exploratory_testing') {
-      const issues = findings.filter(({ type, title }) => type !== 'OBSERVATION' && isNew(run, title));
+      const issues = findings.filter(({ kind, title }) => kind !== 'OBSERVATION' && isNew(run, title));
       return issues.map(() => 'explorerIssues');
     }
     if (event !== 'quality_coach_review') return [];

@@ -42,7 +42,7 @@ beforeAll(() => {
     approved,
     findings: messages.map((message) => ({ kind: 'test', message })),
   });
-  const found = ['DEFECT', 'OBSERVATION'].map((type) => ({ type, title: type }));
+  const found = ['DEFECT', 'OBSERVATION'].map((kind) => ({ kind, title: kind }));
   const events = [
     { event: 'run_started', base },
     { event: 'attempt_rejected', role: 'tester', cause: 'gate' },

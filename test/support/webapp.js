@@ -14,3 +14,20 @@ export async function createWebApp(files = {}) {
   await copyModules(modules, repo.root);
   return repo;
 }
+
+/** The browser calls that show the defect. A `url` is a path of the app. */
+export const OVER_ORDER = [
+  ['browser_navigate', { url: '/' }],
+  ['browser_type', { target: 'input', text: '9', submit: true }],
+  ['browser_snapshot', {}],
+  ['browser_take_screenshot', { filename: 'negative.png' }],
+];
+
+export const NEGATIVE_STOCK = {
+  kind: 'DEFECT',
+  title: 'The stock goes below zero',
+  steps: ['Open /', 'Order 9 units'],
+  expected: 'The order is refused, and 5 stay in stock',
+  actual: 'The page says -4 in stock',
+  screenshot: 'negative.png',
+};

@@ -12,8 +12,11 @@ const ADAPTERS: Record<AgentKind, Adapter> = { claude, codex, command };
 /** No further turn can be taken: the agent is missing, signed out or out of budget. */
 export class AgentUnavailable extends TddError {}
 
-/** The agent that the policy names. `root` is the user's working tree. It throws where the program is not there. */
-export function openAgent(settings: AgentSettings, root: string): Agent {
+/** The policy's agent, or one of another `kind`. `root` is the user's working tree. It throws where the program is not there. */
+export function openAgent(given: AgentSettings, root: string, kind = given.kind): Agent {
+  // One adapter's program and model names mean nothing to another.
+  const isOther = kind !== given.kind && kind !== 'command';
+  const settings: AgentSettings = { ...given, kind, ...(isOther && { command: undefined, models: {} }) };
   const adapter = ADAPTERS[settings.kind];
   const program = findProgram(settings.command ?? adapter.program, root, adapter.remedies.missing);
   return {

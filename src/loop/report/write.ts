@@ -119,7 +119,12 @@ function reviewsOf({ id, reviews }: Step, say: Say): string[] {
 }
 
 function explorationOf({ id, exploratoryFindings }: Step, say: Say): string[] {
-  return exploratoryFindings.map(({ kind, title }) => `- ${code(id)}, ${code(kind)}: ${say(title)}`);
+  return exploratoryFindings.flatMap((finding) => [
+    `- ${code(id)}, ${code(finding.kind)}: ${say(finding.title)} ([screenshot](<${finding.screenshot}>))`,
+    ...[finding.steps.join(' → '), `Expected: ${finding.expected}`, `Actual: ${finding.actual}`].map(
+      (line) => `  - ${say(line)}`,
+    ),
+  ]);
 }
 
 function paragraphs(text: string | undefined, say: Say): string[] {

@@ -1,14 +1,19 @@
 import { patchOf } from '../../git/branches.ts';
 import { clip } from '../../system/text.ts';
-import { bullets, contractOf, type Sections } from '../prompts.ts';
+import { builtIn, bullets, contractOf, type Sections } from '../prompts.ts';
 import type { Run } from '../run.ts';
 import type { Step } from '../state.ts';
 
 const PATCH_LIMIT = 60_000;
 
 /** What every role of a step is told. Nothing that one of them said is in it. */
-export function briefOf({ state }: Run, step: Step): Sections {
-  return { 'The step': contractOf(step), Design: state.design, 'Notes on the repository': state.research };
+export function briefOf({ state, policy }: Run, step: Step): Sections {
+  return {
+    'The step': contractOf(step),
+    'End-to-end tests': step.testLayer === 'e2e' && policy.app ? builtIn('e2e') : undefined,
+    Design: state.design,
+    'Notes on the repository': state.research,
+  };
 }
 
 /** All that the step has changed so far. */

@@ -1,8 +1,69 @@
+import path from 'node:path';
+import { AppError } from '../../app/errors.ts';
+import { Unexplored } from '../../explore/attempt.ts';
+import { type Exploration, exploreStage } from '../../explore/stage.ts';
+import { stepsFromFindings } from '../../explore/steps.ts';
 import { moveOn } from '../progress.ts';
+import { contractOf } from '../prompts.ts';
+import { Escalation } from '../rejection.ts';
 import type { Run } from '../run.ts';
-import type { Step } from '../state.ts';
+import { newStep, type Step } from '../state.ts';
+import { takeTurn } from '../turn.ts';
 
+/** Explores the app as the step leaves it. Each defect and edge case becomes a step that follows this one. */
 export async function explorer(run: Run, step: Step): Promise<void> {
-  run.skip('exploratory testing', 'No app is configured.');
-  moveOn(run, step, 'landing');
+  const { policy, repository, state } = run;
+  if (!policy.app || state.mode === 'cover') {
+    run.skip('exploratory testing', policy.app ? 'This run changes no behaviour.' : 'No app is configured.');
+    return moveOn(run, step, 'landing');
+  }
+
+  const exploration = await explore(run, step);
+  const findings = exploration.findings.map((finding) => ({
+    ...finding,
+    screenshot: path.relative(repository.root, finding.screenshot),
+  }));
+  step.exploratoryFindings.push(...findings);
+  run.emit('exploratory_testing', step, { findings });
+
+  const wanted = stepsFromFindings(exploration, state.steps);
+  const added = state.steps.filter(({ generation }) => generation > 1).length;
+  const hasRounds = step.generation <= policy.app.explore.maxRounds;
+  const room = hasRounds ? Math.max(0, policy.app.explore.maxSteps - added) : 0;
+  for (const planned of wanted.slice(0, room)) {
+    const found = newStep({ ...planned, dependsOn: [step.id] }, step.generation + 1);
+    state.steps.push(found);
+    run.emit('step_added', found, { title: found.title, by: 'explorer' });
+  }
+  if (wanted.length > room) {
+    const limit = hasRounds ? 'app.explore.maxSteps' : 'app.explore.maxRounds';
+    const titles = wanted.slice(room).map(({ title }) => `"${title}"`);
+    run.skip('steps for the findings', `${limit} leaves no room for ${titles.join(', ')}.`, step);
+  }
+  moveOn(run, step, 'landing', 'explored');
+}
+
+/** A fault of this step's app or of the agent is the step's. Any other, such as a missing browser, stops the run. */
+async function explore(run: Run, step: Step): Promise<Exploration> {
+  const { policy, repository, state, crew } = run;
+  const logDir = path.join(run.logFolder(step), `explorer-${(step.attempts.explorer ?? 0) + 1}`);
+  try {
+    return await exploreStage({
+      repository,
+      policy,
+      tree: await repository.treeOf(run.headOf(step)),
+      focus: contractOf(step),
+      // What this very step was to mend is not ruled out: it must be reported if it is still there.
+      known: state.steps
+        .flatMap(({ exploratoryFindings }) => exploratoryFindings.map(({ title }) => title))
+        .filter((title) => !step.title.endsWith(title)),
+      logDir,
+      prompts: crew.prompts,
+      ask: (turn) => takeTurn(run, step, { ...turn, rejected: turn.attempt - 1 }),
+      onLog: (layer, file) => run.linkLog(step, layer, file),
+    });
+  } catch (error) {
+    if (!(error instanceof Unexplored || (error instanceof AppError && error.crashed))) throw error;
+    throw new Escalation([error.message, error.output?.slice(-2000), error.remedy].filter(Boolean).join('\n'));
+  }
 }

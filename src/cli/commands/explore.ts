@@ -1,0 +1,29 @@
+import { exploreAlone } from '../../explore/alone.ts';
+import { renderExploration } from '../../explore/text.ts';
+import { Repository } from '../../git/repository.ts';
+import type { CliCommand } from '../command.ts';
+import { LOOP_FLAGS, type LoopFlags, loopOptions } from '../loop-flags.ts';
+import { withProgress } from '../progress.ts';
+
+const { '--branch <name>': _branch, '--yes': _yes, ...AGENT_FLAGS } = LOOP_FLAGS;
+
+export const command: CliCommand<LoopFlags & { head?: string }> = {
+  operands: '[...focus]',
+  summary: 'Have an agent explore the running app in a browser',
+  flags: {
+    '--head <ref>': 'The commit to explore (default: the working tree)',
+    ...AGENT_FLAGS,
+    '--format <format>': 'text, json',
+  },
+
+  async run(words, flags) {
+    const { json, ...options } = loopOptions(flags);
+    const repository = await Repository.open(process.cwd());
+    const explored = await withProgress((onProgress) => {
+      const note = (activity: string): void => onProgress({ activity, done: 0, total: 0 });
+      return exploreAlone(repository, { ...options, focus: words.join(' '), head: flags.head, note });
+    }).finally(() => repository.close());
+    console.log(json ? JSON.stringify(explored, null, 2) : renderExploration(explored));
+    return explored.plan === null ? 0 : 1;
+  },
+};

@@ -1,0 +1,24 @@
+import { expect, it } from 'vitest';
+import { stepsFromFindings } from '../../src/explore/steps.ts';
+import { parsePlan } from '../../src/loop/plan.ts';
+
+const finding = (kind, title, actual = title) => ({ kind, title, steps: ['Open /'], expected: 'It works', actual });
+const stepsOf = (findings, plan = []) => stepsFromFindings({ findings, testLayer: 'e2e' }, plan);
+
+it('makes a valid step of each defect and edge case, and of nothing else', () => {
+  const steps = stepsOf(['DEFECT', 'EDGE_CASE', 'UX_ISSUE', 'OBSERVATION'].map((kind) => finding(kind, `One ${kind}`)));
+  expect(steps.map(({ id }) => id)).toEqual(['found-one-defect', 'found-one-edge-case']);
+  expect(steps[0].context).toContain('1. Open /\nExpected: It works\nActual: One DEFECT');
+  expect(parsePlan(JSON.stringify({ steps }), 'the plan').steps).toEqual(steps);
+});
+
+it('repeats no step, whether the title or the way to reproduce it is the same', () => {
+  const plan = stepsOf([finding('DEFECT', 'The total is wrong', 'It shows 3')]);
+  const again = [finding('EDGE_CASE', 'total is WRONG.'), finding('DEFECT', 'Bad sum', 'It shows 3')];
+  expect(stepsOf(again, plan)).toEqual([]);
+});
+
+it('keeps cases apart that differ only in a sign', () => {
+  const steps = stepsOf([finding('DEFECT', 'Crash on 1'), finding('DEFECT', 'Crash on -1')]);
+  expect(steps.map(({ id }) => id)).toEqual(['found-crash-on-1', 'found-crash-on-1-2']);
+});
