@@ -1,15 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { AppSettings } from '../config/app-schema.ts';
-import { atExit } from '../system/cleanup.ts';
 import type { TddError } from '../system/errors.ts';
-import { entryFile } from '../system/package.ts';
 import { type Exit, OUTPUT_LIMIT, run, type Running, start } from '../system/process.ts';
 import { clip } from '../system/text.ts';
 import { AppError, commandFailed, neverReady } from './errors.ts';
 import { whyNotReady } from './readiness.ts';
 import { expandCommand, reserveSite, type Site } from './site.ts';
-import { type Remains, removeRemains, stopGently } from './stop.ts';
+import { ensureTeardown, stopGently } from './stop.ts';
 
 export interface AppPlace {
   /** The absolute path of a checkout whose dependencies are installed. */
@@ -46,18 +44,16 @@ export async function withApp<T>(settings: AppSettings, place: AppPlace, use: (a
     return result.code === 0 ? undefined : commandFailed(stage, settings, result);
   };
 
-  const teardown = settings.teardown && expandCommand(settings.teardown, site);
-  const remains: Remains = { cwd, data: site.data, teardown, seconds: settings.timeout };
-  const withdraw = atExit(() => removeRemains(remains, env));
-  const processes: Running[] = [];
+  const whereabouts = { cwd, env, data: site.data, seconds: settings.timeout };
+  const withdraw =
+    settings.teardown === undefined ? undefined : ensureTeardown(expandCommand(settings.teardown, site), whereabouts);
+  let server: Running | undefined;
   let value: T;
   let fault: TddError | undefined;
   try {
     fault = await runStage('setup');
     if (fault) throw fault;
-    const server = start(expandCommand(settings.start, site), options);
-    const orders = JSON.stringify({ ...remains, pid: server.child.pid });
-    processes.push(server, start([process.execPath, entryFile('app-keeper.mjs'), orders], { cwd, env, ipc: true }));
+    server = start(expandCommand(settings.start, site), options);
     const app = { ...site, log: () => log, exit: undefined as Exit | undefined };
     void server.exit.then((exit) => (app.exit = exit));
 
@@ -66,9 +62,9 @@ export async function withApp<T>(settings: AppSettings, place: AppPlace, use: (a
     if (reason !== undefined) throw neverReady(settings, reason, log);
     value = await use(app);
   } finally {
-    for (const running of processes) await stopGently(running);
+    if (server) await stopGently(server);
     fault = await runStage('teardown');
-    withdraw();
+    withdraw?.();
     site.release();
     if (place.logFile !== undefined) {
       fs.mkdirSync(path.dirname(place.logFile), { recursive: true });

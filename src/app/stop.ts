@@ -1,19 +1,11 @@
-import { spawnSync } from 'node:child_process';
-import fs from 'node:fs';
-import { signalGroup } from '../system/cleanup.ts';
+import { spawn, spawnSync } from 'node:child_process';
+import { atExit, signalGroup } from '../system/cleanup.ts';
 import type { Command, Running } from '../system/process.ts';
 
 const GRACE = 3000;
 
-/** What is left to undo when tdd itself ends with the app still up. */
-export interface Remains {
-  /** The leader of the app's process group. */
-  pid?: number | undefined;
-  teardown: Command | undefined;
-  cwd: string;
-  data: string;
-  seconds: number;
-}
+// Once tdd is killed, another may sweep its folders away. The teardown then runs in the data folder, made anew.
+const KEEPER = 'read -r line; cd "$1" || { mkdir -p "$2" && cd "$2"; } || exit; shift 2; exec "$@"';
 
 /** Lets a program close its files before it is killed. */
 export async function stopGently(running: Running): Promise<void> {
@@ -24,13 +16,25 @@ export async function stopGently(running: Running): Promise<void> {
   clearTimeout(timer);
 }
 
-/** It is synchronous, because a process that is exiting waits for nothing else. */
-export function removeRemains({ pid, teardown, cwd, data, seconds }: Remains, env: NodeJS.ProcessEnv): void {
-  signalGroup(pid, 'SIGKILL');
-  if (teardown !== undefined) {
-    const [program = '', ...args] = [teardown].flat();
-    const shell = typeof teardown === 'string';
-    spawnSync(program, args, { cwd, env, shell, stdio: 'ignore', timeout: seconds * 1000, killSignal: 'SIGKILL' });
-  }
-  fs.rmSync(data, { recursive: true, force: true, maxRetries: 3 });
+/** Has `teardown` run if tdd ends with the app still up. Returns a function that withdraws it. */
+export function ensureTeardown(
+  teardown: Command,
+  { cwd, env, data, seconds }: { cwd: string; env: NodeJS.ProcessEnv; data: string; seconds: number },
+): () => void {
+  const [program = '', ...args] = typeof teardown === 'string' ? ['/bin/sh', '-c', teardown] : teardown;
+  // tdd cannot act on SIGKILL, and what `start` starts dies with it. This shell lives on, and sees its pipe close.
+  const keeper = spawn('/bin/sh', ['-c', KEEPER, 'sh', cwd, data, program, ...args], {
+    env,
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  const withdraw = atExit(() => {
+    keeper.kill('SIGKILL');
+    // A process that is exiting waits only for what is synchronous.
+    spawnSync(program, args, { cwd, env, stdio: 'ignore', timeout: seconds * 1000, killSignal: 'SIGKILL' });
+  });
+  return () => {
+    withdraw();
+    keeper.kill('SIGKILL');
+  };
 }

@@ -15,8 +15,9 @@ process.stdin.on('end', () => server.stdin.end());
 
 onMessage(process.stdin, (message) => {
   if (message.method !== 'tools/call' || !isWithheld(message.params?.name)) return send(server.stdin, message);
-  const content = [{ type: 'text', text: 'The explorer may not use this tool.' }];
-  return send(process.stdout, { jsonrpc: '2.0', id: message.id, result: { content, isError: true } });
+  const result = { content: [{ type: 'text', text: 'The explorer may not use this tool.' }], isError: true };
+  appendFileSync(log, logEntry({ result }));
+  return send(process.stdout, { jsonrpc: '2.0', id: message.id, result });
 });
 
 onMessage(server.stdout, (message) => {

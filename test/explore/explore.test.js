@@ -60,7 +60,7 @@ describe.runIf(hasWebTools)('tdd explore', () => {
   it.each(['SIGINT', 'SIGKILL'])('takes the app down on %s', async (signal) => {
     const folder = tempFolder();
     const [pidFile, mark] = [path.join(folder, 'pid'), path.join(folder, 'torn-down')];
-    const app = { start: `sleep 1; echo $$ > '${pidFile}'; exec sleep 600`, teardown: `echo done >> '${mark}'` };
+    const app = { start: `echo $$ > '${pidFile}'; exec sleep 600`, teardown: `echo done >> '${mark}'` };
     const running = explore([], { app });
     const read = (file) => () => fs.readFileSync(file, 'utf8');
     await expect.poll(read(pidFile), { timeout: 60_000 }).toMatch(/\d\n/);

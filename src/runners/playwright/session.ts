@@ -64,7 +64,9 @@ function requireOwnApp({ projects, hasServer }: ReportedConfig, port: number): v
 }
 
 async function runUnits(project: JavaScriptProject, workspace: Workspace, request: RunRequest): Promise<UnitResult[]> {
-  const { root, app } = workspace;
+  const { root } = workspace;
+  // A seeded fault may keep the app from ever being ready, and a probe allows little time for that.
+  const app = workspace.app && { ...workspace.app, timeout: Math.min(workspace.app.timeout, request.timeoutSeconds) };
   const runFiles = async (files: readonly string[], variables = {}): Promise<FileResult[]> => {
     const args = files.map((file) => exactPattern(path.join(root, file)));
     const account = await launch(project, workspace, { args, variables, timeoutSeconds: request.timeoutSeconds });
