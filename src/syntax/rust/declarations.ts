@@ -1,4 +1,4 @@
-import { collectFunctions, inFields } from '../kit/functions.ts';
+import { collectFunctions } from '../kit/functions.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 import { descendants } from '../kit/walk.ts';
 import type { Declaration, FunctionInfo, Span, Tokens } from '../types.ts';
@@ -27,10 +27,10 @@ export function readFunctions({ root, items, isTestFile }: RustFile): FunctionIn
     {
       functions: new Set(['function_item', 'closure_expression']),
       branches: {
-        if_expression: inFields('consequence'),
-        else_clause: ({ parts: [part] }) => [part?.type === 'block' ? part.span : undefined],
-        match_arm: inFields('value'),
-        let_declaration: inFields('alternative'),
+        if_expression: armIn('consequence'),
+        else_clause: ({ parts: [part] }) => [part?.type === 'block' ? inside(part) : undefined],
+        match_arm: armIn('value'),
+        let_declaration: armIn('alternative'),
       },
       describe(node) {
         const item = byNode.get(node);
@@ -46,7 +46,12 @@ export function readFunctions({ root, items, isTestFile }: RustFile): FunctionIn
   );
 }
 
-export function inside(block: SyntaxNode): Span {
+function armIn(field: string): (node: SyntaxNode) => (Span | undefined)[] {
+  return (node) => [node.child(field)].map((arm) => (arm?.type === 'block' ? inside(arm) : arm?.span));
+}
+
+/** Without the braces: coverage counts an `else` that is not written on the closing one. */
+function inside(block: SyntaxNode): Span {
   return [block.start + 1, block.end - 1];
 }
 
