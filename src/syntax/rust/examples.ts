@@ -18,7 +18,8 @@ const RUST = /^(rust|ignore(-\S+)?|should_panic|no_run|compile_fail|test_harness
 const TOKEN = /\/\/.*|"(?:\\[^]|[^"\\])*"|\d[\w]*(?:\.\d\w*)?|[\p{L}_][\p{L}\d_]*|::|&&|\|\||[=!<>]=|\.\.=?|\S/gu;
 
 /** The fenced examples in doc comments, each named after its item and its place among that item's examples. */
-export function readExamples({ comments, items }: RustFile): Example[] {
+export function readExamples({ comments, items, isTestFile }: RustFile): Example[] {
+  if (isTestFile) return [];
   const lines = comments.filter(({ type, text }) => type === 'line_comment' && DOC.test(text));
   const ownerOf = (comment: SyntaxNode): Item | undefined => {
     const around = items.findLast(({ node }) => node.holds(comment));

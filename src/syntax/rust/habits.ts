@@ -25,6 +25,7 @@ export const habits: Habits = {
     'runner-state': [
       'cfg ! ( test )',
       'cfg ! ( not ( test',
+      '# [ cfg ( not ( test ) ) ] pub|fn',
       'var|var_os ( "RUST_TEST_*"|"NEXTEST*"|"CARGO_TARGET_TMPDIR"|"LLVM_PROFILE_FILE"',
     ],
     file: [

@@ -15,7 +15,7 @@ export interface Item {
   /** For an `impl`, its type's. */
   readonly name: string;
   readonly parent: Item | undefined;
-  /** Only a test build has it. */
+  /** It is marked as for tests only, or is inside something that is. */
   readonly forTests: boolean;
 }
 
@@ -55,9 +55,12 @@ export function readFile(syntax: Node, text: string, path: string): RustFile {
   const top = items.filter(({ parent }) => !parent);
   // The file of a `#[cfg(test)] mod checks;` does not say so itself.
   const onlyServesTests =
-    top.some(isTest) && !top.some(isPublic) && !/^(lib|main)\.rs$/.test(posix.basename(path)) && !path.includes('bin/');
+    top.some(isTest) &&
+    !items.some((item) => !item.forTests && isPublic(item)) &&
+    !/^(lib|main)\.rs$/.test(posix.basename(path)) &&
+    !path.includes('bin/');
   const isTestFile = looksLikeTest(path) || onlyServesTests || isForTests(root);
-  return { root, comments, isTestFile, items: isTestFile ? itemsIn(root, undefined, true) : items };
+  return { root, comments, isTestFile, items };
 }
 
 export function isTest({ node, attributes }: Pick<Item, 'node' | 'attributes'>): boolean {

@@ -14,11 +14,12 @@ function outline(root: Node, text: string, path: string): Outline {
   const file = readFile(root, text, path);
   const { tests, checks } = readTests(file);
   const examples = readExamples(file);
-  const slots = file.isTestFile ? [] : slotsOf(file, examples);
+  // A file of tests alone has slots too: the next commit may put code beside them.
+  const slots = slotsOf(file, examples);
   return {
     brokenAt: firstError(descendants(file.root)),
     tests: [...tests, ...examples.map(({ owner: _owner, ...test }) => test)].sort((a, b) => a.span[0] - b.span[0]),
-    inlineTests: slots.map(({ span }) => span).filter(([start, end]) => start < end),
+    inlineTests: file.isTestFile ? [] : slots.map(({ span }) => span).filter(([start, end]) => start < end),
     slots,
     ...readDeclarations(file),
     functions: readFunctions(file),

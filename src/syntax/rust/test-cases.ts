@@ -11,9 +11,14 @@ import { attributeNamed, isTest, type Item, pathOf, type RustFile, tokensOf } fr
 /** Attributes that make several tests of one function. */
 const TABLE = /^#\[\s*(\w+::)*(rstest|case|test_case|test_matrix)\b/;
 
-export function readTests({ root, items }: RustFile): { tests: TestCase[]; checks: Check[] } {
+export function readTests({ root, items, isTestFile }: RustFile): { tests: TestCase[]; checks: Check[] } {
   const helpers = items.filter(
-    (item) => item.forTests && item.name !== '' && item.node.type !== 'mod_item' && !isTest(item) && !isMember(item),
+    (item) =>
+      (isTestFile || item.forTests) &&
+      item.name !== '' &&
+      item.node.type !== 'mod_item' &&
+      !isTest(item) &&
+      !isMember(item),
   );
   const checksIn = rustChecks(
     new Set(helpers.filter(({ node }) => node.type === 'function_item').map(({ name }) => name)),
