@@ -32,7 +32,8 @@ export async function followSource(
   const edits: [string, FileEdit][] = [];
   for (const [file, counterpart] of counterparts) {
     const text = await tree.text(file);
-    const renamed = text === undefined ? undefined : await renameSymbols(file, text, renames);
+    const renamed =
+      text === undefined ? undefined : await renameSymbols(file, text, withClass(file, counterpart, renames));
     if (renamed === undefined) continue;
     const [wanted, modelText = ''] = await Promise.all([outlineOf(model, counterpart), model.text(counterpart)]);
     const rewritten = wanted
@@ -47,6 +48,12 @@ async function followImports(file: string, text: string, model: Version): Promis
   const importsIn = async (some: string): Promise<readonly Import[]> => (await outline(file, some))?.imports ?? [];
   const qualified = requalify({ text, imports: await importsIn(text) }, model);
   return swapImports(qualified, await importsIn(qualified), model.text, model.imports);
+}
+
+/** A file that is named after its class, as in Java, cannot take another name unless the class does. */
+function withClass(file: string, counterpart: string, renames: Renames): Renames {
+  const [from, to] = [file, counterpart].map((path) => /(?:^|\/)([A-Z]\w*)\.\w+$/.exec(path)?.[1]);
+  return from && to && from !== to ? new Map([[from, to], ...renames]) : renames;
 }
 
 function renameSymbols(file: string, text: string, renames: Renames): Promise<string | undefined> {
