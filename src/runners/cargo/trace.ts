@@ -27,11 +27,16 @@ export async function traceOf(
   );
   const closure = closureOf(unit.owner, packages);
   const dependencies = closure.flatMap((one) => one.dependencies);
-  const reach = await reachOf(tree, loads, RUST);
+  const scripts = targets.filter(({ kind }) => kind === 'custom-build').map(({ root }) => root);
+  const reach = await reachOf(
+    tree,
+    loads.filter((file) => !scripts.includes(file)),
+    RUST,
+  );
   // A build script may run any tool on any file, and a crate that is not a member has files that are not listed here.
   const isOpaque =
     !isBuilt ||
-    targets.some(({ kind }) => kind === 'custom-build') ||
+    scripts.length > 0 ||
     dependencies.some(({ dir }) => dir !== undefined && !packages.some((member) => member.dir === dir)) ||
     (await replacesCrates(tree));
   if (reach === 'subprocess' || reach === 'tree' || isOpaque) {
