@@ -21,8 +21,9 @@ export async function applyRules(trail: Trail, tools: RuleTools): Promise<Judged
     const level = trail.levels[rule.id];
     if (level === 'off') return [];
     return rule.check(trail, await rule.probe?.(trail, tools)).map((fault) => {
-      const mild = fault.mild || (cancelled.has(fault.commit.sha) && !rule.id.endsWith('-evidence'));
-      return { rule, fault, severity: mild ? 'warning' : level };
+      if (!cancelled.has(fault.commit.sha) || rule.id.endsWith('-evidence'))
+        return { rule, fault, severity: fault.mild ? 'warning' : level };
+      return { rule, fault: { ...fault, remedy: 'Nothing: a commit and its revert cancel out.' }, severity: 'warning' };
     });
   };
   const all = (await Promise.all(rules.map(apply))).flat();

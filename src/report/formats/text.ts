@@ -63,7 +63,7 @@ export function renderFinding(finding: Omit<Finding, 'commit'>, about = ''): str
     ...more,
   ];
   return [
-    `${label} ${kleur.bold(finding.rule)}  ${kleur.dim(oneLine(about))}`.trimEnd(),
+    `${label} ${kleur.bold(finding.rule)}${about && `  ${kleur.dim(oneLine(about))}`}`,
     `  ${oneLine(finding.message)}`,
     ...places.map((place) => kleur.dim(`  ${oneLine(place)}`)),
     ...(finding.diff ? [renderDiff(finding.diff)] : []),
