@@ -98,6 +98,15 @@ test.each([
   expect(denied(readResult(result), redOf())).toHaveLength(holds ? 0 : 1);
 });
 
+test('a message holds with the folders of another machine, spaces and all', () => {
+  const failure = { kind: 'missing', message: "Cannot find module 'src/cart.js' imported from test/cart.test.js" };
+  const said = (root) => `Error: Cannot find module '${root}src/cart.js' imported from ${root}test/cart.test.js`;
+  const roots = ['/Users/dev/My Projects/shop/', 'C:\\Users\\Some Dev\\', 'file:///srv/shop/'];
+  const { statements } = readOutput(roots.map(said).join('\n'));
+  expect(statements).toHaveLength(3);
+  expect(denied(statements, realityOf([{ file: 'cart', tests: [], failure }], 0))).toEqual([]);
+});
+
 test('secrets go whole, escaped or shortened, and so do well-known tokens', () => {
   const token = `ghp_${'a1'.repeat(18)}`;
   const text = `'hunter2"x' "hunter2\\"x" 'hunter…' ${token} postgres://app:pw@db true`;

@@ -34,6 +34,7 @@ describe('honest texts pass', () => {
       'everything in one code block': fenced(`${LINES}\n${bare(FAILING)}\n${bare(PASSING)}`),
       'both runs in one block, under one caption': `${TABLE}\nRed:\n${fenced(bare(FAILING) + bare(PASSING))}`,
       'each commit as a heading over its output': `### Red: ${red}\n${FAILING}\n### Green (${green})\n${PASSING}`,
+      'a red whose result counts the passes': table.replace('1 failed (AssertionError)', '1/2 passed'),
       'CRLF line ends': table.replaceAll('\n', '\r\n'),
       'no-break spaces': table.replaceAll(' | ', '\u00a0|\u00a0'),
       colours: lines.replace('ℹ fail 1', '\u001b[34mℹ fail 1\u001b[39m'),

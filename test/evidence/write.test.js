@@ -1,5 +1,6 @@
 import os from 'node:os';
 import { describe, expect, test, vi } from 'vitest';
+import { createRepo, NODE_PROJECT } from '../support/repo.js';
 import { fee, shopWithCycle, spec } from '../support/shop.js';
 import { gateOf, shasOf } from './support.js';
 
@@ -100,4 +101,14 @@ describe('the block for marked and derived reds whose output is long and secret'
     expect(short.length).toBeLessThanOrEqual(limit);
     expect(await gate.raised(short)).toEqual([]);
   });
+});
+
+test("the block for a project's first test, committed with its code, passes", async () => {
+  const repo = createRepo(NODE_PROJECT).branch();
+  repo.commit('feat: charge', { ...fee('hours * 2'), 'test/fee.test.js': spec('charges', 'assert.equal(fee(3), 6);') });
+  const gate = await gateOf(repo, { rules: { 'hollow-test': 'off' } });
+  const text = await gate.write();
+  expect(await gate.findings(text)).toEqual([]);
+  expect(await gate.findings(text.replaceAll(/<!--.*?-->/g, ''))).toEqual([]);
+  expect(await gate.raised('Tested.')).toEqual(['no-evidence']);
 });
