@@ -3,7 +3,7 @@ import { openReds } from '../audit/ledger/ledger.ts';
 import type { Tools } from '../audit/walk.ts';
 import { unique } from '../system/collections.ts';
 import { shortSha } from '../system/text.ts';
-import { greensOf, redsOf } from './cycles.ts';
+import { greensOf, redsOf, resultOf } from './cycles.ts';
 import { wordsOf } from './gist.ts';
 import { commitNamed, namedAs, type Quoted, type QuotedCommit } from './resolve.ts';
 import { readResult, type Statement } from './statements.ts';
@@ -30,6 +30,7 @@ export async function checkEvidence(trail: Trail, quoted: Quoted, tools: Tools):
       message === undefined ? undefined : { commit, message, output: undefined };
     if (!commit) return denial(await unknownCommit(trail, entry, tools));
     if (sealed && !intact) return denial(brokenSeal(entry, commit));
+    if (sealed && result === resultOf(commit)) return undefined;
     const wrong = sealed ? undefined : (wrongPhase(entry, commit) ?? wrongSubject(entry, commit));
     return (
       denial(wrong) ?? firstDenial(readResult(result), await witnesses.ofCommit(commit, sealed ? undefined : phase))
@@ -83,16 +84,18 @@ function wrongPhase({ phase, result }: QuotedCommit, commit: CommitFacts): strin
   if (phase === 'red') {
     // A red that is rewritten while it is open opens nothing new.
     if (redsOf(commit).length + openReds(commit.ledger).length === 0) return `${called}, but no test fails there.`;
-    const saysPassed = /\bpass/i.test(result) && !/(?<!\b0 )(fail|error|skip|pending|todo)|\bnot\b/i.test(result);
+    const saysPassed =
+      /\bpass/i.test(result) &&
+      !/(?<!\b0 )(fail|error|skip|pending|todo)|\b(not|of|only)\b|\d ?\/ ?\d|[❌✗✖]/iu.test(result);
     return saysPassed && commit.phase === 'red' ? `${called} and says "${result}", but a test fails there.` : undefined;
   }
   const stillRed = phase === 'green' && greensOf(commit).length === 0 && openReds(commit.ledger).length > 0;
   return stillRed ? `${called}, but it makes no failing test pass.` : undefined;
 }
 
-/** People shorten and paraphrase. Only what is written as a subject, and is mostly another, is false. */
+/** People shorten, paraphrase and add remarks. Only what is written as a subject, and is mostly another, is false. */
 function wrongSubject({ subject }: QuotedCommit, commit: CommitFacts): string | undefined {
-  if (!CONVENTIONAL.test(subject)) return undefined;
+  if (!CONVENTIONAL.test(subject) || subject.startsWith(commit.subject)) return undefined;
   const [said, real] = [wordsOf(subject.replace(CONVENTIONAL, '')), new Set(wordsOf(commit.message))];
   if (said.filter((word) => real.has(word)).length * 2 >= said.length) return undefined;
   return `The pull request says that ${shortSha(commit.sha)} is "${subject}", but it is "${commit.subject}".`;

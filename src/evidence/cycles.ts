@@ -32,3 +32,11 @@ export function greensOf(commit: CommitFacts): readonly Sighting[] {
   if (commit.acts !== 'combined') return commit.closed;
   return commit.moves.flatMap(({ backRun, after }) => (backRun && commit.derived.includes(backRun) && after) || []);
 }
+
+/** For the table. Only the commit's own tests are counted: the suite's totals would not survive a rebase. */
+export function resultOf(commit: CommitFacts): string {
+  const [reds, greens] = [redsOf(commit).length, greensOf(commit).length];
+  if (commit.acts === 'combined') return `${reds} failed on the parent's source, ${greens} passed here`;
+  const parts = [...(reds > 0 ? [`${reds} failed`] : []), ...(greens > 0 ? [`${greens} passed`] : [])];
+  return parts.join(', ') || 'opens and closes no test';
+}

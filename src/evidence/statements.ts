@@ -26,7 +26,7 @@ const GO_PASSED = /^(ok\s+\S+\s+(\d[\d.]*s|\(cached\))|OK$)/;
 const NOT_COMPILED = /^error(\[E\d+\]|: could not compile)/;
 const VITEST_FILE = /^\S+ .*\.\w+ +\((\d+ tests?[^)]*)\)/;
 const ERROR = String.raw`\b((?:[A-Z]\w*)?(?:Error|Exception))\b(?: \[\w+\])?`;
-const THROWN = new RegExp(String.raw`^(?:E\s+|FAILED .* - |[\w.]+\.)?${ERROR}(?::(.*)|$)`);
+const THROWN = new RegExp(String.raw`^(?:E\s+|# |FAILED .* - |[\w.]+\.)?${ERROR}(?::(.*)|$)`);
 /** Where each runner prints what was expected and seen. */
 const MESSAGES = [
   /^(?:E\s+|→ |FAILED .* - |\S+_test\.go:\d+: |error(?:\[E\d+\])?: |panic: |\S+\.go:\d+:\d+: )(.+)/,
@@ -78,7 +78,11 @@ export function readResult(line: string): Statement[] {
     message: `${words} ${numbers}`,
     paraphrase: true,
   } as const;
-  return [{ kind: 'counts', line, counts }, ...(error || numbers ? [failure] : [])];
+  // Each count stands alone: the result of a derived red tells of two trees.
+  return [
+    ...counts.map((one): Statement => ({ kind: 'counts', line, counts: [one] })),
+    ...(error || numbers ? [failure] : []),
+  ];
 }
 
 /** A summary may take several lines in a row. A tally that comes again starts the next. */

@@ -6,7 +6,7 @@ import { code, fence, fitting, tableHead, tableRow } from '../report/markup.ts';
 import { groupBy, unique } from '../system/collections.ts';
 import { TddError } from '../system/errors.ts';
 import { count, shortSha } from '../system/text.ts';
-import { cyclesOf, greensOf, LEFT_OUT, redsOf } from './cycles.ts';
+import { cyclesOf, greensOf, LEFT_OUT, redsOf, resultOf } from './cycles.ts';
 import { excerpt } from './excerpt.ts';
 import { readEvidence } from './read.ts';
 import { redactorFor } from './redact.ts';
@@ -62,14 +62,6 @@ export async function writeEvidence(judge: Judge, { report, trail }: Judgement, 
   const cut = Object.entries(cuts).flatMap(([noun, amount]) => (amount > 0 ? count(amount, noun) : []));
   const note = cut.length > 0 ? [`${LEFT_OUT} ${cut.join(' and ')}.`] : [];
   return seal(`${[...top, ...sections, ...note, ...end].join('\n\n')}\n`, trail);
-}
-
-/** Only the commit's own tests are counted: the suite's totals would not survive a rebase. */
-function resultOf(commit: CommitFacts): string {
-  const [reds, greens] = [redsOf(commit).length, greensOf(commit).length];
-  if (commit.acts === 'combined') return `${reds} failed on the parent's source, ${greens} passed here`;
-  const parts = [...(reds > 0 ? [`${reds} failed`] : []), ...(greens > 0 ? [`${greens} passed`] : [])];
-  return parts.join(', ') || 'opens and closes no test';
 }
 
 /** Whole cycles first, so that a cut leaves no green without its red. */
