@@ -42,13 +42,13 @@ export async function mutate(
 
   let done = 0;
   const tryMutant = async (mutant: Mutant): Promise<Tried> => {
-    const faulty = tree.with([[mutant.file, mutant.faultyText()]]);
+    const seeded = { sound: tree, faulty: tree.with([[mutant.file, mutant.faultyText()]]) };
     // A file's own tests kill most of its mutants. The rest of the suite need not even run until one gets past them.
     const near = await unitsFor(mutant, namesakesOf);
-    let fate = await trial(replay, faulty, near);
+    let fate = await trial(replay, seeded, near);
     if (fate.status === 'survived' || fate.status === 'uncovered') {
       const far = (await unitsFor(mutant, dependantsOf)).filter(({ unit }) => !near.some((one) => one.unit === unit));
-      if (far.length > 0) fate = await trial(replay, faulty, far);
+      if (far.length > 0) fate = await trial(replay, seeded, far);
     }
     onTried?.(++done, mutants.length);
     return { ...mutant, ...fate };

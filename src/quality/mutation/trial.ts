@@ -1,8 +1,7 @@
 import { labelOf } from '../../audit/ledger/observe.ts';
-import type { Tree } from '../../git/tree.ts';
 import { hasFailure, type Outcomes, type UnitOutcome } from '../../replay/outcomes.ts';
 import type { Replay } from '../../replay/replay.ts';
-import { runFaulty } from '../faulty-run.ts';
+import { runFaulty, type Seeded } from '../faulty-run.ts';
 
 /** `uncovered`: no passing test executes the place. `invalid`: with the fault, the file does not compile or load. */
 export type Status = 'killed' | 'timeout' | 'survived' | 'uncovered' | 'invalid';
@@ -17,12 +16,12 @@ export interface Fate {
 const BATCH_ENDS = [1, 4, Infinity];
 
 /** Runs `units`, which are in order of promise, on a tree with a fault, until one of them notices. */
-export async function trial(replay: Replay, faulty: Tree, units: readonly UnitOutcome[]): Promise<Fate> {
+export async function trial(replay: Replay, seeded: Seeded, units: readonly UnitOutcome[]): Promise<Fate> {
   const passing = units.filter((unit) => !hasFailure(unit));
   const batches = BATCH_ENDS.map((end, index) => passing.slice(BATCH_ENDS[index - 1] ?? 0, end));
   for (const batch of [...batches, units.filter(hasFailure)].filter((some) => some.length > 0)) {
     // A test that fails anyway would stop the run before the others had their turn.
-    const outcomes = await runFaulty(replay, faulty, batch, !batch.some(hasFailure));
+    const outcomes = await runFaulty(replay, seeded, batch, !batch.some(hasFailure));
     const fate =
       outcomes === 'timeout' ? { status: outcomes } : outcomes === 'crash' ? KILLED : fateIn(outcomes, batch);
     if (fate) return fate;

@@ -69,7 +69,7 @@ async function runOnStubs<T extends Sighting>(
   // A marked red runs only on the tree that has its marker off.
   const sound = tests.find(({ marked }) => marked)?.tree ?? tree;
   const { units } = await replay.outcomes(sound, { files: tests.map(({ file }) => file) });
-  const outcomes = await runFaulty(replay, sound.with(stubbed), units);
+  const outcomes = await runFaulty(replay, { sound, faulty: sound.with(stubbed) }, units);
   if (typeof outcomes === 'string') return { seen, unchecked: `With stubs in ${paths}, the tests did not finish.` };
   for (const test of tests) seen.set(test, outcomeOf(outcomes, test));
   const loaded = [...seen.values()].every(({ outcome }) => outcome !== 'hidden');
