@@ -34,7 +34,7 @@ export async function mutate(
   const covering = targets.filter((_, index) => found[index]?.length).map(({ file }) => file);
 
   const finders = new Map<string, Promise<Finder>>();
-  const unitsFor = async (mutant: Mutant, circle: typeof namesakesOf): Promise<UnitOutcome[]> => {
+  const unitsFor = async (mutant: Mutant, circle: typeof dependantsOf): Promise<UnitOutcome[]> => {
     const { file } = mutant;
     const find = async (): Promise<Finder> => finderFor(replay, tree, file, await circle(replay, tree, file), covering);
     return (await remember(finders, `${circle.name} ${file}`, find))(mutant);
