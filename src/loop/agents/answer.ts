@@ -31,10 +31,10 @@ export function objectsIn(text: string): JsonObject[] {
     const end = endOfObject(text, match.index);
     try {
       objects.push(JSON.parse(text.slice(match.index, end), (_, value: unknown) => value ?? undefined) as JsonObject);
-      opening.lastIndex = end;
     } catch {
-      // It only looked like JSON.
+      // It only looked like JSON, or it was cut short. What it holds is no answer either.
     }
+    opening.lastIndex = Math.max(end, opening.lastIndex);
   }
   return objects;
 }
