@@ -7,12 +7,13 @@ import { createScratch } from '../../system/scratch.ts';
 import { type CliCommand, oneOf } from '../command.ts';
 import { withProgress } from '../progress.ts';
 
-export const command: CliCommand<{ format?: string }> = {
+export const command: CliCommand<{ format?: string; run?: boolean }> = {
   summary: 'Audit an honest and a false branch of a small repository',
-  flags: { '--format <format>': 'text, json' },
+  flags: { '--format <format>': 'text, json', '--run': 'Show a whole run of the agent loop, with a scripted agent' },
 
   async run(_, flags) {
     const format = oneOf('--format', flags.format, ['text', 'json']);
+    if (flags.run) return (await import('../../demo/run.ts')).demoRun(format === 'json');
     const scratch = createScratch();
     await writeRepository(scratch.path, BASE, BRANCHES);
     const auditBranch = (head: keyof typeof BRANCHES): ReturnType<typeof audit> =>
