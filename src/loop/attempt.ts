@@ -7,6 +7,7 @@ import { clip, shellLine } from '../system/text.ts';
 import { answerSchema, objectsIn, readAnswer } from './agents/answer.ts';
 import { type Permissions, READ_ONLY, type Role } from './agents/types.ts';
 import { type Fence, NOTHING, trespasses } from './barrier/fence.ts';
+import { type Stripped, withOpenEdits } from './barrier/strip.ts';
 import type { Sections } from './prompts.ts';
 import { Escalation, faultOf, Rejection } from './rejection.ts';
 import type { Run } from './run.ts';
@@ -17,7 +18,7 @@ export interface Task {
   readonly role: Role;
   readonly sections: Sections;
   /** What the role sees in place of the real tree. It then has no history. */
-  readonly stripped?: Tree | undefined;
+  readonly stripped?: Stripped | undefined;
   readonly fence?: Fence;
   readonly schema?: object;
 }
@@ -37,15 +38,15 @@ export async function attempt(
 ): Promise<{ text: string; tree: Tree }> {
   const { role, stripped, schema, fence = NOTHING } = task;
   const head = step ? run.headOf(step) : run.state.tip;
-  const tree = stripped ?? (await run.repository.treeOf(head));
-  const permissions = fence === NOTHING ? READ_ONLY : await permissionsOf(run, tree, fence);
+  const real = await run.repository.treeOf(head);
+  const permissions = fence === NOTHING ? READ_ONLY : await permissionsOf(run, real, fence);
   const prompt = run.crew.prompts.compose(role, {
     ...task.sections,
     'Commands that you may run': permissions.commands.join('\n'),
     'Why the last attempt was discarded': tally.feedback,
   });
 
-  const sight = { tree, head: stripped ? undefined : head, runsTests: permissions.write };
+  const sight = { tree: stripped?.tree ?? real, head: stripped ? undefined : head, runsTests: permissions.write };
   const work = await run.crew.desks.lend(sight, (cwd) =>
     takeTurn(run, step, { role, prompt, cwd, permissions, schema, rejected: tally.tries }),
   );
@@ -57,7 +58,8 @@ export async function attempt(
   if (work.committed)
     throw new Rejection('own-commit', 'A commit was made. Only edit the files: tdd makes the commits.');
 
-  const forbidden = await trespasses(run.judge, fence, tree, work.tree).catch(faultOf);
+  const edited = stripped ? withOpenEdits(real, stripped, work.tree) : work.tree;
+  const forbidden = await trespasses(run.judge, fence, real, edited).catch(faultOf);
   if (forbidden.length === 0) return { text, tree: work.tree };
   throw new Rejection('forbidden-change', `The ${role} may not change ${clip(forbidden.join(', '), 1000)}.`);
 }

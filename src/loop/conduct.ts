@@ -28,6 +28,7 @@ export async function conduct(run: Run): Promise<State['status']> {
     const awaitsReview = endings.includes('paused') && state.steps.every((step) => step.status !== 'rejected');
     status = isComplete ? 'done' : awaitsReview ? 'paused' : 'failed';
   } finally {
+    await run.settle();
     // The state says that the run has ended only once nothing is left to do.
     if (state.next === 'steps') await writeReport(run, status, judgement);
     if (status === 'done' || state.mode === 'watch') await release(run.repository, state);

@@ -31,7 +31,8 @@ interface Attempt {
 
 /** The fields of each event, besides those of `Stamp`. */
 export interface Events {
-  run_started: { mode: string; base: string; agent: string };
+  /** `uncommitted` counts the working tree's files that differ from `base`, and that the run does not see. */
+  run_started: { mode: string; base: string; agent: string; uncommitted?: number };
   /** Under `tdd watch`: what a person's commits call for. */
   commit_seen: { branch: string; commit: string; reaction: string };
   run_resumed: { branch: string };

@@ -1,3 +1,5 @@
+import type { Judgement } from '../audit/judge.ts';
+import { writeEvidence } from '../evidence/write.ts';
 import { isAncestor, listBranches } from '../git/branches.ts';
 import { applyChange } from '../git/merge.ts';
 import type { Tree } from '../git/tree.ts';
@@ -50,11 +52,19 @@ async function rebaseAndAdvance(run: Run, step: Step): Promise<void> {
   const head = commits.at(-1)?.sha ?? state.tip;
   // A person's commits are on their own branch already.
   if (state.mode === 'watch' && commits.every(({ role }) => role === undefined)) return;
-  requirePass(await judgeFrom(run, state.base, head).catch(faultOf));
+  const judgement = await judgeFrom(run, state.base, head).catch(faultOf);
+  requirePass(judgement);
   if (commits !== step.commits) await run.keep(step, head);
   Object.assign(step, { start: state.tip, commits });
   run.save();
   await advanceBranch(run, head);
+  if (run.policy.reporting.generateReport) run.workAhead(gatherOutputs(run, judgement, commits));
+}
+
+/** The report quotes the runner's own command on each red and green. */
+function gatherOutputs({ judge }: Run, { report, trail }: Judgement, own: Step['commits']): Promise<unknown> {
+  const commits = trail.commits.filter(({ sha }) => own.some((commit) => commit.sha === sha));
+  return writeEvidence(judge, { report, trail: { ...trail, commits } });
 }
 
 async function rebase(run: Run, step: Step): Promise<Step['commits']> {

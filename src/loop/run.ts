@@ -40,6 +40,7 @@ export class Run {
   readonly inTurn = pLimit(1);
   /** Aborted, with the error, when no further turn may start. */
   readonly halt = new AbortController();
+  private readonly ahead: Promise<unknown>[] = [];
 
   constructor(crew: Crew, state: State) {
     this.crew = crew;
@@ -89,6 +90,15 @@ export class Run {
     const { logs } = step ?? this.state;
     if (!logs.some((log) => log.file === file)) logs.push({ layer, file });
     return file;
+  }
+
+  /** Has the judge do slow work while agents think. Whoever needs it asks again, and meets any error then. */
+  workAhead(work: Promise<unknown>): void {
+    this.ahead.push(work.catch(() => undefined));
+  }
+
+  async settle(): Promise<void> {
+    await Promise.all(this.ahead.splice(0));
   }
 
   headOf(step: Step): string {

@@ -1,5 +1,6 @@
 import path from 'node:path';
-import { isAncestor, isBranchName, listBranches } from '../git/branches.ts';
+import { POLICY_FILE } from '../config/parse.ts';
+import { isAncestor, isBranchName, listBranches, uncommittedIn } from '../git/branches.ts';
 import { Repository } from '../git/repository.ts';
 import { TddError } from '../system/errors.ts';
 import { conduct, EXIT_CODES } from './conduct.ts';
@@ -129,9 +130,11 @@ async function resultBranch(
 
 async function begin(run: Run, request: Request | undefined, earlier: State | undefined): Promise<void> {
   const { state, policy, judge, repository } = run;
+  const uncommitted = state.mode === 'tests' ? [] : await uncommittedIn(repository, ['.']);
   run.emit('run_started', undefined, {
     mode: state.mode,
     base: state.base,
+    uncommitted: uncommitted.filter((file) => file !== POLICY_FILE).length,
     agent: state.options.agent ?? policy.agent.kind,
   });
   if (request?.mode === 'cover') state.steps = await coverSteps(judge, request.paths);

@@ -19,6 +19,10 @@ export function describeEvent(event: LoopEvent, state: State): Line | undefined 
   switch (event.event) {
     case 'commit_seen':
       return say('plain', `${event.branch} ${shortSha(event.commit)}: ${event.reaction}`);
+    case 'run_started': {
+      const note = `The run starts from the last commit, without ${count(event.uncommitted ?? 0, 'uncommitted file')}.`;
+      return event.uncommitted ? say('plain', note) : undefined;
+    }
     case 'run_resumed':
       return say('plain', `Resuming the unfinished run on ${event.branch}, as --resume does. --restart starts anew.`);
     case 'design_written':

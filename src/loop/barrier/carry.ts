@@ -4,15 +4,16 @@ import type { FileEdit, Tree } from '../../git/tree.ts';
 import { outline } from '../../syntax/index.ts';
 import { subtract } from '../../system/collections.ts';
 import { addNewDeclarations } from './declarations.ts';
-import type { Stripped } from './strip.ts';
+import { type Stripped, withOpenEdits } from './strip.ts';
 
 /** `real`, with the tests and the new declarations that the tester wrote. Its notes and its other edits stay behind. */
 export async function carryBack({ kinds }: Judge, real: Tree, seen: Stripped, written: Tree): Promise<Tree> {
   const edits: [string, FileEdit][] = [];
+  const open = withOpenEdits(real, seen, written);
   for (const { path: file, before, after } of seen.tree.changesTo(written)) {
-    const kind = await kinds.ofChange(seen.tree, written, file);
-    const isForTests = (kind === 'test' || kind === 'support') && !seen.hidden.has(file);
-    if (isForTests || manifestOf(file) || (kind === 'source' && !before)) edits.push([file, after]);
+    const kind = await kinds.ofChange(real, open, file);
+    const isWhole = kind === 'test' || kind === 'support' || manifestOf(file) || (kind === 'source' && !before);
+    if (isWhole && !seen.hidden.has(file)) edits.push([file, after]);
     else if (kind === 'source' && after) {
       const [original = '', edited = ''] = await Promise.all([real.text(file), written.text(file)]);
       const bodies = seen.hidden.has(file) ? seen.hidden.get(file) : new Map<string, string>();

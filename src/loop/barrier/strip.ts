@@ -40,6 +40,18 @@ export async function stripBodies({ kinds }: Judge, tree: Tree): Promise<Strippe
   return { tree: tree.with(edits), hidden };
 }
 
+/**
+ * `real`, with what was written to the files that hide nothing. The kinds of files are read from this tree: a runner
+ * must build a tree to say what it collects, and one with placeholders may not build.
+ */
+export function withOpenEdits(real: Tree, { tree, hidden }: Stripped, written: Tree): Tree {
+  const files = tree.changesTo(written).map(({ path }) => path);
+  return real.withFrom(
+    written,
+    files.filter((file) => !hidden.has(file)),
+  );
+}
+
 async function bodiesOf(tree: Tree, file: string): Promise<{ text: string; bodies: Map<string, string> } | undefined> {
   const outline = await outlineOf(tree, file);
   if (!outline || (outline.brokenAt !== undefined && outline.functions.length === 0)) return undefined;

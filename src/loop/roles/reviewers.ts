@@ -1,4 +1,6 @@
+import type { Judgement } from '../../audit/judge.ts';
 import type { RuleId } from '../../audit/rule-ids.ts';
+import { remember } from '../../system/collections.ts';
 import { TddError } from '../../system/errors.ts';
 import { clip } from '../../system/text.ts';
 import { askFor } from '../attempt.ts';
@@ -16,6 +18,8 @@ const REVIEWS = {
   coach: { event: 'quality_coach_review', next: 'explorer' },
 } as const;
 const FOR_ADVERSARY: readonly RuleId[] = ['surviving-mutant', 'hard-coded', 'untested-code'];
+/** By the commit under review. Mutation starts with the first review, and is ready for the second. */
+const mutations = new WeakMap<object, Promise<Judgement>>();
 
 /** One review. A rejection sends each finding to the role that can mend it, and all three then review again. */
 export async function review(run: Run, step: Step, role: Reviewer): Promise<void> {
@@ -47,10 +51,13 @@ export async function review(run: Run, step: Step, role: Reviewer): Promise<void
 /** The judge's warnings: surviving mutants for the adversary, and the lint findings for the coach. */
 async function evidenceFor(run: Run, step: Step, role: Reviewer): Promise<Sections> {
   const head = run.headOf(step);
-  if (role === 'spec-reviewer' || step.commits.length === 0) return {};
+  const judged = (mutate: boolean): Promise<Judgement> => judgeFrom(run, step.start ?? head, head, { mutate });
+  const mutated = remember(mutations, step.commits.at(-1) ?? step, () => judged(true));
+  run.workAhead(mutated);
+  if (role === 'spec-reviewer') return {};
   const mutate = role === 'adversary';
   try {
-    const { report } = await judgeFrom(run, step.start ?? head, head, { mutate });
+    const { report } = await (mutate ? mutated : judged(false));
     const found = describeFindings(report.findings.filter(({ rule }) => FOR_ADVERSARY.includes(rule) === mutate));
     return { [mutate ? 'Surviving mutants and other warnings' : 'Lint findings']: clip(found, 20_000) || 'None.' };
   } catch (error) {

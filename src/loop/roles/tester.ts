@@ -21,12 +21,13 @@ export async function tester(run: Run, step: Step): Promise<void> {
   const fence = { kinds: ['test', 'support', 'source', 'exempt'], frozen } as const;
   const sections = {
     ...briefOf(run, step),
+    'This project is strict': run.policy.strict ? builtIn('strict') : '',
     'What the review found': isFollowUp ? `${builtIn('follow-up')}\n${findingsOf(step)}` : '',
     "A person's tests, which you may not edit": frozen.join('\n'),
   };
 
   const candidate = await withRetries(run, step, 'tester', async (tally) => {
-    const work = await attempt(run, step, { role: 'tester', sections, stripped: seen.tree, fence }, tally);
+    const work = await attempt(run, step, { role: 'tester', sections, stripped: seen, fence }, tally);
     const tree = await carryBack(run.judge, real, seen, work.tree).catch(faultOf);
     if (real.changesTo(tree).length > 0) return isFollowUp ? gateFollowUp(run, step, tree) : gateRed(run, step, tree);
     if (isFollowUp) return undefined;

@@ -1,0 +1,88 @@
+import fs from 'node:fs';
+import { afterAll, describe, expect, test } from 'vitest';
+import { Judge } from '../../src/audit/judge.ts';
+import { carryBack } from '../../src/loop/barrier/carry.ts';
+import { stripBodies } from '../../src/loop/barrier/strip.ts';
+import { outline } from '../../src/syntax/index.ts';
+import { createRepo } from '../support/repo.js';
+import { copyModules, needs, npmPackages } from '../support/toolchains.js';
+import { HEADER, loopProject, put, QUICK } from './support.js';
+
+/** The code in each file, and a stub that a tester adds to it. */
+const FILES = {
+  'src/a.ts': [
+    '\ufeffexport const half = (n: number): number => n / SECRET;\r\nexport class A {\r\n  f(): string {\r\n    return `$& ${[1].map(() => SECRET)}`;\r\n  }\r\n}\r\n',
+    'export function g(): void {}\r\n',
+  ],
+  'src/b.py': [
+    'class B:\n    def f(self):\n        # SECRET\n        x = SECRET\n        return x  # SECRET\n',
+    '\n\ndef g():\n    raise NotImplementedError\n',
+  ],
+  'src/c.go': ['package c\n\nfunc F() int {\n\treturn SECRET\n}\n', '\nfunc G() int { panic("todo") }\n'],
+  'src/d.rs': [
+    'pub fn f() -> i32 {\n    SECRET\n}\n',
+    '\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn g() {\n        assert_eq!(super::f(), 1);\n    }\n}\n',
+  ],
+};
+
+describe("the tester's tree", async () => {
+  const code = Object.fromEntries(Object.entries(FILES).map(([file, [text]]) => [file, text]));
+  const repo = createRepo({ ...code, 'src/e.rb': 'def f\n  SECRET\nend\n', 'dist/a.js.map': '"SECRET"' });
+  const judge = await Judge.open({ cwd: repo.root, base: 'main' });
+  afterAll(() => judge.close());
+  const real = judge.base.tree;
+  const seen = await stripBodies(judge, real);
+
+  test('holds no body, in any language', async () => {
+    for (const file of seen.tree.paths()) expect(await seen.tree.text(file), file).not.toContain('SECRET');
+  });
+
+  test.each(Object.entries(FILES))(
+    'keeps %s valid, and carries an addition back to the byte',
+    async (file, [text, added]) => {
+      const stripped = await seen.tree.text(file);
+      expect((await outline(file, stripped)).brokenAt).toBeUndefined();
+      const carried = await carryBack(judge, real, seen, seen.tree.with([[file, stripped + added]]));
+      expect((await carried.bytes(file)).toString()).toBe(text + added);
+    },
+  );
+
+  test('carries no deletion, no note and no edit to a hidden file', async () => {
+    const written = seen.tree.with([
+      ['src/a.ts', undefined],
+      ['src/e.rb', 'def g; end'],
+      ['notes.md', 'Why'],
+    ]);
+    expect(real.changesTo(await carryBack(judge, real, seen, written))).toEqual([]);
+  });
+});
+
+const modules = await npmPackages('ms@2.1.3');
+
+test.runIf(needs('the npm registry', modules ?? false))(
+  'an agent can use the dependencies, cannot harm them by installing, and works where stripped code does not build',
+  async () => {
+    const manifest = { type: 'module', scripts: { test: 'node --test' }, dependencies: { ms: '2.1.3' } };
+    const project = loopProject({
+      config: { ...QUICK, prepare: '! grep -r hidden_body src' },
+      files: { 'package.json': JSON.stringify(manifest) },
+      scripts: {
+        tester: put(
+          'test/hour.test.js',
+          `${HEADER}import { hour } from '../src/hour.js';\ntest('is long', () => assert.equal(hour(), 3600000));`,
+        ),
+        implementer: `${put('src/hour.js', "import ms from 'ms';\nexport const hour = () => ms('1h');")}
+          node --test test/hour.test.js && npm install --no-save --no-audit --prefer-offline ms@2.1.2 && npm uninstall --no-save --no-audit ms`,
+      },
+    });
+    await copyModules(modules, project.root);
+    const installed = () =>
+      fs.readdirSync(project.path('node_modules/ms')).map((file) => project.read(`node_modules/ms/${file}`));
+    const before = installed();
+
+    const { exitCode, all } = await project.runPlan(['hour']);
+    expect(exitCode, all).toBe(0);
+    expect(project.git('diff', '--name-only', 'main', 'result')).toBe('src/hour.js\ntest/hour.test.js');
+    expect(installed()).toEqual(before);
+  },
+);
