@@ -3,7 +3,7 @@ import type { FileEdit, Tree } from '../../git/tree.ts';
 import { isCode } from '../../replay/paths.ts';
 import { languageOf, outlineOf } from '../../syntax/index.ts';
 import { applyEdits } from '../../syntax/spans.ts';
-import type { TextEdit } from '../../syntax/types.ts';
+import type { FunctionInfo, Span, TextEdit } from '../../syntax/types.ts';
 
 /** A statement that stands for a body, where a call of an unknown function would not compile. */
 const PLACEHOLDERS: Record<string, (label: string) => string> = {
@@ -58,14 +58,22 @@ async function bodiesOf(tree: Tree, file: string): Promise<{ text: string; bodie
   const text = (await tree.text(file)) ?? '';
   const placeholderFor = PLACEHOLDERS[languageOf(file)?.name ?? ''] ?? ((label: string) => `${label}()`);
   const bodies = new Map<string, string>();
-  const edits = outline.functions.flatMap(({ body: [start, end], parent }): TextEdit[] => {
+  const edits = outline.functions.flatMap((fn): TextEdit[] => {
+    const [start, end] = withComments(text, fn);
     const whole = text.slice(start, end);
     const body = whole.trim();
-    if (parent !== undefined || body === '') return [];
+    if (fn.parent !== undefined || body === '') return [];
     const placeholder = placeholderFor(`hidden_body_${bodies.size + 1}`);
     bodies.set(placeholder, body);
     const from = start + whole.indexOf(body);
     return [{ span: [from, from + body.length], text: placeholder }];
   });
   return { text: applyEdits(text, edits), bodies };
+}
+
+/** A body with no braces begins at its first statement and ends at its last, but the comments beside them are its own. */
+function withComments(text: string, { span, body: [start, end] }: FunctionInfo): Span {
+  const above = /(?<=\n[ \t]*)(?:#.*[\r\n]\s*)+$/.exec(text.slice(span[0], start))?.[0] ?? '';
+  const beside = /^[ \t]*#.*/.exec(text.slice(end, end + 1000))?.[0] ?? '';
+  return [start - above.length, end + beside.length];
 }
