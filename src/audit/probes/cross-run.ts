@@ -130,6 +130,8 @@ async function runAcross(
   const mapped = await followSource(await graft(tests, source, withoutHarness), model, counterparts, mapping);
   const moved = failed.map((subject) => ({
     ...subject,
+    // Its class may have taken the name that it has in the other file.
+    other: subject.other ?? subject.move.before,
     test: { ...subject.test, file: counterparts.get(subject.test.file) ?? subject.test.file },
   }));
   for (const [move, sighting] of await run(mapped, moved)) {
