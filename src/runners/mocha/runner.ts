@@ -10,7 +10,10 @@ export const runner = javascriptRunner({
   argumentsIn: ([program = '', ...args]) => (/^_?mocha$/.test(program) ? args : undefined),
 
   command: ({ settings }, _units, only) => [
-    ...['npx', '--no', '--', 'mocha'],
+    'npx',
+    '--no',
+    '--',
+    'mocha',
     ...settings.args,
     ...(only ? ['--grep', exactPattern(only.join(' '))] : []),
   ],
