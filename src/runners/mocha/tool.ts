@@ -21,6 +21,7 @@ import { failureOf, fileResult } from './results.ts';
 
 const INSTALL = 'Add mocha to devDependencies, and install it.';
 const NO_FILES = /^Error: No test files found/m;
+const NOT_INSTALLED = /^Cannot find (package |module '[^./])|[\\/]mocha[\\/]lib[\\/].*\.js$/;
 /** These outrank the script and the config, so that every test reports and the process ends. */
 const OVERRIDES =
   '--no-bail --no-parallel --no-watch --no-forbid-only --no-forbid-pending --no-color --full-trace --exit --reporter=dot';
@@ -107,7 +108,9 @@ async function runMocha(
   const { output } = await launch([...program, ...args], env);
 
   const text = fs.readFileSync(task.report, 'utf8');
-  const report = text === '' ? undefined : (JSON.parse(text) as Report);
+  let report = text === '' ? undefined : (JSON.parse(text) as Report);
+  // A missing package, or a file that Mocha itself looked for, is the fault of the install or the config.
+  if (report?.setupError && NOT_INSTALLED.test(report.setupError.message)) report = undefined;
   if (report && (report.collected || report.setupError || NO_FILES.test(output))) return report;
   throw runnerCrashed(project, cleanMessage(output, root));
 }
