@@ -1,0 +1,78 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import type { ColdProject } from '../cold/define.ts';
+import { attemptOf, EVENTS_VARIABLE, readEvents } from '../cold/events.ts';
+import { failureAt, nothingLoaded, placesIn } from '../cold/failure.ts';
+import type { Attempt, ColdTool } from '../cold/session.ts';
+import { inherited } from '../compiled/settings.ts';
+import { runnerMissing } from '../failures.ts';
+import { cleanMessage } from '../javascript/failure.ts';
+import type { Workspace } from '../types.ts';
+import formatter from './formatter.exs?raw';
+
+const INSTALL = 'Install Elixir, and the dependencies of the project with `mix deps.get`.';
+const NO_DEPENDENCIES = /Unchecked dependencies|Could not find (Hex|an SCM)/;
+const COMPILE_ERROR = /^== Compilation error in file (.+) ==$/m;
+const SYNTAX = /\((Syntax|TokenMissing|MismatchedDelimiter)Error\)/;
+const MISSING =
+  /undefined (function|variable)|is undefined|is not loaded|is not available|unknown key .* for struct|key .* not found/;
+
+export function exunitTool(project: ColdProject, workspace: Workspace): ColdTool {
+  const env = mixEnv(project, workspace);
+  const tests = (): string[] => workspace.tree.paths(project.dir).filter((file) => file.endsWith('_test.exs'));
+  return {
+    install: INSTALL,
+    list: async () => ({ files: tests() }),
+
+    async attempt({ launch, folder, aside }) {
+      const files = tests().filter((file) => !aside.includes(file));
+      if (files.length === 0) return { files: [] };
+      const [script, report] = [path.join(folder, 'formatter.exs'), path.join(folder, 'events')];
+      fs.writeFileSync(script, formatter);
+      // Mix compares times in whole seconds, and so would miss an edit without `--force`.
+      const args = [...project.settings.args, '--force', '--formatter', 'TddAudit.Formatter'];
+      const ended = await launch(['elixir', '-r', script, '-S', 'mix', 'test', ...args], {
+        ...env,
+        [EVENTS_VARIABLE]: report,
+      });
+      const events = readEvents(report);
+      if (!events.some(({ type }) => type === 'finished')) {
+        if (NO_DEPENDENCIES.test(ended.output))
+          throw runnerMissing(project, INSTALL, cleanMessage(ended.output, workspace.root));
+        if (COMPILE_ERROR.test(ended.output)) return uncompiled(ended.output, files, project, workspace);
+      }
+      return attemptOf(events, ended, files, project, workspace);
+    },
+  };
+}
+
+function uncompiled(output: string, files: readonly string[], project: ColdProject, workspace: Workspace): Attempt {
+  // Later versions print the errors first, and the heading last.
+  const message = output.slice(output.search(/^\s*error: |^== Compilation error/m));
+  const kind = SYNTAX.test(message) ? 'syntax' : MISSING.test(message) ? 'missing' : 'exception';
+  const failure = failureAt(kind, message, '', project, workspace);
+  const name = COMPILE_ERROR.exec(output)?.[1];
+  const own = files.find((file) => `/${file}`.endsWith(`/${name}`));
+  if (own !== undefined) return { stopped: true, files: [{ file: own, tests: [], failure }] };
+  if (placesIn(message, project, workspace).length === 0)
+    return nothingLoaded(files, { ...failure, kind: 'exception' }, project);
+  return { files: files.map((file) => ({ file, tests: [], failure })) };
+}
+
+/** Builds stay out of the checkout. Some dependencies build in their own folder, so the user's are copied. */
+function mixEnv({ dir }: ColdProject, { env, temp, userRoot }: Workspace): Record<string, string> {
+  const folder = fs.mkdtempSync(path.join(temp, 'mix-'));
+  const [installed, copy] = [path.join(userRoot, dir, 'deps'), path.join(folder, 'deps')];
+  if (fs.existsSync(installed)) fs.cpSync(installed, copy, { recursive: true, dereference: true });
+  return {
+    MIX_HOME: path.join(os.homedir(), '.mix'),
+    // Idle schedulers would spin, and take the processor from other checkouts.
+    ELIXIR_ERL_OPTIONS: '+fnu +sbwt none +sbwtdcpu none +sbwtdio none',
+    ...inherited(/^MIX_(HOME|ARCHIVES)$/),
+    ...env,
+    MIX_ENV: 'test',
+    MIX_BUILD_ROOT: path.join(folder, 'build'),
+    MIX_DEPS_PATH: copy,
+  };
+}
