@@ -1,0 +1,33 @@
+import { posix } from 'node:path';
+import { coldRunner, foldersWith, outermost, versionOf } from '../cold/define.ts';
+import { standingOf } from '../javascript/detect/layout.ts';
+import { isWithin } from '../javascript/folders.ts';
+import { exactPattern } from '../javascript/name-pattern.ts';
+
+const LISTS = /^CMakeLists\.txt$/;
+const ENABLES = /^\s*(enable_testing\s*\(|include\s*\(\s*CTest\s*\))/im;
+
+export const runner = coldRunner({
+  name: 'ctest',
+  program: /^ctest /,
+  version: ['cmake', '--version'],
+  installed: (_project, host) => versionOf(['c++', '--version'], host),
+
+  async folders(tree) {
+    const enabling = await Promise.all(
+      tree.find(LISTS).map(async (file) => (ENABLES.test((await tree.text(file)) ?? '') ? [posix.dirname(file)] : [])),
+    );
+    return outermost(foldersWith(tree, LISTS)).filter((dir) =>
+      enabling.flat().some((inner) => isWithin(dir, inner) && standingOf(inner, false) !== 'sample'),
+    );
+  },
+
+  command: ({ settings }, only) => [
+    'ctest',
+    '--test-dir',
+    'build',
+    ...settings.args,
+    ...(only ? ['-R', exactPattern(only.join('.'))] : []),
+  ],
+  tool: async (project, workspace) => (await import('./tool.ts')).ctestTool(project, workspace),
+});

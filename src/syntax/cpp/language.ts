@@ -1,0 +1,95 @@
+import type { Item } from '../compact/dialect.ts';
+import { outliner } from '../compact/outline.ts';
+import { stubOf } from '../compact/stubs.ts';
+import type { SyntaxNode } from '../kit/node.ts';
+import { descendants } from '../kit/walk.ts';
+import type { Language } from '../types.ts';
+import { claimsOf } from './checks.ts';
+import { maskMacros, testsIn } from './test-cases.ts';
+import { calleeOf, contentsOf, declaratorsOf, nameOf, tokensOf } from './tokens.ts';
+
+export const language: Language = {
+  name: 'cpp',
+  grammars: Object.fromEntries(
+    ['.c', '.h', '.cc', '.cpp', '.cxx', '.hh', '.hpp'].map((extension) => [extension, 'cpp']),
+  ),
+  mask: maskMacros,
+  outline: outliner({
+    types: { compound_statement: 'block' },
+    tokensOf,
+    calleeOf,
+    claimsOf,
+    testsIn,
+    itemOf,
+    isGuarded: ({ type, field }) => field === 'consequence' || /^(else_clause|case_statement)$/.test(type),
+    localOf(statement) {
+      const [declarator] = declaratorsOf(statement);
+      const value = declarator?.child('value');
+      // In `Cart cart(1)` the value is no expression.
+      return statement.type === 'declaration' && value && !value.type.endsWith('_list')
+        ? { name: nameOf(statement), value }
+        : undefined;
+    },
+  }),
+};
+
+function itemOf(node: SyntaxNode): Item | undefined {
+  const { type } = node;
+  const name = nameOf(node);
+  const contents = contentsOf(node);
+  if (contents) return { name: '', kind: 'wiring', members: contents };
+  if (type === 'template_declaration') return { name: '', kind: 'type', members: node.parts.slice(-1) };
+  if (type === 'preproc_include')
+    return { name: '', kind: 'wiring', from: node.child('path')?.text.slice(1, -1) ?? '' };
+  if (/^(using_declaration|preproc_call|namespace_alias_definition)$/.test(type)) return { name: '', kind: 'wiring' };
+  if (/^(alias_declaration|type_definition|access_specifier|friend_declaration)$/.test(type))
+    return { name, kind: 'type' };
+  if (/^(class|struct|union|enum)_specifier$/.test(type)) {
+    return node.child('body')
+      ? { name, kind: 'class', members: node.child('body')?.parts ?? [] }
+      : { name, kind: 'type' };
+  }
+  if (type === 'function_definition') return functionOf(node, name);
+  if (type === 'preproc_def')
+    return {
+      name,
+      kind: 'constant',
+      stub: /^[\d\s.-]*$|^\s*".*"\s*$/.test(node.child('value')?.text ?? '') ? 'constant' : undefined,
+    };
+  if (type === 'preproc_function_def') return { name, kind: 'function' };
+  if (!/^(declaration|field_declaration|enumerator)$/.test(type)) return undefined;
+
+  const declarators = declaratorsOf(node);
+  const value = node.child('default_value') ?? node.child('value') ?? declarators[0]?.child('value');
+  // A prototype is code only for its default arguments.
+  const isPrototype = declarators.some((part) => part.type === 'function_declarator');
+  if (isPrototype && !descendants(node).some((part) => part.type === 'optional_parameter_declaration'))
+    return { name, kind: 'type' };
+  return { name, kind: 'constant', stub: !value || isConstant(value) ? 'constant' : undefined };
+}
+
+function functionOf(node: SyntaxNode, name: string): Item {
+  const body = node.child('body');
+  const initializers = node.childOfType('field_initializer_list');
+  // `(void)amount;` only quiets the warning about an unused parameter.
+  const statements = body?.parts.filter(({ text }) => !/^\(void\)\s*\w+;$/.test(text)) ?? [];
+  const stub = stubOf(statements, node.child('type') === undefined, {
+    throws: (statement) =>
+      statement.type === 'throw_statement' || /^(std::)?(abort|terminate)$/.test(calleeOf(statement.parts[0]) ?? ''),
+    returnsConstant: (statement) => statement.type === 'return_statement' && isConstant(statement),
+    stores: ({ text }) => /^(this->)?\w+\s*=\s*\w+;$/.test(text),
+  });
+  const computes =
+    initializers &&
+    descendants(initializers).some((part) => part.type.endsWith('_expression') && calleeOf(part) !== 'std::move');
+  return { name, kind: 'function', stub: computes ? undefined : stub && initializers ? 'constant' : stub, body };
+}
+
+/** A name in it must look like a constant's, or stand in a scope, as `std::nullopt` does. */
+function isConstant(value: SyntaxNode): boolean {
+  return descendants(value).every(({ type, text, parent }) =>
+    type === 'identifier'
+      ? /^([A-Z]|k[A-Z])/.test(text) || parent?.type === 'qualified_identifier'
+      : !/^(this|(call|lambda|conditional|new|subscript|update|assignment)_expression)$/.test(type),
+  );
+}
