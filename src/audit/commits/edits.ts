@@ -1,5 +1,6 @@
 import type { Change, Tree } from '../../git/tree.ts';
 import { outlineOf } from '../../syntax/index.ts';
+import { plainCode } from '../../syntax/plain.ts';
 import { compareSource, type SourceChange } from '../../syntax/source-change.ts';
 import type { Kind, Kinds } from './kinds.ts';
 
@@ -55,7 +56,7 @@ async function meaningOfTests(tree: Tree, file: string): Promise<string> {
   return JSON.stringify(tests.map(({ name, body, context, marker }) => [name, body, context, marker]));
 }
 
-/** Where there is no syntax to compare, any change but to white space is taken to change behaviour. */
+/** Where there is no syntax to compare, any change but to white space and remarks is taken to change behaviour. */
 async function compare(before: Tree, after: Tree, files: readonly FileEdit[]): Promise<SourceChange> {
   const parsed: Parameters<typeof compareSource>[0][number][] = [];
   const opaque: FileEdit[] = [];
@@ -78,5 +79,6 @@ async function compare(before: Tree, after: Tree, files: readonly FileEdit[]): P
 }
 
 async function squeezed(tree: Tree, file: string): Promise<string | undefined> {
-  return (await tree.text(file))?.replaceAll(/\s+/g, ' ').trim();
+  const text = await tree.text(file);
+  return text && plainCode(file, text);
 }
