@@ -2,6 +2,7 @@ import { execa } from 'execa';
 import { writeHistory } from './support/history.js';
 import { layeredProject } from './support/layered.js';
 
+// For a quick look: BENCH_CYCLES=1 BENCH_MODULES=5.
 const cycles = Number(process.env.BENCH_CYCLES ?? 10);
 
 const calleesOf = ({ functions }) => [...new Set(functions.flatMap(({ callee }) => callee ?? []))];
@@ -108,9 +109,13 @@ const SUITES = [
 
 /** A cold audit against the whole suite at each commit. `BENCH_ONLY` names one runner. */
 export default async function (bench) {
-  for (const { name, target, command, install, ...options } of SUITES) {
+  for (const { name, target, command, install, dialect, modules } of SUITES) {
     if (name !== (process.env.BENCH_ONLY ?? name)) continue;
-    const { base, commits } = layeredProject({ ...options, cycles });
+    const { base, commits } = layeredProject({
+      dialect,
+      cycles,
+      modules: Number(process.env.BENCH_MODULES ?? modules),
+    });
     const repo = writeHistory(bench.folder(), base, commits);
     await install?.(repo);
     const suite = () => bench.run(repo, command[0], command.slice(1), { env: { CI: 'true' } });

@@ -25,8 +25,8 @@ const FILES = {
 
 export interface Request {
   readonly args: readonly string[];
-  /** The absolute path of the file to run. Null lists the files instead. */
-  readonly file: string | null;
+  /** The absolute paths of the files to run. Null lists the files instead. */
+  readonly files: readonly string[] | null;
   readonly cover: readonly string[];
   readonly bail: boolean;
 }

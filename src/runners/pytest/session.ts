@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { isDeepStrictEqual, stripVTControlCharacters } from 'node:util';
+import { hasFailure } from '../../replay/outcomes.ts';
 import { unique } from '../../system/collections.ts';
 import { TddError } from '../../system/errors.ts';
 import { describeProject, runnerCrashed, WHOLE_TREE } from '../failures.ts';
@@ -10,7 +11,7 @@ import { type Launch, launchFor } from './launch.ts';
 import { projectFolders } from './layout.ts';
 import { fileResult } from './results.ts';
 import { Server } from './server.ts';
-import { eventsOf, type PytestProject, type Region, type Visit } from './types.ts';
+import { eventsOf, type PytestProject, type Region, splitByFile, type Visit } from './types.ts';
 
 const USAGE_ERROR = 4;
 const KILLED = -9;
@@ -56,7 +57,7 @@ class PytestSession implements Session {
         ...inner.map((dir) => `--ignore=${path.join(root, dir)}`),
         ...more,
       ];
-      return this.server.visit({ args, file: null, cover: [], bail: false }, timeouts.run);
+      return this.server.visit({ args, files: null, cover: [], bail: false }, timeouts.run);
     };
     // A conftest that does not load is a failure of the tests under it, which must still be found.
     const first = await find();
@@ -75,28 +76,36 @@ class PytestSession implements Session {
   async run({ units, cover, bail, timeoutSeconds }: RunRequest): Promise<UnitResult[]> {
     const results: UnitResult[] = [];
     const deadline = performance.now() + timeoutSeconds * 1000;
-    for (const unit of units) {
+    while (results.length < units.length && !(bail && results.some(hasFailure))) {
+      const left = units.slice(results.length);
       const started = performance.now();
-      const request = { args: this.args(), file: path.join(this.workspace.root, unit), cover: [...cover], bail };
-      const visit = await this.server.visit(request, timeoutSeconds, (deadline - started) / 1000);
-      this.expectStarted(visit);
-      const file = fileResult(unit, visit, bail, (text) => this.plain(text));
-      const [end] = eventsOf(visit, 'end');
-      const coverage = end && (await this.coverageOf(end.coverage));
-      results.push({
-        unit,
-        files: [file],
-        trace: end?.trace ?? WHOLE_TREE,
-        coverage,
-        milliseconds: performance.now() - started,
-      });
-      if (bail && (file.failure || file.tests.some(({ failure }) => failure))) break;
+      const files = left.map((unit) => path.join(this.workspace.root, unit));
+      const request = { args: this.args(), files, cover: [...cover], bail };
+      const whole = await this.server.visit(request, timeoutSeconds, (deadline - started) / 1000);
+      const parts = splitByFile(whole);
+      for (const [index, unit] of left.entries()) {
+        // What stops pytest before the first file, as a broken conftest does, stops them all.
+        const visit = parts.length === 0 ? whole : parts[index];
+        if (visit) results.push(await this.resultOf(unit, visit, bail, performance.now() - started));
+      }
     }
     return results;
   }
 
   close(): Promise<void> {
     return this.server.close();
+  }
+
+  private async resultOf(unit: string, visit: Visit, bail: boolean, elapsed: number): Promise<UnitResult> {
+    this.expectStarted(visit);
+    const [end] = eventsOf(visit, 'end');
+    return {
+      unit,
+      files: [fileResult(unit, visit, bail, (text) => this.plain(text))],
+      trace: end?.trace ?? WHOLE_TREE,
+      coverage: end && (await this.coverageOf(end.coverage)),
+      milliseconds: eventsOf(visit, 'exit')[0]?.milliseconds ?? elapsed,
+    };
   }
 
   private args(): string[] {

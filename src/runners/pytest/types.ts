@@ -24,6 +24,8 @@ export type Region = readonly [line: number, column: number, endLine: number, en
 /** What host/plugin.py writes. */
 export type Event =
   | { event: 'configured' }
+  | { event: 'begin' }
+  | { event: 'exit'; code: number; milliseconds: number }
   | { event: 'file'; file: string | null }
   | { event: 'broken'; error: Thrown }
   | { event: 'internal'; error: Thrown }
@@ -44,4 +46,17 @@ export interface Visit {
 
 export function eventsOf<Name extends Event['event']>(visit: Visit, name: Name): Extract<Event, { event: Name }>[] {
   return visit.events.filter((one): one is Extract<Event, { event: Name }> => one.event === name);
+}
+
+/** The part of a visit that belongs to each file that it began, in order. */
+export function splitByFile(visit: Visit): Visit[] {
+  const starts = visit.events.flatMap(({ event }, at) => (event === 'begin' ? at : []));
+  const shared = visit.events.slice(0, starts[0]);
+  return starts.map((start, index) => {
+    const rest = visit.events.slice(start, starts[index + 1]);
+    const exit = rest.find((one) => one.event === 'exit');
+    // After the last file come the events of the process that forked it.
+    const own = exit ? rest.slice(0, rest.indexOf(exit) + 1) : rest;
+    return { ...visit, code: exit?.code ?? visit.code, events: [...shared, ...own] };
+  });
 }

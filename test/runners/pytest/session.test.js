@@ -131,6 +131,27 @@ def test_fee():
     expect(reached(coverage['shop.py'], [SHOP.indexOf('0 if'), SHOP.indexOf(' if')])).toBe(false);
   });
 
+  it.each([
+    ['forks', ''],
+    [
+      'keeps the thread that a conftest starts',
+      'import threading, time\nthreading.Thread(target=time.sleep, args=[60], name="server", daemon=True).start()\n',
+    ],
+  ])('shares no module between files, and %s', async (_, conftest) => {
+    const test = `import shop, threading
+def test_alone():
+    assert [one.name for one in threading.enumerate()].count("server") == ${conftest ? 1 : 0}
+    assert not hasattr(shop, "mark")
+    shop.mark = 1
+`;
+    await project.lay({ 'conftest.py': conftest, 'test_a.py': test, 'test_b.py': test });
+    const results = await project.session.run(request(['test_a.py', 'test_b.py']));
+    expect(results.map(({ files, trace }) => [files[0].tests[0].status, trace.loads, trace.beyond])).toEqual(
+      results.map(() => ['passed', ['shop.py'], expect.stringMatching(/nothing|data/)]),
+    );
+    expect(results).toHaveLength(2);
+  });
+
   it('reports a file or a conftest that does not load, and still lists the tests', async () => {
     await project.lay({ 'tests/test_broken.py': 'def test_a(:\n' });
     expect((await project.run('tests/test_broken.py')).failure).toMatchObject({

@@ -1,13 +1,18 @@
-"""Runs pytest for one request: it lists the test files, or runs one of them, and writes each event as a line of JSON."""
+"""Runs pytest for one request: it lists the test files, or runs some, and writes each event as a line of JSON."""
 
+import gc
 import json
 import os
+import threading
+import time
 import traceback
 
 import pytest
 from _pytest.reports import CollectReport
 
 from . import probes
+from .server import exit_code
+from .tracing import is_within
 
 # The project's options that would hide outcomes, hand tests to other processes, or only cost time.
 OVERRIDES = {
@@ -30,8 +35,9 @@ dumps, write = json.dumps, os.write
 
 def run(request, trace):
     recorder = Recorder(request, trace)
-    code = pytest.main(request["args"], plugins=[recorder, Lister(recorder) if request["file"] is None else Runner(recorder)])
-    recorder.emit("end", trace=trace.summary(), coverage=probes.coverage())
+    plugins = [Lister(recorder)] if request["files"] is None else [Forker(recorder), Runner(recorder)]
+    code = pytest.main(request["args"], plugins=[recorder, *plugins])
+    recorder.finish()
     return int(code)
 
 
@@ -46,6 +52,9 @@ class Recorder:
         # A test may fork, and its child run on.
         if os.getpid() == self.pid:
             write(self.events, dumps({"event": event, **fields}).encode() + b"\n")
+
+    def finish(self):
+        self.emit("end", trace=self.trace.summary(), coverage=probes.coverage())
 
     def describe(self, error):
         """The class of an exception with those above it, its text, and the nearest place in the checkout."""
@@ -76,8 +85,6 @@ class Recorder:
         options.update({name: value for name, value in OVERRIDES.items() if name in options})
         if options.get("randomly_seed") == "default":
             options["randomly_seed"] = 1
-        if self.request["file"] is not None:
-            config.args[:] = [self.request["file"]]
         yield
 
     def pytest_exception_interact(self, node, call):
@@ -100,6 +107,51 @@ class Lister:
             return None
         self.recorder.emit("file", file=self.recorder.trace.relative(getattr(collector, "path", None) or collector.fspath))
         return CollectReport(collector.nodeid, "passed", None, [])
+
+
+class Forker:
+    """Once pytest is configured, gives each file a process of its own, which ends before the session is wound up."""
+
+    def __init__(self, recorder):
+        self.recorder = recorder
+        self.file = None
+        self.is_child = False
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection(self, session):
+        recorder = self.recorder
+        spawned = recorder.trace.spawned
+        gc.freeze()
+        for file in recorder.request["files"]:
+            recorder.emit("begin")
+            started = time.perf_counter()
+            # No thread survives a fork. Where a conftest has started one, this process runs just the first file.
+            child = os.fork() if threading.active_count() == 1 else None
+            recorder.trace.spawned = spawned
+            if not child:
+                self.file, self.is_child, recorder.pid = file, child == 0, os.getpid()
+                session.config.args[:] = [file]
+                return None
+            code = exit_code(os.waitpid(child, 0)[1])
+            recorder.emit("exit", code=code, milliseconds=(time.perf_counter() - started) * 1000)
+            if recorder.request["bail"] and code == pytest.ExitCode.TESTS_FAILED:
+                break
+        return True
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_ignore_collect(self, collection_path):
+        """pytest would make a node for each other file in the folder."""
+        return True if collection_path.name.startswith("test_") and not is_within(str(collection_path), self.file) else None
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_sessionfinish(self, session, exitstatus):
+        if self.is_child:
+            try:
+                session._setupstate.teardown_exact(None)
+            finally:
+                self.recorder.finish()
+                os._exit(int(exitstatus))
+        yield
 
 
 class Runner:

@@ -4,6 +4,7 @@ A request is one line of JSON on standard input. Its process writes events to th
 line on standard output says that it has ended.
 """
 
+import gc
 import json
 import os
 import select
@@ -20,6 +21,9 @@ def main():
     imports.install(settings)
     if settings["warm"]:
         warm_up(settings)
+    # A fork that collected these objects would copy every page that holds one.
+    gc.collect()
+    gc.freeze()
     for line in sys.stdin:
         request = json.loads(line)
         ended, held = os.pipe()
@@ -82,7 +86,11 @@ def wait_for(child, ended):
         if pid:
             os.close(ended)
             kill_group(child)
-            return os.WEXITSTATUS(status) if os.WIFEXITED(status) else -os.WTERMSIG(status)
+            return exit_code(status)
+
+
+def exit_code(status):
+    return os.WEXITSTATUS(status) if os.WIFEXITED(status) else -os.WTERMSIG(status)
 
 
 def kill_group(leader):
