@@ -1,4 +1,4 @@
-// What the hooks add to a commit and a push, on the 80-file Vitest project. CYCLES=1 makes it quick.
+// What the hooks add to a commit and a push, on the 80-file Vitest project. CYCLES=1 MODULES=10 makes it quick.
 import fs from 'node:fs';
 import path from 'node:path';
 import { npmPackages } from '../test/support/toolchains.js';
@@ -6,12 +6,15 @@ import { writeHistory } from './support/history.js';
 import { layeredProject, linkModules } from './support/layered.js';
 
 const CYCLES = Number(process.env.CYCLES ?? 4);
-const PROSE_COMMITS = 7;
+const MODULES = Number(process.env.MODULES ?? 80);
+const PROSE_COMMITS = 2 * CYCLES - 1;
 
 export default async function (bench) {
-  const project = layeredProject({ cycles: CYCLES });
+  const project = layeredProject({ cycles: CYCLES, modules: MODULES });
   const warm = await openProject(bench, project);
   const cold = await openProject(bench, project);
+  // The cache as any earlier audit, push or `tdd doctor` leaves it.
+  await bench.tdd(warm.root, ['next']);
   const totals = { red: { bare: 0, warm: 0, cold: 0 }, green: { bare: 0, warm: 0, cold: 0 } };
   const files = { ...project.base };
 

@@ -10,7 +10,7 @@ import { loadRevisions, type Revision } from './commits/revision.ts';
 import type { CommitFacts, Trail } from './facts.ts';
 import { applyRules, toFinding } from './findings.ts';
 import type { JudgeOptions, Progress, RangeOptions } from './options.ts';
-import { type Pending, pendingWalk } from './pending.ts';
+import { judgePending, type Pending } from './pending.ts';
 import { Reruns } from './probes/reruns.ts';
 import type { NotChecked, Report } from './report.ts';
 import { DEFAULT_LEVELS } from './rule-ids.ts';
@@ -127,10 +127,7 @@ export class Judge implements Tools {
 
   /** Judges a commit before it is made, by the tests that it affects. In the report its id is all zeros. */
   async pending(commit: Pending): Promise<Judgement> {
-    const judgement = await this.judge(await pendingWalk(this, commit), { unfinished: true }, null);
-    if (judgement.trail.head.acts !== 'unproven') return judgement;
-    // No import graph shows a test that runs the code in a subprocess, so look for its red before blaming the commit.
-    return this.judge(await pendingWalk(this, commit, true), { unfinished: true }, null);
+    return judgePending(this, commit, (plan) => this.judge(plan, { unfinished: true }, null));
   }
 
   /** Runs one share of the range's test files, for the cache. `index` counts from 1. */

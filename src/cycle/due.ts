@@ -1,5 +1,6 @@
 import kleur from 'kleur';
 import type { CommitReport, OpenTest, Report, TestFailure } from '../audit/report.ts';
+import { belongsToTests } from '../replay/paths.ts';
 import { plain } from '../report/terminal.ts';
 import { unique } from '../system/collections.ts';
 import { count } from '../system/text.ts';
@@ -20,11 +21,13 @@ export interface Due {
 /** The phase that follows a report's last commit. */
 export function whatIsDue({ open, commits }: Pick<Report, 'open' | 'commits'>): Due {
   const own = open.filter(({ cause }) => cause !== 'base');
-  const frozen = unique(own.filter(({ cause }) => cause === 'red').map(({ file }) => file));
+  const kinds = new Map(commits.flatMap(({ files }) => files).map(({ path, kind }) => [path, kind]));
+  // A source file with inline tests is where the green goes.
+  const isTestFile = (file: string): boolean => (kinds.has(file) ? kinds.get(file) !== 'source' : belongsToTests(file));
+  const frozen = unique(own.filter(({ cause }) => cause === 'red').map(({ file }) => file)).filter(isTestFile);
   if (own.length > 0) {
     const tests = own.length === 1 ? 'the open test' : `the ${count(own.length, 'open test')}`;
-    const limit = frozen.length === 1 ? frozen[0] : 'the test files';
-    const advice = `Change source until ${tests} ${own.length === 1 ? 'passes' : 'pass'}, leave ${limit} alone, and commit as "feat: …" or "fix: …".`;
+    const advice = `Change source until ${tests} ${own.length === 1 ? 'passes' : 'pass'}, leave the tests alone, and commit as "feat: …" or "fix: …".`;
     return { phase: 'green', open, mayEdit: ['source', 'exempt'], frozen, advice };
   }
   const red = 'a test that fails, with at most stubs in source, and commit it as "test: add failing spec for …".';
@@ -41,12 +44,13 @@ export function renderDue({ phase, advice }: Due): string {
   return `Next: ${colour.bold(phase)}. ${plain(advice)}`;
 }
 
-/** Each test, with the first line of how it fails. */
+/** Each test, with the start of how it fails. */
 export function renderFailures(failures: readonly TestFailure[]): string[] {
-  const firstLine = (text: string): string => plain(text.trim().split('\n', 1)[0] ?? '');
+  const oneLine = (text: string): string => plain(text).replaceAll(/\s+/g, ' ').trim();
+  const brief = (text: string): string => oneLine(text).replace(/(?<=^.{160}).+/u, '…');
   const shown = failures.slice(0, TESTS_SHOWN);
   return [
-    ...shown.map(({ test, message }) => `  ${firstLine(test)}\n    ${kleur.dim(firstLine(message).slice(0, 200))}`),
+    ...shown.map(({ test, message }) => `  ${oneLine(test)}\n    ${kleur.dim(brief(message))}`),
     ...(failures.length > shown.length ? [`  … and ${failures.length - shown.length} more`] : []),
   ];
 }

@@ -1,7 +1,10 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { withJudge } from '../audit/audit.ts';
 import type { Judge } from '../audit/judge.ts';
+import type { Pending } from '../audit/pending.ts';
+import type { Report } from '../audit/report.ts';
 import { withProgress } from '../cli/progress.ts';
 import { POLICY_FILE } from '../config/parse.ts';
 import { currentBranch } from '../git/upstream.ts';
@@ -14,12 +17,19 @@ import type { Repository } from '../git/repository.ts';
  */
 export async function withLocalJudge<T>(
   repository: Repository,
-  at: { base: string | null; head?: string },
+  at: { base: string | null; head?: string; jobs?: number },
   use: (judge: Judge) => Promise<T>,
 ): Promise<T> {
   const own = path.join(repository.root, POLICY_FILE);
   const config = existsSync(own) && !(await repository.treeOf(at.base)).has(POLICY_FILE) ? own : undefined;
   return withProgress((onProgress) => withJudge({ ...at, cwd: repository.root, config, cache: true, onProgress }, use));
+}
+
+/** Judges a commit that is about to be made. It has so few trees that a second checkout costs more than it saves. */
+export async function judgeCommit(repository: Repository, base: string | null, commit: Pending): Promise<Report> {
+  // Optimising the parser's WebAssembly takes longer than parsing a commit's few files.
+  setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
+  return (await withLocalJudge(repository, { base, jobs: 1 }, (judge) => judge.pending(commit))).report;
 }
 
 /** The commit whose policy governs new work: the default branch's tip, or `HEAD` where that is the default or there is none. */

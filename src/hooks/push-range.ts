@@ -30,10 +30,11 @@ export async function pushesOf(repository: Repository, remote: string, input: st
     const head = ref.startsWith('refs/notes/') ? undefined : await repository.findCommit(id);
     if (head === undefined) continue;
     const theirs = await repository.findCommit(theirId);
-    const toDefault = ref === `refs/heads/${target}`;
+    const toDefault = target !== undefined && ref === `refs/heads/${target}`;
     // Work in progress on the remote's other branches was let through, so it is new to the default branch.
-    const holders = [toDefault ? `--remotes=*/[${target?.[0]}]${target?.slice(1)}` : '--remotes', theirId];
-    let range = await unheld(repository, head, theirs ? holders : holders.slice(0, 1));
+    const published = toDefault ? `--remotes=*/${target}` : '--remotes';
+    let range = await unheld(repository, head, [published, ...(theirs ? [theirs] : [])]);
+    // The remote has none of this history, so only what is known here can say where the new work begins.
     if (range.size > 0 && range.from.length === 0) {
       const old = [...(startOf(repository) ?? []), ...(tip && !toDefault ? [tip] : [])];
       range = await unheld(repository, head, old);

@@ -20,7 +20,7 @@ describe('a cycle', () => {
   it('lets a red, a green and a refactor through, and says what is due after each', async () => {
     const red = await repo.tryCommit(RED_SUBJECT, RED);
     expect(red.all).toContain('red, opens 1 test\n  test/triple.test.js > triple of 2');
-    expect(red.all).toMatch(/Next: green\..*leave test\/triple\.test\.js alone/);
+    expect(red.all).toMatch(/Next: green\..*leave the tests alone/);
     expect((await repo.tryCommit('feat: triple', GREEN)).all).toMatch(/green, closes 1 test\nNext: refactor/);
     expect((await repo.tryCommit('refactor: swap', codeOf('triple', '3 * x'))).all).toMatch(/refactor\nNext: red/);
     expect(repo.git('rev-list', '--count', 'main..')).toBe('3');
@@ -33,6 +33,11 @@ describe('a cycle', () => {
     expect((await repo.tryCommit('fix: triple', GREEN)).all).toContain('closes 1 test');
   });
 
+  it('finds a regression in a file that a green does not otherwise need', async () => {
+    repo.commit(RED_SUBJECT, { 'test/more.test.js': specOf('double', 10)['test/double.test.js'] });
+    expect((await repo.tryCommit('fix: double', BROKEN)).all).toMatch(/error regression[^]*test\/double\.test\.js/);
+  });
+
   it('lets dead code be deleted under any subject', async () => {
     repo.commit('chore: leave code behind', GREEN);
     expect((await repo.tryCommit('Remove dead code', { 'src/triple.js': null })).exitCode).toBe(0);
@@ -41,7 +46,7 @@ describe('a cycle', () => {
   it('stops code without a red, keeps the message, and takes it with a waiver', async () => {
     const { all, exitCode } = await repo.tryCommit('#7 triple\n\nA long body.', GREEN);
     expect(exitCode).toBe(1);
-    expect(all).toContain('git restore --staged :/src/triple.js');
+    expect(all).toContain('commit it first: `git commit <test file>');
     const again = /Your message is kept: git (.*)/.exec(all)[1].split(' ');
     expect((await repo.try([...again, '--trailer', 'Tdd-Waive: no-red a spike'])).all).toContain(
       'a person must accept',

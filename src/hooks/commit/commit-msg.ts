@@ -5,7 +5,7 @@ import { renderDue, whatIsDue } from '../../cycle/due.ts';
 import type { Repository } from '../../git/repository.ts';
 import { stripComments } from '../../git/staged.ts';
 import { decode, shellLine } from '../../system/text.ts';
-import { policyBase, withLocalJudge } from '../local-judge.ts';
+import { judgeCommit, policyBase } from '../local-judge.ts';
 import { cannotVerify, say } from '../output.ts';
 import { writeState } from '../state.ts';
 import { commitUnderWay, opensEditor } from './under-way.ts';
@@ -19,18 +19,12 @@ export async function commitMsg(repository: Repository, gitPid: string, file: st
   if (isFixup(message)) return 0;
 
   let amend = false;
-  const keepMessage = (): string => {
-    const kept = writeState(repository.gitDir, 'rejected-message', `${message}\n`);
-    const shown = path.relative(repository.root, kept).startsWith('..') || process.env['GIT_PREFIX'];
-    const again = ['git', 'commit', ...(amend ? ['--amend'] : []), '-F', shown ? kept : path.relative('.', kept)];
-    return message === '' ? '' : `\n  Your message is kept: ${shellLine(again)}`;
-  };
   try {
     const [commit, base] = await Promise.all([commitUnderWay(repository, gitPid), policyBase(repository)]);
     ({ amend } = commit);
-    const { report } = await withLocalJudge(repository, { base }, (judge) => judge.pending({ ...commit, message }));
+    const report = await judgeCommit(repository, base, { ...commit, message });
     if (report.verdict === 'fail') {
-      say(renderRejected(report, amend) + keepMessage());
+      say(renderRejected(report, amend) + keepMessage(repository, message, amend));
       return 1;
     }
     say(renderAccepted(report));
@@ -39,7 +33,17 @@ export async function commitMsg(repository: Repository, gitPid: string, file: st
     writeState(repository.gitDir, 'due', `${commit.tree}\n${idle ? '' : `${renderDue(whatIsDue(report))}\n`}`);
     return 0;
   } catch (error) {
-    say(cannotVerify(error, 'commit') + keepMessage());
+    say(cannotVerify(error, 'commit') + keepMessage(repository, message, amend));
     return 2;
   }
+}
+
+/** Saves the message, and returns a line with the command that uses it again. */
+function keepMessage({ gitDir, root }: Repository, message: string, amend: boolean): string {
+  if (message === '') return '';
+  const kept = writeState(gitDir, 'rejected-message', `${message}\n`);
+  const file = kept.startsWith(root + path.sep) && !process.env['GIT_PREFIX'] ? path.relative(root, kept) : kept;
+  const all = path.basename(process.env['GIT_INDEX_FILE'] ?? '') === 'index.lock';
+  const again = ['git', 'commit', ...(amend ? ['--amend'] : []), ...(all ? ['-a'] : []), '-F', file];
+  return `\n  Your message is kept: ${shellLine(again)}`;
 }

@@ -1,5 +1,5 @@
 import type { Repository } from '../../git/repository.ts';
-import { policyBase, withLocalJudge } from '../local-judge.ts';
+import { judgeCommit, policyBase } from '../local-judge.ts';
 import { cannotVerify, say } from '../output.ts';
 import { commitUnderWay, holdTree } from './under-way.ts';
 import { renderPreview } from './wording.ts';
@@ -8,7 +8,7 @@ import { renderPreview } from './wording.ts';
 export async function preCommit(repository: Repository, gitPid: string): Promise<number> {
   try {
     const [commit, base] = await Promise.all([commitUnderWay(repository, gitPid), policyBase(repository)]);
-    const { report } = await withLocalJudge(repository, { base }, (judge) => judge.pending({ ...commit, message: '' }));
+    const report = await judgeCommit(repository, base, { ...commit, message: '' });
     holdTree(repository, gitPid, commit.tree);
     say(renderPreview(report));
     return 0;

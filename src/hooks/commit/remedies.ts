@@ -8,16 +8,24 @@ export function remedyBeforeCommit(finding: Finding, commit: CommitReport, amend
   if (commit.phase === 'merge' && finding.rule !== 'regression') {
     return 'Take out of the merge what is not needed to join the two sides, and make it in a cycle of its own.';
   }
-  const source = commit.files.filter(({ kind }) => kind === 'source').map(({ path }) => `:/${path}`);
-  const files = source.length > FILES_SHOWN ? '<the source files>' : shellLine(source);
-  const unstage = `\`git restore --staged ${amend ? '--source=HEAD~ ' : ''}${files}\``;
+  const named = (wanted: (kind: string) => boolean, otherwise: string): string => {
+    const files = commit.files.filter(({ kind }) => wanted(kind)).map(({ path }) => `:/${path}`);
+    return files.length > FILES_SHOWN ? otherwise : shellLine(files);
+  };
+  const source = named((kind) => kind === 'source', '<the source files>');
+  const tests = named((kind) => kind !== 'source' && kind !== 'exempt', '<the test files>');
+  const takeOut = `Take the source out of this commit with \`git restore --staged --source=HEAD~ ${source}\``;
+  // `git commit PATH` leaves the rest where it is, staged or not.
+  const red = (files: string): string => `\`git commit ${files} -m "test: add failing spec for …"\``;
   const remedies: Partial<Record<Finding['rule'], string | undefined>> = {
-    'no-red': `Unstage the change with ${unstage}, commit a test that fails without it, then commit the change. If behaviour is unchanged, begin the subject with \`refactor:\`.`,
-    'combined-commit': `Unstage the source with ${unstage}, commit the tests as "test: add failing spec for …", then add and commit the source.`,
+    'no-red': `${amend ? `${takeOut}. ` : ''}Write a test that fails without this change, \`git add\` it, and commit it first: ${red('<test file>')}. If behaviour is unchanged, begin the subject with \`refactor:\`.`,
+    'combined-commit': amend
+      ? `${takeOut}, commit the tests as the red, then the source.`
+      : `Commit the tests first, then the rest: ${red(tests || '<the tests>')}`,
     'still-red': 'Make the test pass, stage all that it needs, and commit again. Only staged changes were tested.',
     'hollow-test': amend
       ? undefined
-      : `Make the test call the real function and check the exact result. Commit the test alone as a red, with \`git commit ${shellLine([`:/${finding.file}`])}\`, then this change.`,
+      : `Make the test call the real function and check the exact result. Commit that first, then this change: ${red(shellLine([`:/${finding.file}`]))}`,
     regression:
       'Make it pass again, stage that, and commit again. If the test is out of date, change it first, in a red of its own.',
   };

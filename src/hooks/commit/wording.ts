@@ -44,7 +44,9 @@ export function renderRejected(report: Report, amend: boolean): string {
 function findingsOf(report: Report, amend: boolean): string[] {
   const remedyOf = (finding: Finding): string =>
     (blocks(finding) && remedyBeforeCommit(finding, commitOf(report), amend)) || finding.remedy;
-  return report.findings.map((finding) => renderFinding({ ...finding, remedy: remedyOf(finding) }));
+  // That warning is for the reviewer. Whoever edits the policy knows it.
+  const shown = report.findings.filter((finding) => finding.rule !== 'policy-changed' || blocks(finding));
+  return shown.map((finding) => renderFinding({ ...finding, remedy: remedyOf(finding) }));
 }
 
 function headline({ phase, opened, closed, derived }: CommitReport): string {

@@ -8,7 +8,7 @@ import type { Result } from './result.ts';
 
 /** Runs the suite on `HEAD` in a scratch checkout, then once more with the source emptied, which some test must notice. */
 export async function checkReplay(judge: Judge, tree: Tree): Promise<Result> {
-  const outcomes = await judge.replay.outcomes(tree, { fresh: true });
+  const outcomes = await judge.replay.outcomes(tree);
   const passed = passing(outcomes);
   const failures = [...outcomes.files.values()].flatMap(({ file, failure, tests }) =>
     [failure, ...tests.map((test) => test.failure)].flatMap((one) => (one ? `${file}: ${one.message}` : [])),

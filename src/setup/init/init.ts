@@ -75,7 +75,7 @@ function nextSteps(root: string, written: readonly string[], tree: Tree): string
   const steps = [
     ...(written.length > 0 ? [`Commit the set-up: ${add} && git commit -m "chore: set up tdd"`] : []),
     'Check that the tests replay: tdd doctor',
-    'Write a failing test, and commit it. `tdd next` always says what is due.',
+    'On a branch, write a failing test and commit it. `tdd next` always says what is due.',
   ];
   return [
     'Next:',
