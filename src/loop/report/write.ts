@@ -4,7 +4,7 @@ import type { Judgement } from '../../audit/judge.ts';
 import { redactorFor } from '../../evidence/redact.ts';
 import { writeEvidence } from '../../evidence/write.ts';
 import { code, fitting, prose, tableHead, tableRow } from '../../report/markup.ts';
-import { groupBy } from '../../system/collections.ts';
+import { groupBy, unique } from '../../system/collections.ts';
 import { TddError } from '../../system/errors.ts';
 import { clip } from '../../system/text.ts';
 import { judgeFrom } from '../gate.ts';
@@ -72,18 +72,14 @@ async function proofOf(run: Run, known: Judgement | undefined, room: number, say
   if (tip === base) return [];
   try {
     const judgement = known ?? (await judgeFrom(run, base, tip));
-    const findings = judgement.report.findings.map(
-      ({ severity, rule, message }) => `- ${severity} ${code(rule)}: ${say(message)}`,
-    );
+    const { report } = judgement;
+    const findings = unique([
+      ...report.findings.map(({ severity, rule, message }) => `- ${severity} ${code(rule)}: ${say(message)}`),
+      ...report.notChecked.map(({ rule, reason }) => `- not checked, ${code(rule)}: ${say(reason)}`),
+    ]);
+    const planned = run.state.steps.flatMap((step) => (step.status === 'done' ? step.implementationFiles : []));
     const after = [
-      section(
-        'Coverage',
-        await coverageOf(
-          run.judge,
-          judgement,
-          run.state.steps.flatMap((step) => (step.status === 'done' ? step.implementationFiles : [])),
-        ),
-      ),
+      section('Coverage', await coverageOf(run.judge, judgement, planned)),
       section('Findings of the audit', findings),
     ];
     const evidence = await writeEvidence(run.judge, judgement, Math.max(10_000, room - after.join('').length));
