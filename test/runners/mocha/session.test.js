@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { runner } from '../../../src/runners/mocha/runner.ts';
+import { openRepo } from '../../support/repo.js';
 import { copyModules, needs, npmPackages } from '../../support/toolchains.js';
 import { brief, openSuite } from '../cold/support.js';
 
@@ -73,6 +74,17 @@ describe.runIf(needs('Mocha', modules))('Mocha', () => {
     expect(suite.workspace.tree.paths().every((file) => fs.existsSync(path.join(suite.workspace.root, file)))).toBe(
       true,
     );
+  });
+
+  it('runs the other files apart from a built one that does not load, whatever the setup logs', async () => {
+    const suite = await open({
+      '.mocharc.json': '{ "spec": "dist", "require": "./prepare.js" }',
+      'prepare.js': "await import('optional').catch((error) => console.error(error));",
+      'test/a.ts': '',
+      'test/b.ts': '',
+    });
+    openRepo(suite.workspace.root).write({ 'dist/a.js': 'nowhere();', 'dist/b.js': "it('passes', () => {});" });
+    expect(await suite.run()).toEqual({ 'test/a.ts': ['file: missing'], 'test/b.ts': ['passes: passed'] });
   });
 
   it.each([
