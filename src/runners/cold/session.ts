@@ -38,6 +38,8 @@ export interface Attempt extends Partial<Pick<UnitResult, 'trace' | 'coverage'>>
   readonly files: readonly FileResult[];
   /** `files` holds only those that stopped the run. The others are run again without them. */
   readonly stopped?: boolean;
+  /** For each of `files`, the one that the runner loads, where a build makes one of the other. */
+  readonly loaded?: readonly string[];
 }
 
 export function coldSession(project: Project, workspace: Workspace, tool: ColdTool): Session {
@@ -75,6 +77,7 @@ async function runAround(
   const launch = launcher(project, workspace, tool, request.timeoutSeconds);
   const scratch = fs.mkdtempSync(path.join(temp, 'run-'));
   const aside: FileResult[] = [];
+  const moved: string[] = [];
   try {
     for (;;) {
       const folder = fs.mkdtempSync(path.join(scratch, 'attempt-'));
@@ -87,15 +90,18 @@ async function runAround(
       if (!attempt.stopped) {
         return { ...attempt, files: [...aside, ...attempt.files], ...(aside.length > 0 && { trace: undefined }) };
       }
-      const culprits = attempt.files.filter(({ file }) => fs.existsSync(path.join(root, file)));
-      if (culprits.length === 0) throw runnerCrashed(project, attempt.files[0]?.failure?.message ?? '');
-      for (const result of culprits) {
-        fs.renameSync(path.join(root, result.file), path.join(scratch, String(aside.length)));
-        aside.push(result);
+      const culprits = attempt.loaded ?? attempt.files.map(({ file }) => file);
+      if (culprits.length === 0 || !culprits.every((file) => fs.existsSync(path.join(root, file)))) {
+        throw runnerCrashed(project, attempt.files[0]?.failure?.message ?? '');
+      }
+      aside.push(...attempt.files);
+      for (const file of culprits) {
+        fs.renameSync(path.join(root, file), path.join(scratch, String(moved.length)));
+        moved.push(file);
       }
     }
   } finally {
-    for (const [at, { file }] of aside.entries()) fs.renameSync(path.join(scratch, String(at)), path.join(root, file));
+    for (const [at, file] of moved.entries()) fs.renameSync(path.join(scratch, String(at)), path.join(root, file));
     fs.rmSync(scratch, { recursive: true, force: true });
   }
 }

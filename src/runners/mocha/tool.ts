@@ -77,6 +77,7 @@ export function mochaTool(project: JavaScriptProject, workspace: Workspace): Col
       return {
         files,
         stopped: report.stopped,
+        loaded: report.files.map(({ file }) => path.relative(root, file)),
         // Any new file may match one of Mocha's globs.
         trace: joinTraces([trace, { lists: ['.'], beyond: isBuilt ? 'subprocess' : 'nothing' }]),
         ...(wanted.size > 0 && { coverage }),
@@ -108,10 +109,10 @@ async function runMocha(
   const { output } = await launch([...program, ...args], env);
 
   const text = fs.readFileSync(task.report, 'utf8');
-  let report = text === '' ? undefined : (JSON.parse(text) as Report);
+  const report = text === '' ? undefined : (JSON.parse(text) as Report);
   // A missing package, or a file that Mocha itself looked for, is the fault of the install or the config.
-  if (report?.setupError && NOT_INSTALLED.test(report.setupError.message)) report = undefined;
-  if (report && (report.collected || report.setupError || NO_FILES.test(output))) return report;
+  const failedInTree = report?.setupError && !NOT_INSTALLED.test(report.setupError.message);
+  if (report && (report.collected || failedInTree || NO_FILES.test(output))) return report;
   throw runnerCrashed(project, cleanMessage(output, root));
 }
 
