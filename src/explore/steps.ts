@@ -1,3 +1,4 @@
+import type { AppSettings } from '../config/app-schema.ts';
 import { freeName, type PlanStep, slug } from '../loop/plan.ts';
 import { describeFinding, FOUND_PREFIX, needsTest } from './findings.ts';
 import type { Exploration } from './stage.ts';
@@ -16,6 +17,16 @@ export function stepsFromFindings(
     all.push({ id, title, context, testLayer, dependsOn: [], testFiles: [], implementationFiles: [], testTitles: [] });
   }
   return all.slice(plan.length);
+}
+
+/** How many steps the exploration of `step` may add to the plan. A planned step is of generation 1. */
+export function roomAfter(
+  step: { generation: number },
+  plan: readonly { generation: number }[],
+  { maxRounds, maxSteps }: Pick<AppSettings['explore'], 'maxRounds' | 'maxSteps'>,
+): number {
+  const added = plan.filter(({ generation }) => generation > 1).length;
+  return step.generation > maxRounds ? 0 : Math.max(0, maxSteps - added);
 }
 
 /** Signs and operators stay: "-1" and "1" are different cases. */

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { stepsFromFindings } from '../../src/explore/steps.ts';
+import { roomAfter, stepsFromFindings } from '../../src/explore/steps.ts';
 import { parsePlan } from '../../src/loop/plan.ts';
 
 const finding = (kind, title, actual = title) => ({ kind, title, steps: ['Open /'], expected: 'It works', actual });
@@ -21,4 +21,12 @@ it('repeats no step, whether the title or the way to reproduce it is the same', 
 it('keeps cases apart that differ only in a sign', () => {
   const steps = stepsOf([finding('DEFECT', 'Crash on 1'), finding('DEFECT', 'Crash on -1')]);
   expect(steps.map(({ id }) => id)).toEqual(['found-crash-on-1', 'found-crash-on-1-2']);
+});
+
+it('leaves room for steps only within the rounds and the total that the policy allows', () => {
+  const plan = [1, 2, 3].map((generation) => ({ generation }));
+  const room = (limits) => plan.map((step) => roomAfter(step, plan, limits));
+  expect(room({ maxRounds: 2, maxSteps: 5 })).toEqual([3, 3, 0]);
+  expect(room({ maxRounds: 0, maxSteps: 5 })).toEqual([0, 0, 0]);
+  expect(room({ maxRounds: 2, maxSteps: 1 })).toEqual([0, 0, 0]);
 });

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { AppError } from '../../app/errors.ts';
 import { Unexplored } from '../../explore/attempt.ts';
 import { type Exploration, exploreStage } from '../../explore/stage.ts';
-import { stepsFromFindings } from '../../explore/steps.ts';
+import { roomAfter, stepsFromFindings } from '../../explore/steps.ts';
 import { moveOn } from '../progress.ts';
 import { contractOf } from '../prompts.ts';
 import { Escalation } from '../rejection.ts';
@@ -27,18 +27,15 @@ export async function explorer(run: Run, step: Step): Promise<void> {
   run.emit('exploratory_testing', step, { findings });
 
   const wanted = stepsFromFindings(exploration, state.steps);
-  const added = state.steps.filter(({ generation }) => generation > 1).length;
-  const hasRounds = step.generation <= policy.app.explore.maxRounds;
-  const room = hasRounds ? Math.max(0, policy.app.explore.maxSteps - added) : 0;
+  const room = roomAfter(step, state.steps, policy.app.explore);
   for (const planned of wanted.slice(0, room)) {
     const found = newStep({ ...planned, dependsOn: [step.id] }, step.generation + 1);
     state.steps.push(found);
     run.emit('step_added', found, { title: found.title, by: 'explorer' });
   }
   if (wanted.length > room) {
-    const limit = hasRounds ? 'app.explore.maxSteps' : 'app.explore.maxRounds';
     const titles = wanted.slice(room).map(({ title }) => `"${title}"`);
-    run.skip('steps for the findings', `${limit} leaves no room for ${titles.join(', ')}.`, step);
+    run.skip('steps for the findings', `The limits under app.explore leave no room for ${titles.join(', ')}.`, step);
   }
   moveOn(run, step, 'landing', 'explored');
 }
