@@ -219,14 +219,18 @@ def test_only_in_the_copy(): import stale
     expect((await (await open(files, { env })).run('test_a.py')).outcomes).toEqual(['test_a: passed']);
   });
 
-  it('is installed into the store where a requirement is lacking', async () => {
+  it('is installed into the store where a requirement is lacking, and has the commands of the project', async () => {
     const files = {
-      'pyproject.toml': '[project]\nname = "shop"\nversion = "2"\ndependencies = ["six==1.16.0"]\n',
-      'test_a.py':
-        'import importlib.metadata, six\ndef test_a(): assert (six.__version__, importlib.metadata.version("shop")) == ("1.16.0", "2")\n',
+      'pyproject.toml':
+        '[project]\nname = "shop"\nversion = "2"\ndependencies = ["six==1.16.0"]\nscripts = { till = "shop:main" }\n',
+      'shop.py': 'def main(): return 3\n',
+      'test_a.py': `import importlib.metadata, six, subprocess
+def test_versions(): assert (six.__version__, importlib.metadata.version("shop")) == ("1.16.0", "2")
+def test_command(): assert subprocess.call(["till"]) == 3
+`,
     };
     const project = await open(files, { env });
-    expect((await project.run('test_a.py')).outcomes).toEqual(['test_a: passed']);
+    expect((await project.run('test_a.py')).outcomes).toEqual(['test_versions: passed', 'test_command: passed']);
     expect(fs.readdirSync(project.workspace.userRoot)).toEqual([]);
   });
 });
