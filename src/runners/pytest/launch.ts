@@ -5,6 +5,7 @@ import type { Workspace } from '../types.ts';
 import { interpreterFor } from './environment.ts';
 import { importRoots, packageFolders } from './layout.ts';
 import { requirementsOf } from './requirements.ts';
+import { standInsFor } from './stand-ins.ts';
 import type { PytestProject } from './types.ts';
 
 /** How Python is started for a tree. A server serves every tree for which this is the same. */
@@ -17,8 +18,8 @@ export interface Launch {
   readonly names: readonly string[];
   /** See `Interpreter.copies`. */
   readonly copies: readonly string[];
-  /** Files that tell `importlib.metadata` of the project's packages that are not installed. */
-  readonly metadata: Readonly<Record<string, string>>;
+  /** See `standInsFor`. */
+  readonly standIns: Readonly<Record<string, string>>;
 }
 
 export async function launchFor(project: PytestProject, workspace: Workspace): Promise<Launch> {
@@ -46,7 +47,7 @@ export async function launchFor(project: PytestProject, workspace: Workspace): P
     ),
   );
   const modules = roots.flatMap((folder) => tree.list(folder)).map((name) => name.replace(/\.py$/, ''));
-  const absent = wanted.packages.filter(({ name }) => !installed.has(name.replaceAll('-', '_')));
+  const standIns = wanted.packages.flatMap((one) => standInsFor(one, installed.has(one.name.replaceAll('-', '_'))));
   return {
     python: found.python,
     env: {
@@ -60,11 +61,6 @@ export async function launchFor(project: PytestProject, workspace: Workspace): P
     paths,
     names: unique(modules.filter((name) => installed.has(name.replace(/^_/, '')))).sort(),
     copies: found.copies,
-    metadata: Object.fromEntries(
-      absent.map(({ name, version }) => [
-        `metadata/${name.replaceAll('-', '_')}-0.dist-info/METADATA`,
-        `Metadata-Version: 2.1\nName: ${name}\nVersion: ${version}\n`,
-      ]),
-    ),
+    standIns: Object.fromEntries(standIns),
   };
 }

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Tree } from '../../git/tree.ts';
 import { foldersOf } from '../../replay/paths.ts';
 import { groupBy, unique } from '../../system/collections.ts';
-import { type Json, objectIn } from '../javascript/packages.ts';
+import { type Json, objectIn, stringsIn } from '../javascript/packages.ts';
 import { packageFolders } from './layout.ts';
 import { readToml } from './manifest.ts';
 
@@ -15,7 +15,15 @@ export interface Requirements {
   /** The versions in a lockfile. */
   readonly locked: readonly string[];
   /** The repository's own packages, which are imported from the checkout and never installed. */
-  readonly packages: readonly { name: string; version: string; dir: string }[];
+  readonly packages: readonly OwnPackage[];
+}
+
+export interface OwnPackage {
+  readonly name: string;
+  readonly version: string;
+  readonly dir: string;
+  /** By group, as `console_scripts` or `pytest11`. */
+  readonly entryPoints: Readonly<Record<string, Record<string, string>>>;
 }
 
 const TEST_GROUP = /^(?:unit[-_]?)?test(?:s|ing)?$/;
@@ -26,7 +34,7 @@ const TOOLS =
 
 export async function requirementsOf(tree: Tree, dir: string): Promise<Requirements> {
   const groups: [group: string, line: string][] = [];
-  const packages: Requirements['packages'][number][] = [];
+  const packages: OwnPackage[] = [];
   const folders = packageFolders(tree, dir);
   const hasLock = (folder: string): boolean =>
     ['uv.lock', 'poetry.lock'].some((name) => tree.has(posix.join(folder, name)));
@@ -39,7 +47,12 @@ export async function requirementsOf(tree: Tree, dir: string): Promise<Requireme
     const about = { ...at(pyproject, 'tool', 'poetry'), ...at(pyproject, 'project') };
     const name = about['name'] ?? /(?:^|setup\()\s*name\s*=\s*["']?([\w.-]+)/m.exec(setup)?.[1];
     if (typeof name === 'string')
-      packages.push({ name: nameIn(name), version: String(about['version'] ?? '0'), dir: folder });
+      packages.push({
+        name: nameIn(name),
+        version: String(about['version'] ?? '0'),
+        dir: folder,
+        entryPoints: entryPointsIn(about),
+      });
     if (folder === top || folders.includes(folder))
       groups.push(...inPyproject(pyproject), ...inSetup(setup), ...(await inFiles(tree, folder)));
   }
@@ -65,6 +78,13 @@ export async function requirementsOf(tree: Tree, dir: string): Promise<Requireme
 
 export function nameIn(requirement: string): string {
   return (/^[\w.-]*/.exec(requirement)?.[0] ?? '').toLowerCase().replaceAll(/[-_.]+/g, '-');
+}
+
+function entryPointsIn(about: Json): OwnPackage['entryPoints'] {
+  const groups = { ...at(about, 'plugins'), ...at(about, 'entry-points'), console_scripts: about['scripts'] };
+  return Object.fromEntries(
+    Object.entries(groups).map(([group, entries]) => [group, Object.fromEntries(stringsIn(entries))]),
+  );
 }
 
 function inPyproject(pyproject: Json): [string, string][] {

@@ -41,9 +41,9 @@ export class Server {
 
   constructor(project: Project, launch: Launch, workspace: Workspace) {
     const temp = fs.realpathSync(fs.mkdtempSync(path.join(workspace.temp, 'pytest-')));
-    for (const [name, text] of Object.entries({ ...FILES, ...launch.metadata })) {
+    for (const [name, text] of Object.entries({ ...FILES, ...launch.standIns })) {
       fs.mkdirSync(path.dirname(path.join(temp, name)), { recursive: true });
-      fs.writeFileSync(path.join(temp, name), text);
+      fs.writeFileSync(path.join(temp, name), text, { mode: 0o755 });
     }
     const token = randomUUID();
     const paths = [...launch.paths, path.join(temp, 'metadata')];
@@ -66,7 +66,7 @@ export class Server {
     this.events = path.join(temp, 'events.jsonl');
     this.running = start([python, path.join(temp, 'main.py'), JSON.stringify(settings)], {
       cwd: path.join(root, project.dir),
-      env: launch.env,
+      env: { ...launch.env, PATH: [path.join(temp, 'bin'), launch.env['PATH']].join(path.delimiter) },
       input: this.requests,
       onOutput: (text, stream) => {
         if (stream !== 'stdout') return;

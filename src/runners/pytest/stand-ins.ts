@@ -1,0 +1,23 @@
+import type { OwnPackage } from './requirements.ts';
+
+/** What an install of a package would add beside its code, as files: its commands in `bin`, and its `metadata`. */
+export function standInsFor({ name, version, entryPoints }: OwnPackage, isInstalled: boolean): [string, string][] {
+  const commands = Object.entries(entryPoints['console_scripts'] ?? {}).flatMap(
+    ([command, target]): [string, string][] => {
+      const [, module, fn] = /^([\w.]+):([\w.]+)/.exec(target) ?? [];
+      const script = `#!/usr/bin/env python3\nimport sys\nimport ${module} as entry\n\nsys.exit(entry.${fn}())\n`;
+      return module && /^\w[\w.-]*$/.test(command) ? [[`bin/${command}`, script]] : [];
+    },
+  );
+  if (isInstalled) return commands;
+  const folder = `metadata/${name.replaceAll('-', '_')}-0.dist-info`;
+  const sections = Object.entries(entryPoints).flatMap(([group, entries]) => [
+    `[${group}]`,
+    ...Object.entries(entries).map(([key, target]) => `${key} = ${target}`),
+  ]);
+  return [
+    ...commands,
+    [`${folder}/METADATA`, `Metadata-Version: 2.1\nName: ${name}\nVersion: ${version}\n`],
+    [`${folder}/entry_points.txt`, sections.join('\n')],
+  ];
+}
