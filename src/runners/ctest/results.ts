@@ -64,7 +64,11 @@ export async function fileResults(run: Run, project: Project, workspace: Workspa
     const own = declared.get(program) ?? [];
     if (own.some(({ test }) => test.name[0] !== 'main')) return spread(name, outcomeOf(one), own, inner);
     const named = [...(program?.sources ?? []), ...command.flatMap((word) => inTree(word, project, workspace) ?? [])];
-    return [{ file: own[0]?.file ?? named.find(looksLikeTest) ?? project.dir, name: [name], ...outcomeOf(one) }];
+    // A plain program keeps the name that it has while it does not build, unless CTest runs it in several ways.
+    const [main] = own;
+    const isOnly = registered.filter((test) => test.command?.includes(program?.path ?? '')).length === 1;
+    const file = main?.file ?? named.find(looksLikeTest) ?? project.dir;
+    return [{ file, name: main && isOnly ? main.test.name : [name], ...outcomeOf(one) }];
   });
 
   const results = [...groupBy([...inner, ...unbuilt, ...outer], ({ file }) => file)].map(([file, words]) => {

@@ -1,20 +1,21 @@
-import fs from 'node:fs';
 import { describe } from 'vitest';
-import { append, conformance, replace } from '../../support/conformance.js';
+import { append, conformance } from '../../support/conformance.js';
 import { needs } from '../../support/toolchains.js';
 
-const [source, tests] = ['src/shop.cpp', 'tests/shop_test.cpp'];
-
-describe.runIf(needs('cmake') && needs('GoogleTest', fs.existsSync('/usr/include/gtest')))('CTest', () =>
+// The fixture is plain C, which builds many times faster than GoogleTest.
+describe.runIf(needs('cmake'))('CTest', () =>
   conformance({
     name: 'ctest',
-    source,
-    tests,
-    red: { [tests]: append('\nTEST(Shop, Doubles) { EXPECT_EQ(twice(21), 42); }\n') },
-    green: {
-      'src/shop.h': append('int twice(int amount);\n'),
-      [source]: append('\nint twice(int amount) { return amount * 2; }\n'),
+    source: 'src/shop.c',
+    tests: 'tests/shop_test.c',
+    red: {
+      'CMakeLists.txt': append(
+        'add_executable(twice_test tests/twice_test.c)\nadd_test(NAME twice COMMAND twice_test)\n',
+      ),
+      'tests/twice_test.c': '#include <assert.h>\n#include "twice.h"\n\nint main(void) { assert(twice(21) == 42); }\n',
     },
-    skip: { [tests]: replace('AddsTheFee', 'DISABLED_AddsTheFee') },
+    green: { 'src/twice.h': 'static int twice(int amount) { return amount * 2; }\n' },
+    skip: { 'CMakeLists.txt': append('set_tests_properties(shop PROPERTIES DISABLED TRUE)\n') },
+    hides: false,
   }),
 );
