@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { RULE_IDS } from '../../src/audit/rule-ids.ts';
 import { openRepo, tempFolder } from '../support/repo.js';
-import { fee, shopWithCycle } from '../support/shop.js';
+import { fee, shopWithCycle, spec } from '../support/shop.js';
 
 const repo = shopWithCycle();
 repo.commit('refactor: tidy \u001b[31mup', fee('Math.min(hours * 3, 12)'));
@@ -43,4 +43,14 @@ it('shows an honest and a false branch in the demo, anywhere', async () => {
   const { stdout, exitCode } = await openRepo(tempFolder()).tdd(['demo']);
   expect(stdout).toMatch(/PASS[^]*error test-changed[^]*FAIL/);
   expect(exitCode).toBe(0);
+});
+
+it('keeps a secret that the policy lends to the tests out of the report', async () => {
+  const leaky = shopWithCycle({ '.tdd.config.json': '{ "env": { "pass": ["BANK_KEY"] } }' });
+  leaky.commit('test: add failing spec', {
+    'test/key.test.js': spec('has a key', "assert.equal(process.env.BANK_KEY, 'x');"),
+  });
+  const { stdout } = await leaky.tdd(['audit', '--format', 'json'], { env: { BANK_KEY: 'hunter2hunter2' } });
+  expect(stdout).toContain('[redacted]');
+  expect(stdout).not.toContain('hunter2');
 });
