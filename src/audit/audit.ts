@@ -1,3 +1,5 @@
+import { redactorFor } from '../evidence/redact.ts';
+import { TddError } from '../system/errors.ts';
 import { Judge } from './judge.ts';
 import type { AuditOptions } from './options.ts';
 import { errorReport, type Report } from './report.ts';
@@ -15,6 +17,9 @@ export async function withJudge<T>(
   const judge = await Judge.open(options);
   try {
     return await use(judge);
+  } catch (error) {
+    if (error instanceof TddError && error.output) error.output = (await redactorFor(judge))(error.output);
+    throw error;
   } finally {
     await judge.close();
   }

@@ -2,21 +2,18 @@ import type { Policy } from '../config/schema.ts';
 import { Repository } from '../git/repository.ts';
 import type { Tree } from '../git/tree.ts';
 import { Replay } from '../replay/replay.ts';
-import { TddError } from '../system/errors.ts';
 import { foldFixups } from './commits/fixups.ts';
 import { Kinds } from './commits/kinds.ts';
 import { commitsBetween, resolveBase } from './commits/range.ts';
 import { loadRevisions, type Revision } from './commits/revision.ts';
-import type { CommitFacts, Trail } from './facts.ts';
-import { applyRules, toFinding } from './findings.ts';
+import type { Trail } from './facts.ts';
+import { examine, withoutSecrets } from './judgement.ts';
 import type { JudgeOptions, Progress, RangeOptions } from './options.ts';
 import { judgePending, type Pending } from './pending.ts';
-import { Reruns } from './probes/reruns.ts';
-import type { NotChecked, Report } from './report.ts';
-import { DEFAULT_LEVELS } from './rule-ids.ts';
+import type { Report } from './report.ts';
 import { cacheFolder, type Rules, rulesFor } from './setup.ts';
 import { summarise } from './summary.ts';
-import { changedCode, recordFacts, replayAll, type Tools, treesOf, type Walk } from './walk.ts';
+import { changedCode, type Tools, treesOf, type Walk } from './walk.ts';
 
 export interface Range extends RangeOptions {
   /** Commits whose history is left out, in place of the base. None leaves out nothing. */
@@ -139,15 +136,6 @@ export class Judge implements Tools {
     await Promise.all(others.map(({ tree }) => this.replay.fillShard(tree, index, count)));
   }
 
-  /** Throws unless one of the trees has a test runner. */
-  async requireRunnerIn(trees: readonly Tree[]): Promise<void> {
-    for (const tree of trees) if ((await this.replay.projects(tree)).length > 0) return;
-    throw new TddError(
-      'No test runner was found in this repository.',
-      'Add a test script that runs a known runner, or name the command under `framework` in .tdd.config.json.',
-    );
-  }
-
   async close(): Promise<void> {
     await this.replay.close();
     this.repository.close();
@@ -168,68 +156,18 @@ export class Judge implements Tools {
     const [started, counted] = [performance.now(), { ...this.replay.stats }];
     const walk: Walk = {
       ...plan,
-      onReplayed: (done, total) => this.progress({ activity: 'replaying commits', done, total }),
+      onReplayed: (done, total) =>
+        this.progress({ activity: done < total ? 'replaying commits' : 'checking the tests', done, total }),
     };
-    const outcomesOf = await replayAll(this, walk);
-    const reruns = new Reruns(this.replay);
+    const given = { base: this.base.tree, options: range, finished: !range.unfinished };
+    const { trail, findings, notChecked } = await examine(this, walk, given);
 
-    // A flaky test changes the facts, so they are recorded again. All but the reruns comes from memory then.
-    for (;;) {
-      const commits = await recordFacts(this, walk, outcomesOf, new Set(reruns.flaky.keys()));
-      const trail = this.trailOf(commits, walk, range, reruns);
-      await this.requireRunner(trail);
-      this.progress({ activity: 'checking the tests' });
-      const notChecked: NotChecked[] = [];
-      const { repository, policy, replay, kinds } = this;
-      const judged = await applyRules(trail, {
-        repository,
-        policy,
-        replay,
-        kinds,
-        notChecked: (one) => notChecked.push(one),
-      });
-      const basis = judged.flatMap(({ fault, severity }) => (severity === 'error' && fault.basis) || []);
-      if (await reruns.confirm(basis.filter((seen) => seen !== undefined))) continue;
-
-      const review = this.rules.ownRunner ? ['The branch supplies its own runner settings.'] : [];
-      const { verdict, ...summary } = summarise(trail, judged.map(toFinding), review);
-      const seconds = secondsSince(started);
-      const stats = { seconds, ran: replay.stats.ran - counted.ran, reused: replay.stats.reused - counted.reused };
-      notChecked.sort((a, b) => JSON.stringify(a).localeCompare(JSON.stringify(b)));
-      const report: Report = {
-        version: 1,
-        verdict,
-        base: this.base.sha,
-        head,
-        policy: this.rules.source,
-        ...summary,
-        notChecked,
-        stats,
-      };
-      return { report, trail };
-    }
-  }
-
-  private trailOf(commits: CommitFacts[], { scope }: Walk, options: Range, { flaky }: Reruns): Trail {
-    const levels = { ...DEFAULT_LEVELS, ...this.policy.rules };
-    const head = commits.at(-1) as CommitFacts;
-    return {
-      policy: this.policy,
-      levels,
-      options,
-      base: this.base.tree,
-      commits,
-      head,
-      finished: !options.unfinished,
-      scope,
-      flaky,
-    };
-  }
-
-  /** With no runner, nothing could have been red. That must not read as a fault of the commits, or as a pass. */
-  private async requireRunner({ commits }: Trail): Promise<void> {
-    if (commits.every(({ edits }) => edits.files.every(({ kind }) => kind === 'exempt'))) return;
-    await this.requireRunnerIn(commits.toReversed().flatMap(({ tree, edits }) => [tree, edits.before]));
+    const review = this.rules.ownRunner ? ['The branch supplies its own runner settings.'] : [];
+    const { verdict, ...summary } = summarise(trail, findings, review);
+    const { ran, reused } = this.replay.stats;
+    const stats = { seconds: secondsSince(started), ran: ran - counted.ran, reused: reused - counted.reused };
+    const about = { version: 1, verdict, base: this.base.sha, head, policy: this.rules.source } as const;
+    return { report: await withoutSecrets({ ...about, ...summary, notChecked, stats }, this), trail };
   }
 }
 

@@ -2,7 +2,7 @@
 export class TddError extends Error {
   readonly remedy: string;
   /** Output of the program that failed. */
-  readonly output: string | undefined;
+  output: string | undefined;
 
   constructor(message: string, remedy: string, output?: string) {
     super(message);

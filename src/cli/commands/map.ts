@@ -1,4 +1,5 @@
 import { withJudge } from '../../audit/audit.ts';
+import { requireRunner } from '../../audit/judgement.ts';
 import { guardsOf } from '../../quality/map/guards.ts';
 import { mapAsJson, renderMap } from '../../quality/map/render.ts';
 import { writeMap } from '../../quality/map/write.ts';
@@ -35,7 +36,7 @@ export const command: CliCommand<Flags> = {
       withJudge({ ...judgeOptions('HEAD', flags), onProgress }, async (judge) => {
         const { root } = judge.repository;
         const { tree } = judge.base;
-        await judge.requireRunnerIn([tree]);
+        await requireRunner(judge.replay, [tree]);
         const files = await filesNamed(judge.kinds, tree, root, names.length > 0 ? names : [root]);
         const map = await guardsOf(judge, tree, files);
         if (flags.write)

@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import kleur from 'kleur';
 import { withJudge } from '../../audit/audit.ts';
+import { requireRunner } from '../../audit/judgement.ts';
 import { commitsBetween } from '../../audit/commits/range.ts';
 import { loadRevisions } from '../../audit/commits/revision.ts';
 import type { Judge } from '../../audit/judge.ts';
@@ -47,7 +48,7 @@ export const command: CliCommand<Flags> = {
     const { report, counts } = await withProgress((onProgress) =>
       withJudge({ ...options, base: flags.all ? head : base, head, onProgress }, async (judge) => {
         const { tree, targets } = await (flags.all ? wholeProject(judge) : changesUpTo(judge, head));
-        await judge.requireRunnerIn([tree]);
+        await requireRunner(judge.replay, [tree]);
         const onTried = (done: number, total: number): void => onProgress({ activity: 'trying mutants', done, total });
         const run = await mutate(judge.replay, tree, targets, onTried);
         const text =
