@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process';
 import { gitEnv } from '../../git/git.ts';
 import { type Command, type Exit, start } from '../../system/process.ts';
 import type { Adapter, Turn } from './types.ts';
@@ -38,11 +37,9 @@ export async function launch(
       if (text.includes('401') && adapter.isSignedOut?.(stdout)) stop('signed-out');
     },
   });
-  const release = tether(running.child.pid);
   const timer = setTimeout(() => stop('timeout'), Math.min(turn.timeoutSeconds * 1000, 2 ** 31 - 1));
   const exit = await running.exit;
   clearTimeout(timer);
-  release();
   return { ...exit, stdout, stopped };
 }
 
@@ -60,16 +57,4 @@ function environmentOf(turn: Turn, model: string | undefined): Record<string, st
     TDD_MODEL: model ?? '',
     TDD_MCP_CONFIG: turn.mcpServers && JSON.stringify({ mcpServers: turn.mcpServers }),
   };
-}
-
-/**
- * After SIGKILL this process cleans nothing up, and an agent would go on spending. A shell that reads a pipe from here
- * sees it close, and ends the agent's group. Returns a function that lets the shell go.
- */
-function tether(pid: number | undefined): () => void {
-  if (pid === undefined) return () => {};
-  const script = `read line || kill -s KILL -- -${pid}`;
-  const shell = spawn('/bin/sh', ['-c', script], { detached: true, stdio: ['pipe', 'ignore', 'ignore'] });
-  shell.stdin.on('error', () => shell.kill());
-  return () => shell.stdin.end('\n');
 }
