@@ -22,6 +22,23 @@ const rawText = {
   },
 };
 
+/** The licences of the libraries in a bundle go beside it. */
+const licences = {
+  name: 'licences',
+  generateBundle(_, bundle) {
+    const chunks = Object.values(bundle).filter(({ type }) => type === 'chunk');
+    const ids = chunks.flatMap(({ moduleIds }) => moduleIds);
+    const folders = new Set(ids.flatMap((id) => /^\/.*\/node_modules\/(@[^/]+\/)?[^/]+/.exec(id)?.[0] ?? []));
+    const notices = [...folders].sort().map((folder) => {
+      const { name, version, license } = JSON.parse(readFileSync(path.join(folder, 'package.json'), 'utf8'));
+      const texts = globSync('licen[cs]e*', { cwd: folder, absolute: true, caseSensitiveMatch: false });
+      return [`${name} ${version} (${license})`, ...texts.map((file) => readFileSync(file, 'utf8'))].join('\n\n');
+    });
+    const fileName = `${chunks.find(({ isEntry }) => isEntry).name}.licences.txt`;
+    if (notices.length > 0) this.emitFile({ type: 'asset', fileName, source: notices.join('\n\n---\n\n') });
+  },
+};
+
 const common = {
   platform: 'node',
   target: 'node20.19',
@@ -29,7 +46,8 @@ const common = {
   report: false,
   logLevel: 'warn',
   deps: { onlyBundle: false },
-  plugins: [rawText],
+  plugins: [rawText, licences],
+ checks: { legacyCjs: false },
 };
 
 /** Code that runs inside a test runner is bundled alone, one file an entry: see `entryFile`. */
