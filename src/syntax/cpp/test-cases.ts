@@ -1,6 +1,6 @@
 import { looksLikeTest } from '../../replay/paths.ts';
-import type { FoundTest, Mark } from '../compact/dialect.ts';
-import { byName } from '../compact/outline.ts';
+import type { FoundTest, Mark } from '../kit/compact/dialect.ts';
+import { byName } from '../kit/compact/outline.ts';
 import { ANY, literally, namePattern } from '../kit/names.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 import { contentsOf, nameOf, tokensOf } from './tokens.ts';

@@ -1,6 +1,6 @@
-import { checkReader } from '../braces/checks.ts';
-import { type Claim, claim } from '../braces/claims.ts';
-import { isLiteral } from '../braces/tokens.ts';
+import { checkReader } from '../kit/braces/checks.ts';
+import { type Claim, claim } from '../kit/braces/claims.ts';
+import { isLiteral } from '../kit/braces/tokens.ts';
 import type { Read } from '../kit/comparison.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 import { joinTokens } from '../kit/tokens.ts';

@@ -1,6 +1,6 @@
 import { groupBy, remember } from '../../system/collections.ts';
-import { namedBy } from '../braces/checks.ts';
-import { speller } from '../braces/tokens.ts';
+import { namedBy } from '../kit/braces/checks.ts';
+import { speller } from '../kit/braces/tokens.ts';
 import { ANY, literally, namePattern } from '../kit/names.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 import { joinTokens } from '../kit/tokens.ts';

@@ -1,6 +1,6 @@
-import { helperClaim } from '../braces/checks.ts';
-import { bound, type Claim, claim, condition, equality } from '../braces/claims.ts';
-import { splitAt } from '../braces/tokens.ts';
+import { helperClaim } from '../kit/braces/checks.ts';
+import { bound, type Claim, claim, condition, equality } from '../kit/braces/claims.ts';
+import { splitAt } from '../kit/braces/tokens.ts';
 import type { Comparison } from '../kit/ranges.ts';
 import { joinTokens, separated } from '../kit/tokens.ts';
 import type { Tokens } from '../types.ts';

@@ -1,5 +1,5 @@
-import { checkReader } from '../braces/checks.ts';
-import { type Claim, claim, condition } from '../braces/claims.ts';
+import { checkReader } from '../kit/braces/checks.ts';
+import { type Claim, claim, condition } from '../kit/braces/claims.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 import { descendants } from '../kit/walk.ts';
 import type { Check, Tokens } from '../types.ts';

@@ -1,4 +1,4 @@
-import { OPERATOR_MUTATIONS } from '../braces/mutations.ts';
+import { OPERATOR_MUTATIONS } from '../kit/braces/mutations.ts';
 import type { Faults, Filling } from '../faults.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 import type { TextEdit } from '../types.ts';

@@ -1,4 +1,4 @@
-import { speller } from '../braces/tokens.ts';
+import { speller } from '../kit/braces/tokens.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 import { isTooDeep } from '../kit/walk.ts';
 

@@ -1,4 +1,4 @@
-import { bound, type Claim, claim, equality } from '../braces/claims.ts';
+import { bound, type Claim, claim, equality } from './braces/claims.ts';
 import type { Tokens } from '../types.ts';
 import type { SyntaxNode } from './node.ts';
 import { type Comparison, NEGATED, numberIn } from './ranges.ts';

@@ -1,5 +1,5 @@
-import { helperClaim } from '../braces/checks.ts';
-import { bound, type Claim, claim, condition, equality } from '../braces/claims.ts';
+import { helperClaim } from '../kit/braces/checks.ts';
+import { bound, type Claim, claim, condition, equality } from '../kit/braces/claims.ts';
 import type { Read } from '../kit/comparison.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 import type { Comparison } from '../kit/ranges.ts';

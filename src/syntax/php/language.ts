@@ -1,6 +1,6 @@
-import type { Item } from '../compact/dialect.ts';
-import { outliner } from '../compact/outline.ts';
-import { stubOf } from '../compact/stubs.ts';
+import type { Item } from '../kit/compact/dialect.ts';
+import { outliner } from '../kit/compact/outline.ts';
+import { stubOf } from '../kit/compact/stubs.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 import { descendants } from '../kit/walk.ts';
 import type { Language } from '../types.ts';

@@ -1,4 +1,4 @@
-import { speller } from '../braces/tokens.ts';
+import { speller } from '../kit/braces/tokens.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 
 /** A call is spelled with a dot, as the readers of checks expect, so joining strings gets another sign. */

@@ -1,6 +1,6 @@
 import { remember } from '../../system/collections.ts';
-import { checkReader } from '../braces/checks.ts';
-import { isLiteral } from '../braces/tokens.ts';
+import { checkReader } from '../kit/braces/checks.ts';
+import { isLiteral } from '../kit/braces/tokens.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 import { descendants, enclosing } from '../kit/walk.ts';
 import type { Check } from '../types.ts';

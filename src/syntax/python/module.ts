@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import { speller } from '../braces/tokens.ts';
+import { speller } from '../kit/braces/tokens.ts';
 import { copyTree } from '../kit/copy.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 import { separated } from '../kit/tokens.ts';

@@ -1,5 +1,5 @@
-import { helperClaim } from '../braces/checks.ts';
-import { bound, type Claim, claim, equality } from '../braces/claims.ts';
+import { helperClaim } from '../kit/braces/checks.ts';
+import { bound, type Claim, claim, equality } from '../kit/braces/claims.ts';
 import type { Read } from '../kit/comparison.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 import { type Comparison, NEGATED } from '../kit/ranges.ts';

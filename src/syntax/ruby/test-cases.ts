@@ -1,5 +1,5 @@
-import type { FoundTest, Mark } from '../compact/dialect.ts';
-import { byName } from '../compact/outline.ts';
+import type { FoundTest, Mark } from '../kit/compact/dialect.ts';
+import { byName } from '../kit/compact/outline.ts';
 import { ANY, literally, namePattern } from '../kit/names.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 import { argumentsOf, calleeOf, statementsOf, textOf } from './tokens.ts';

@@ -1,6 +1,6 @@
-import { checkReader, helperClaim } from '../braces/checks.ts';
-import { type Claim, claim, condition, equality, pattern } from '../braces/claims.ts';
-import { splitAt } from '../braces/tokens.ts';
+import { checkReader, helperClaim } from '../kit/braces/checks.ts';
+import { type Claim, claim, condition, equality, pattern } from '../kit/braces/claims.ts';
+import { splitAt } from '../kit/braces/tokens.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 import { joinTokens } from '../kit/tokens.ts';
 import { descendants } from '../kit/walk.ts';

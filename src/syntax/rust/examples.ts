@@ -1,5 +1,5 @@
 import { groupBy } from '../../system/collections.ts';
-import { splitAt } from '../braces/tokens.ts';
+import { splitAt } from '../kit/braces/tokens.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 import type { Check, Span, TestCase, Tokens } from '../types.ts';
 import { macroClaims } from './checks.ts';

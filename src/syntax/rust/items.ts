@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Node } from 'web-tree-sitter';
 import { looksLikeTest } from '../../replay/paths.ts';
-import { speller } from '../braces/tokens.ts';
+import { speller } from '../kit/braces/tokens.ts';
 import { copyTree } from '../kit/copy.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 import { isTooDeep } from '../kit/walk.ts';

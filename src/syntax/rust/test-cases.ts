@@ -1,6 +1,6 @@
 import { groupBy, remember } from '../../system/collections.ts';
-import { namedBy } from '../braces/checks.ts';
-import { claim } from '../braces/claims.ts';
+import { namedBy } from '../kit/braces/checks.ts';
+import { claim } from '../kit/braces/claims.ts';
 import { literally, namePattern } from '../kit/names.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 import { joinTokens } from '../kit/tokens.ts';

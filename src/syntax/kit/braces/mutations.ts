@@ -1,4 +1,4 @@
-import type { Mutation } from '../faults.ts';
+import type { Mutation } from '../../faults.ts';
 
 const onOperator = { types: ['binary_expression'], field: 'operator' };
 

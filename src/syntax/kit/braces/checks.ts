@@ -1,8 +1,8 @@
-import { remember } from '../../system/collections.ts';
-import type { SyntaxNode } from '../kit/node.ts';
-import { isWord, joinTokens } from '../kit/tokens.ts';
-import { descendants, lineage, reachable } from '../kit/walk.ts';
-import type { Check, Tokens } from '../types.ts';
+import { remember } from '../../../system/collections.ts';
+import type { SyntaxNode } from '../node.ts';
+import { isWord, joinTokens } from '../tokens.ts';
+import { descendants, lineage, reachable } from '../walk.ts';
+import type { Check, Tokens } from '../../types.ts';
 import type { Claim } from './claims.ts';
 
 /** Past this many tokens, a local keeps its name: values that use each other can double at every step. */

@@ -1,6 +1,6 @@
-import { type Comparison, NEGATED, numberIn, rangeOf } from '../kit/ranges.ts';
-import { sameTokens } from '../kit/tokens.ts';
-import type { Check, Tokens } from '../types.ts';
+import { type Comparison, NEGATED, numberIn, rangeOf } from '../ranges.ts';
+import { sameTokens } from '../tokens.ts';
+import type { Check, Tokens } from '../../types.ts';
 import { isLiteral, lastCall, outerIndexes, splitAt } from './tokens.ts';
 
 /** What a check asks, wherever it stands. */

@@ -1,5 +1,5 @@
-import type { SyntaxNode } from '../kit/node.ts';
-import type { Declaration } from '../types.ts';
+import type { SyntaxNode } from '../node.ts';
+import type { Declaration } from '../../types.ts';
 
 export interface StubRules {
   throws(statement: SyntaxNode): boolean;

@@ -1,6 +1,6 @@
-import type { SyntaxNode } from '../kit/node.ts';
-import { isWord } from '../kit/tokens.ts';
-import type { Tokens } from '../types.ts';
+import type { SyntaxNode } from '../node.ts';
+import { isWord } from '../tokens.ts';
+import type { Tokens } from '../../types.ts';
 
 // This folder holds what Rust and Java share. Both read checks as tokens, which is all that a macro's arguments are.
 

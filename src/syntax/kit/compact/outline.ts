@@ -1,10 +1,10 @@
-import { groupBy } from '../../system/collections.ts';
+import { groupBy } from '../../../system/collections.ts';
 import { checkReader, namedBy } from '../braces/checks.ts';
-import { copyTree, firstError } from '../kit/copy.ts';
-import type { SyntaxNode } from '../kit/node.ts';
-import { joinTokens } from '../kit/tokens.ts';
-import { descendants } from '../kit/walk.ts';
-import type { Declaration, FunctionInfo, Language, TestCase } from '../types.ts';
+import { copyTree, firstError } from '../copy.ts';
+import type { SyntaxNode } from '../node.ts';
+import { joinTokens } from '../tokens.ts';
+import { descendants } from '../walk.ts';
+import type { Declaration, FunctionInfo, Language, TestCase } from '../../types.ts';
 import type { Dialect, FoundTest, Item } from './dialect.ts';
 
 interface Placed extends Item {

@@ -1,6 +1,6 @@
 import type { CheckRules } from '../braces/checks.ts';
-import type { SyntaxNode } from '../kit/node.ts';
-import type { Declaration, TestCase, TextEdit, Tokens } from '../types.ts';
+import type { SyntaxNode } from '../node.ts';
+import type { Declaration, TestCase, TextEdit, Tokens } from '../../types.ts';
 
 // This folder holds what Ruby, PHP and C++ share: each describes its syntax, and `compactLanguage` makes the outline.
 
