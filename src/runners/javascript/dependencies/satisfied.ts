@@ -5,6 +5,7 @@ import satisfies from 'semver/functions/satisfies.js';
 import validRange from 'semver/ranges/valid.js';
 import type { Tree } from '../../../git/tree.ts';
 import { dependenciesOf, type Json, objectIn, readData, readPackage } from '../packages.ts';
+import { isBystander } from './bystanders.ts';
 import { entriesOf, findInstalled, manifestAt, modulesOf } from './installed.ts';
 import { lockedVersions } from './lockfile.ts';
 import { managerOf } from './manager.ts';
@@ -23,7 +24,7 @@ export async function isSatisfied(tree: Tree, needs: Needs, base: string): Promi
   const pnpm = await readData(tree, path.posix.join(needs.root, 'pnpm-workspace.yaml'));
   const overridden = Object.keys({ ...overridesOf(manifest), ...objectIn(pnpm.overrides) });
 
-  for (const dependency of needs.external) {
+  for (const dependency of needs.external.filter((one) => !isBystander(needs, one))) {
     const { from, name, wanted } = dependency;
     const version = String(manifestAt(folderOf(needs, base, dependency) ?? base).version);
     const range = overridden.includes(name) ? '*' : validRange(wanted.replace(/^npm:(@?[^@]+@)?/, ''));
