@@ -1,7 +1,9 @@
 import { redactorFor } from '../evidence/redact.ts';
 import type { Tree } from '../git/tree.ts';
+import { looksLikeTest } from '../replay/paths.ts';
 import type { Replay } from '../replay/replay.ts';
 import { TddError } from '../system/errors.ts';
+import { shortSha } from '../system/text.ts';
 import type { CommitFacts, Trail } from './facts.ts';
 import { applyRules, toFinding } from './findings.ts';
 import type { RangeOptions } from './options.ts';
@@ -9,6 +11,9 @@ import { Reruns } from './probes/reruns.ts';
 import type { Finding, NotChecked, Report } from './report.ts';
 import { DEFAULT_LEVELS } from './rule-ids.ts';
 import { recordFacts, replayAll, type Tools, type Walk } from './walk.ts';
+
+const NAME_THE_RUNNER =
+  'Add a test script that runs a known runner, or name the command under `framework` in .tdd.config.json.';
 
 export interface Examined {
   trail: Trail;
@@ -40,6 +45,8 @@ export async function examine(
       );
     }
 
+    for (const commit of commits) await requireReplayed(replay, commit);
+
     const notChecked: NotChecked[] = [];
     const judged = await applyRules(trail, {
       repository,
@@ -58,9 +65,15 @@ export async function examine(
 /** Throws unless one of the trees has a test runner. */
 export async function requireRunner(replay: Replay, trees: readonly Tree[]): Promise<void> {
   for (const tree of trees) if ((await replay.projects(tree)).length > 0) return;
+  throw new TddError('No test runner was found in this repository.', NAME_THE_RUNNER);
+}
+
+/** A commit from before the project moved to a known runner has tests that never ran, so it cannot be blamed. */
+async function requireReplayed(replay: Replay, { sha, subject, tree, acts }: CommitFacts): Promise<void> {
+  if (acts !== 'unproven' || (await replay.projects(tree)).length > 0 || !tree.paths().some(looksLikeTest)) return;
   throw new TddError(
-    'No test runner was found in this repository.',
-    'Add a test script that runs a known runner, or name the command under `framework` in .tdd.config.json.',
+    `At ${shortSha(sha)} (${subject}): there are tests, and no known runner for them.`,
+    `${NAME_THE_RUNNER} Or audit from a later base.`,
   );
 }
 

@@ -1,4 +1,5 @@
 import { count } from '../system/text.ts';
+import type { CommitFacts } from './facts.ts';
 import type { Sighting } from './ledger/types.ts';
 
 /** `"adds prices"` for one test, and `3 tests` for more. */
@@ -15,4 +16,12 @@ export function agree(tests: readonly unknown[], one: string, many: string): str
 
 export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** A sentence on a test file that the commit writes and no runner collects, which may be why nothing failed. */
+export function uncollected({ edits, ledger }: CommitFacts): string {
+  const idle = edits.testing.find(
+    ({ kind, path, after }) => kind === 'test' && after && !ledger.outcomes.files.has(path),
+  );
+  return idle ? ` No runner ran ${idle.path}.` : '';
 }

@@ -1,7 +1,7 @@
 import type { CommitFacts } from '../facts.ts';
 import type { Test } from '../ledger/types.ts';
 import type { Rule } from '../rule.ts';
-import { agree, capitalised, these } from '../wording.ts';
+import { agree, capitalised, these, uncollected } from '../wording.ts';
 
 export const rule: Rule = {
   id: 'never-red',
@@ -24,7 +24,7 @@ export const rule: Rule = {
           tests.length > 0
             ? `${these(tests)} already ${agree(tests, 'passes', 'pass')}`
             : 'it adds or edits no test that fails';
-        return { commit, tests, basis: tests, message: `This commit claims red, but ${seen}.` };
+        return { commit, tests, basis: tests, message: `This commit claims red, but ${seen}.${uncollected(commit)}` };
       }
       if (!policy.strict || added.length === 0 || commit.phase === 'revert') return [];
       const message = `${capitalised(these(added))} ${agree(added, 'passes', 'pass')} on arrival, which strict mode does not allow.`;

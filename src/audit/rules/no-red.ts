@@ -1,5 +1,6 @@
 import { openReds } from '../ledger/ledger.ts';
 import type { Rule } from '../rule.ts';
+import { uncollected } from '../wording.ts';
 
 export const rule: Rule = {
   id: 'no-red',
@@ -24,7 +25,7 @@ export const rule: Rule = {
           commit,
           file,
           line: place?.line,
-          message: `${what}, and no test failed without it.${written.length > 0 ? ' The tests that it brings pass on the earlier source too.' : ''}`,
+          message: `${what}, and no test failed without it.${written.length > 0 ? ' The tests that it brings pass on the earlier source too.' : ''}${uncollected(commit)}`,
           tests: written.flatMap(({ after }) => after ?? []),
           ...(commit.phase === 'merge' && {
             remedy: 'Redo the merge without that change, and make it in a cycle of its own.',
