@@ -8,6 +8,8 @@ import { requalify, type Version } from './requalify.ts';
 const SPECIFIER =
   /(?<=['"`])(?:\.{1,2}|[@~#][\w-]*)\/[^'"`\s]+(?=['"`])|(?<=(?:patch|setattr|import_module)\(\s*['"])\w+\.[\w.]+(?=['"])/g;
 
+const WORD = /[\p{L}_$][\p{L}\d_$]*/gu;
+
 /** Symbols that the source renamed, from the old name to the new. */
 export type Renames = ReadonlyMap<string, string>;
 
@@ -32,10 +34,12 @@ export async function followSource(
   const edits: [string, FileEdit][] = [];
   for (const [file, counterpart] of counterparts) {
     const text = await tree.text(file);
-    const renamed =
-      text === undefined ? undefined : await renameSymbols(file, text, withClass(file, counterpart, renames));
-    if (renamed === undefined) continue;
     const [wanted, modelText = ''] = await Promise.all([outlineOf(model, counterpart), model.text(counterpart)]);
+    const renamed =
+      text === undefined
+        ? undefined
+        : await renameSymbols(file, text, withClass(file, counterpart, renames), modelText);
+    if (renamed === undefined) continue;
     const rewritten = wanted
       ? await followImports(file, renamed, { text: modelText, imports: wanted.imports })
       : renamed;
@@ -56,10 +60,15 @@ function withClass(file: string, counterpart: string, renames: Renames): Renames
   return from && to && from !== to ? new Map([[from, to], ...renames]) : renames;
 }
 
-function renameSymbols(file: string, text: string, renames: Renames): Promise<string | undefined> {
+/** A key, a variable or another object's method may share a renamed symbol's name. The model shows which stay. */
+function renameSymbols(file: string, text: string, renames: Renames, modelText: string): Promise<string | undefined> {
   if (renames.size === 0) return Promise.resolve(text);
+  const usesIn = (source: string): RegExpExecArray[] =>
+    [...source.matchAll(WORD)].filter(([word]) => renames.has(word));
+  const staying = new Set(usesIn(modelText).map(phraseAround));
+  const due = usesIn(text).filter((use) => !staying.has(phraseAround(use)));
   return withSyntax(file, text, (root) => {
-    const edits = [...text.matchAll(/[\p{L}_$][\p{L}\d_$]*/gu)].flatMap(({ 0: word, index }): TextEdit[] => {
+    const edits = due.flatMap(({ 0: word, index }): TextEdit[] => {
       const renamed = renames.get(word);
       const node = renamed === undefined ? null : root.descendantForIndex(index, index + word.length);
       // A string that is just the name, as in `spyOn(cart, 'total')`, may name the symbol; but it may be an expected value.
@@ -71,6 +80,13 @@ function renameSymbols(file: string, text: string, renames: Renames): Promise<st
     });
     return applyEdits(text, edits);
   });
+}
+
+/** A word with the name and the sign before it, and the sign after it: `cart.add(`, `,total:`. */
+function phraseAround({ 0: word, index, input }: RegExpExecArray): string {
+  const lead = /[\w$]*\s*\S?\s*$/.exec(input.slice(Math.max(0, index - 80), index))?.[0] ?? '';
+  const next = input.slice(index + word.length).trimStart()[0] ?? '';
+  return `${lead}${word}${next}`.replaceAll(/\s/g, '');
 }
 
 function swapImports(text: string, own: readonly Import[], modelText: string, wanted: readonly Import[]): string {
