@@ -12,8 +12,8 @@ const EDIT_LIMIT = 200;
 /** Classes, namespaces and the platform's globals, whose properties the changed files do not name. */
 const FOREIGN = /^(?:[A-Z]|(?:document|window|location|navigator|process|globalThis)$)/;
 
-/** The identifiers that were renamed, from old to new. */
-export function findRenames(diffs: readonly FileDiff[]): Map<string, string> {
+/** The identifiers that were renamed, from old to new. `respelt` holds the words that the tests swapped. */
+export function findRenames(diffs: readonly FileDiff[], respelt: ReadonlyMap<string, string>): Map<string, string> {
   const renamed = new Map<string, string>();
   const [before, after] = [diffs.flatMap((diff) => diff.before), diffs.flatMap((diff) => diff.after)];
   const depthOf = ({ name }: Declaration): number => name.split('.').length;
@@ -23,7 +23,7 @@ export function findRenames(diffs: readonly FileDiff[]): Map<string, string> {
     const has = new Set(after.filter(isNamed).map(({ name }) => name));
     const vanished = level.filter((one) => isNamed(one) && !has.has(renamedName(one.name, renamed)));
     const arrived = after.filter((one) => isNamed(one) && !had.has(one.name));
-    for (const [earlier, later] of pairUp(vanished, arrived, before, after, renamed)) {
+    for (const [earlier, later] of pairUp(vanished, arrived, before, after, renamed, respelt)) {
       if (!renamed.has(ownName(earlier.name))) renamed.set(ownName(earlier.name), ownName(later.name));
     }
   }
@@ -42,6 +42,7 @@ function pairUp(
   before: readonly Declaration[],
   after: readonly Declaration[],
   renamed: ReadonlyMap<string, string>,
+  respelt: ReadonlyMap<string, string>,
 ): [Declaration, Declaration][] {
   const [oldMembers, newMembers] = [before, after].map((all) => groupBy(all, ({ name }) => ownerName(name)));
   const isMany = vanished.length * arrived.length > PAIR_LIMIT;
@@ -57,7 +58,7 @@ function pairUp(
     return (isMany ? group.splice(0, 1) : group).map(({ later, print }) => ({
       earlier,
       later,
-      score: likeness(own, print),
+      score: respelt.get(ownName(earlier.name)) === ownName(later.name) ? 1 : likeness(own, print),
     }));
   });
   // The wiring that exports a function follows the function's own rename.

@@ -3,6 +3,7 @@ import { diffFile, type FileDiff, isCode, renamedName, type SourceFile } from '.
 import { onlyDeletesIn } from './deletions.ts';
 import { sameTokens } from './kit/tokens.ts';
 import { findRenames } from './renames.ts';
+import { respellingsIn } from './respellings.ts';
 import type { Declaration, Outline } from './types.ts';
 
 export interface SourceChange {
@@ -20,14 +21,14 @@ export interface SourceChange {
   readonly moved: boolean;
 }
 
-/** What a commit did to source files. An outline is undefined where its file is absent. */
-export function compareSource(files: readonly SourceFile[]): SourceChange {
+/** What a commit did to source files. An outline is undefined where its file is absent. `tests` help to show renames. */
+export function compareSource(files: readonly SourceFile[], tests: readonly SourceFile[] = []): SourceChange {
   const diffs = files.map(diffFile);
   const behaviour = diffs.some((diff) => diff.changed);
   const named = files.map(({ path, before, after }) =>
     diffFile({ path, before: withTypes(before), after: withTypes(after) }),
   );
-  const renamed = findRenames(named);
+  const renamed = findRenames(named, respellingsIn(tests));
   const declared = new Set(
     named.flatMap(({ after }) => after.filter((one) => isCode(one) || one.exported).map(({ name }) => name)),
   );

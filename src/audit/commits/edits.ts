@@ -1,4 +1,5 @@
 import type { Change, Tree } from '../../git/tree.ts';
+import type { SourceFile } from '../../syntax/declaration-diff.ts';
 import { outlineOf } from '../../syntax/index.ts';
 import { plainCode } from '../../syntax/plain.ts';
 import { compareSource, type SourceChange } from '../../syntax/source-change.ts';
@@ -41,7 +42,15 @@ export async function readEdits(kinds: Kinds, before: Tree, after: Tree): Promis
     (await meaningOfTests(before, file)) !== (await meaningOfTests(after, file));
   const changesTesting =
     tests.behaviour || tests.moved || (await Promise.all(inline.map(changesInline))).includes(true);
-  return { before, after, files, source: await compare(before, after, source), testing, inline, changesTesting };
+  return {
+    before,
+    after,
+    files,
+    source: await compare(before, after, source, testing),
+    testing,
+    inline,
+    changesTesting,
+  };
 }
 
 /** The text of the tests that a source file holds. */
@@ -57,16 +66,26 @@ async function meaningOfTests(tree: Tree, file: string): Promise<string> {
 }
 
 /** Where there is no syntax to compare, any change but to white space and remarks is taken to change behaviour. */
-async function compare(before: Tree, after: Tree, files: readonly FileEdit[]): Promise<SourceChange> {
-  const parsed: Parameters<typeof compareSource>[0][number][] = [];
+async function compare(
+  before: Tree,
+  after: Tree,
+  files: readonly FileEdit[],
+  tests: readonly FileEdit[] = [],
+): Promise<SourceChange> {
+  const read = async ({ path }: FileEdit): Promise<SourceFile> => ({
+    path,
+    before: await outlineOf(before, path),
+    after: await outlineOf(after, path),
+  });
+  const parsed: SourceFile[] = [];
   const opaque: FileEdit[] = [];
   for (const file of files) {
-    const [earlier, later] = await Promise.all([outlineOf(before, file.path), outlineOf(after, file.path)]);
-    const readable = (earlier || !file.before) && (later || !file.after);
-    if (readable) parsed.push({ path: file.path, before: earlier, after: later });
+    const versions = await read(file);
+    const readable = (versions.before || !file.before) && (versions.after || !file.after);
+    if (readable) parsed.push(versions);
     else if ((await squeezed(before, file.path)) !== (await squeezed(after, file.path))) opaque.push(file);
   }
-  const change = compareSource(parsed);
+  const change = compareSource(parsed, await Promise.all(tests.map(read)));
   if (opaque.length === 0) return change;
   const added = new Set(opaque.filter((file) => !file.before).map((file) => file.after?.oid));
   return {

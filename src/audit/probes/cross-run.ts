@@ -51,7 +51,9 @@ export function backRun(
   moves: readonly Transition[],
 ): Promise<Map<Transition, Sighting>> {
   const { renamed, moved } = edits.source;
-  const mapping = moved || renamed.size > 0 ? new Map([...renamed].map(([old, now]) => [now, old])) : undefined;
+  // An older test may only have taken a new way to the same code, such as an index file.
+  const follows = moved || renamed.size > 0 || moves.some(({ before }) => before);
+  const mapping = follows ? new Map([...renamed].map(([old, now]) => [now, old])) : undefined;
   const manifests = edits.files.filter(
     ({ path, before, after }) => manifestOf(path) && after && (before || !path.includes('/')),
   );
