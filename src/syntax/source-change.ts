@@ -1,7 +1,7 @@
 import { unique } from '../system/collections.ts';
 import { diffFile, type FileDiff, isCode, renamedName, type SourceFile } from './declaration-diff.ts';
 import { onlyDeletesIn } from './deletions.ts';
-import { sameTokens } from './kit/tokens.ts';
+import { isWord, sameTokens, startsWith } from './kit/tokens.ts';
 import { findRenames } from './renames.ts';
 import { respellingsIn } from './respellings.ts';
 import type { Declaration, Outline } from './types.ts';
@@ -49,7 +49,9 @@ function withTypes(outline: Outline | undefined): Outline | undefined {
 }
 
 function beyondStubs(diff: FileDiff): Declaration[] {
-  const { gone, added, kept, hidden, reordered } = diff;
+  const { kept, hidden, reordered } = diff;
+  const gone = diff.gone.filter((earlier) => !diff.added.some((later) => onlyGainsParameters(later, earlier)));
+  const added = diff.added.filter((later) => !diff.gone.some((earlier) => onlyGainsParameters(later, earlier)));
   const replaces = (later: Declaration, earlier: Declaration): boolean =>
     later.name !== '' &&
     later.name === earlier.name &&
@@ -67,6 +69,18 @@ function beyondStubs(diff: FileDiff): Declaration[] {
     ...hidden,
     ...reordered.filter(({ kind }) => kind === 'statement').slice(0, 1),
   ];
+}
+
+/** A function declares further parameters, and does nothing with them yet: a typed test needs that to compile. */
+function onlyGainsParameters(later: Declaration, earlier: Declaration): boolean {
+  if (later.kind !== 'function' || later.name !== earlier.name || later.exported !== earlier.exported) return false;
+  const end = earlier.tokens.indexOf(')');
+  const gained = later.tokens.slice(end, end + later.tokens.length - earlier.tokens.length);
+  return (
+    gained.length > 0 &&
+    gained.every((token) => token === ',' || (isWord(token) && !earlier.tokens.includes(token))) &&
+    startsWith(later.tokens, [...earlier.tokens.slice(0, end), ...gained, ...earlier.tokens.slice(end)])
+  );
 }
 
 /** Wiring that led to working code, which now finds something else or nothing. */
