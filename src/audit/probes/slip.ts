@@ -25,7 +25,8 @@ export async function keepsMeaning({ before, after }: Transition, failed: Sighti
 
   const missing = failed.outcome === 'hidden' || failed.failure?.kind === 'missing';
   // What was changed lies outside the test. Support that compares or supplies values can be bent; a missing name cannot.
-  if (a.join() === b.join()) return missing;
+  const [from, to] = [earlier, later].map((outline) => outline?.imports.map((one) => one.from).join());
+  if (a.join() === b.join()) return missing || (from !== to && onlyRepoints(after.file, edits));
   if (failed.failure?.kind === 'assertion') {
     const awaitless = (tokens: Tokens): string => tokens.filter((token) => !/^(await|async|[()])$/.test(token)).join();
     const awaits = (tokens: Tokens): number => tokens.filter((token) => token === 'await').length;
@@ -42,4 +43,9 @@ export async function keepsMeaning({ before, after }: Transition, failed: Sighti
     respelt.add(`${was} ${is}`);
   }
   return respelt.size <= 1;
+}
+
+/** Only the test's own file can have changed what it imports, and the commit brings no module for it to turn to. */
+function onlyRepoints(file: string, { testing, files }: Edits): boolean {
+  return testing.every(({ path }) => path === file) && files.every(({ kind, before }) => before || kind !== 'source');
 }
