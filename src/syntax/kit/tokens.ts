@@ -25,6 +25,11 @@ export function isWord(token: string): boolean {
   return /^[#$_\p{ID_Start}][$\p{ID_Continue}]*$/u.test(token);
 }
 
+/** A string, a number or a truth value. */
+export function isLiteral(token: string): boolean {
+  return /^["\d]|^(true|false)$/.test(token);
+}
+
 /** Items with `separator` between them. */
 export function separated<T>(items: readonly T[], separator = ','): (T | string)[] {
   return items.flatMap((item, index) => (index === 0 ? [item] : [separator, item]));
