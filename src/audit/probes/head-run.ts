@@ -1,4 +1,6 @@
 import type { Replay } from '../../replay/replay.ts';
+import { includesRun, isLiteral } from '../../syntax/kit/tokens.ts';
+import type { Check, Tokens } from '../../syntax/types.ts';
 import { subtract } from '../../system/collections.ts';
 import { TddError } from '../../system/errors.ts';
 import { type CommitFacts, has, type Move, type Trail } from '../facts.ts';
@@ -44,10 +46,24 @@ function isWeakened(move: Move, commit: CommitFacts, later: readonly CommitFacts
   // Other inputs may guard less, too. But where a later commit changed the test in the open, that explains the failure.
   const tokens = ({ case: source }: Sighting): string[] => [...(source?.body ?? []), ...(source?.context ?? [])];
   const lost = subtract(tokens(before), tokens(after));
-  const otherInputs =
-    lost.some((token) => /^["\d]|^(true|false)$/.test(token)) || tokens(before).join() === tokens(after).join();
-  const respecified = later.some(({ moves }) =>
-    moves.some((one) => one.before?.id === before.id && one.edited && (one.event === 'opened' || one.backRun)),
+  const otherInputs = lost.some(isLiteral) || tokens(before).join() === tokens(after).join();
+  const sequels = later.flatMap(({ moves }) => moves.filter((one) => one.before?.id === before.id));
+  if (otherInputs) return !sequels.some((one) => one.edited && (one.event === 'opened' || one.backRun));
+  return (
+    isBlunted(before.case?.checks ?? [], after.case?.checks ?? [], subtract(tokens(after), tokens(before))) &&
+    sequels.every((one) => !one.edited && one.after?.outcome === 'passed')
   );
-  return otherInputs && !respecified;
+}
+
+/** An addition can weaken a test as well: a call around what it checks, or a mock of that. */
+function isBlunted(earlier: readonly Check[], later: readonly Check[], gained: Tokens): boolean {
+  const calls = (subject: Tokens): Tokens => subject.filter((_, at) => subject[at + 1] === '(');
+  const mocks = gained.some((token) => /^(?:(?:do)?mock|spy|stub|patch)/i.test(token));
+  return earlier.some(
+    ({ subject }) =>
+      later.some(
+        (other) => includesRun(other.subject, subject) && calls(other.subject).length > calls(subject).length,
+      ) ||
+      (mocks && calls(subject).some((name) => gained.includes(name) || gained.includes(`"${name}"`))),
+  );
 }
