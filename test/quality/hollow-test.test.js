@@ -41,7 +41,7 @@ const CYCLES = {
     base: 'export const f = (key) => ({ a: 1 })[key];',
     test: "assert.notEqual(f('A'), undefined);",
     green: 'export const f = (key) => ({ a: 1 })[key.toLowerCase()];',
-    is: ['warning'],
+    is: ['error'],
   },
   "a test of a predicate's answer": { test: 'assert.ok(f(2));', green: 'export const f = (n) => n % 2 === 0;', is: [] },
   'a test that expects undefined': {
