@@ -38,7 +38,7 @@ export async function stubRunOf(replay: Replay, commit: CommitFacts): Promise<Gr
   );
   return {
     ...nothing,
-    hollow: hollow.filter((_, index) => weights[index] !== 'honest'),
+    hollow: hollow.filter((_, index) => weights[index] === 'hollow'),
     proven: weights.filter((weight) => weight === 'hollow').length === reds.size,
     unchecked,
   };

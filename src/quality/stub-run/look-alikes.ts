@@ -19,10 +19,9 @@ export interface Green {
 }
 
 /**
- * Tells a hollow test from the honest ones that pass the stubs too. `red` is its failure before the green. `weak` asks
- * only for existence, but caught working code in a fault.
+ * Tells a hollow test from the honest ones that pass the stubs too. `red` is its failure before the green.
  */
-export async function weigh(hollow: Hollow, red: Sighting, green: Green): Promise<'hollow' | 'weak' | 'honest'> {
+export async function weigh(hollow: Hollow, red: Sighting, green: Green): Promise<'hollow' | 'honest'> {
   const { case: source, file } = hollow.test;
   if (!source || TYPE_CHECKS.some((name) => source.body.includes(name))) return 'honest';
   const imports = (await outlineOf(green.edits.after, file))?.imports ?? [];
@@ -36,8 +35,7 @@ export async function weigh(hollow: Hollow, red: Sighting, green: Green): Promis
   const deep = source.checks.filter((check) => !isShallow(check));
   if (deep.length === 0) {
     // Junk can satisfy a test from afar, as when it makes a filter keep everything.
-    if (hollow.passes === 'junk' && !mentions(code, stubbed)) return 'honest';
-    return failed.length > 0 && ranWorkingCode ? 'weak' : 'hollow';
+    return hollow.passes === 'junk' && !mentions(code, stubbed) ? 'honest' : 'hollow';
   }
   const told = (check: Check): boolean => !isShallow(check) && (ranWorkingCode || !mentions(check.subject, stubbed));
   if (failed.length > 0 && failed.every(told)) return 'honest';
