@@ -5,6 +5,7 @@ import type { Repository } from '../git/repository.ts';
 import type { Tree } from '../git/tree.ts';
 import { runnerNamed } from '../runners/index.ts';
 import type { Host, Listing, Project, Unit, Workspace } from '../runners/types.ts';
+import { atExit } from '../system/cleanup.ts';
 import { remember, unique } from '../system/collections.ts';
 import { digest } from '../system/digest.ts';
 import { version } from '../system/package.ts';
@@ -37,6 +38,8 @@ export class Replay {
   private readonly setup: LaneSetup;
   private readonly context: SuiteContext;
   private readonly key: string;
+  /** An interrupted audit keeps what it has learnt. */
+  private readonly withdraw = atExit(() => this.save());
   private readonly suites = new Map<string, Promise<Suite>>();
   private readonly detected = new WeakMap<Tree, Promise<Project[]>>();
 
@@ -158,6 +161,7 @@ export class Replay {
 
   async close(): Promise<void> {
     await this.context.lanes.close();
+    this.withdraw();
     this.save();
   }
 

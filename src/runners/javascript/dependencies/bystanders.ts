@@ -2,7 +2,7 @@ import { stringsIn } from '../packages.ts';
 import type { Dependency, Needs } from './needs.ts';
 
 const TOOL =
-  /^@?(?:typescript-)?(eslint|prettier|oxlint|stylelint|biomejs|neostandard|standard|xo|tsd|tstyche|husky|lint-staged|commitlint|semantic-release|changesets|changelogen|release-it|size-limit|coveralls|knip|publint|typedoc)(?:$|[-/])/;
+  /^@?(?:typescript-)?(eslint|prettier|oxlint|stylelint|biomejs|neostandard|standard|xo|tsd|tstyche|husky|lint-staged|commitlint|semantic-release|changesets|changelogen|release-it|size-limit|c8|nyc|coveralls|knip|publint|typedoc)(?:$|[-/])/;
 const TYPE_CHECKING_LOADERS = ['ts-jest', 'ts-node'];
 
 /**
