@@ -16,7 +16,7 @@ const TEST_NAME = /([._-](test|spec|cy|e2e)s?(-d)?\.|^test[_-].*\.|^tests?\.)\w+
 const OWN_TEST_NAMES: Record<string, RegExp> = { '.go': /_test\.go$/, '.py': /^test_|(^|_)tests?\.py$/ };
 const TEST_FOLDER = /(^|\/)(tests?|__tests?__|__specs?__|[\w.]+\.Tests?)\/|^(specs?|e2e|cypress)\//i;
 const SUPPORT =
-  /(^|\/)(__(mocks|fixtures|snapshots)__|test[-_]?(data|utils?|helpers?|support|fixtures))(\/|\.\w+$)|^fixtures\/|\.snap$|(^|\/)conftest\.py$/i;
+  /(^|\/)(__(mocks|fixtures|snapshots)__|test[-_]?(data|utils?|helpers?|support|fixtures))(\/|\.\w+$)|^fixtures\/|\.snap$|\.(tst|bench|stories)\.\w+$|(^|\/)conftest\.py$/i;
 
 export function isCode(file: string): boolean {
   return CODE.has(path.extname(file).slice(1).toLowerCase());
