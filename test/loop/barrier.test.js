@@ -27,7 +27,7 @@ const FILES = {
 
 describe("the tester's tree", async () => {
   const code = Object.fromEntries(Object.entries(FILES).map(([file, [text]]) => [file, text]));
-  const repo = createRepo({ ...code, 'src/e.rb': 'def f\n  SECRET\nend\n', 'dist/a.js.map': '"SECRET"' });
+  const repo = createRepo({ ...code, 'src/e.ex': 'def f\n  SECRET\nend\n', 'dist/a.js.map': '"SECRET"' });
   const judge = await Judge.open({ cwd: repo.root, base: 'main' });
   afterAll(() => judge.close());
   const real = judge.base.tree;
@@ -50,7 +50,7 @@ describe("the tester's tree", async () => {
   test('carries no deletion, no note and no edit to a hidden file', async () => {
     const written = seen.tree.with([
       ['src/a.ts', undefined],
-      ['src/e.rb', 'def g; end'],
+      ['src/e.ex', 'def g; end'],
       ['notes.md', 'Why'],
     ]);
     expect(real.changesTo(await carryBack(judge, real, seen, written))).toEqual([]);
