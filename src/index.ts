@@ -1,4 +1,12 @@
-export { audit } from './audit/audit.ts';
+import type { AuditOptions } from './audit/options.ts';
+import { errorReport, type Report } from './audit/report.ts';
+import { withJudge } from './audit/with-judge.ts';
+
 export type * from './audit/options.ts';
 export type * from './audit/report.ts';
 export type { Level, RuleId } from './audit/rule-ids.ts';
+
+/** Replays a range of commits and judges it. It never rejects: what cannot be verified has the verdict `error`. */
+export function audit(options: AuditOptions = {}): Promise<Report> {
+  return withJudge(options, (judge) => judge.report(options)).catch(errorReport);
+}

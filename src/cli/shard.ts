@@ -1,4 +1,4 @@
-import { withJudge } from '../audit/audit.ts';
+import { withJudge } from '../audit/with-judge.ts';
 import type { AuditOptions } from '../audit/options.ts';
 import { withCiEvent } from '../forges/subject.ts';
 import { TddError } from '../system/errors.ts';

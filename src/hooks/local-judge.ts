@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { setFlagsFromString } from 'node:v8';
-import { withJudge } from '../audit/audit.ts';
+import { withJudge } from '../audit/with-judge.ts';
 import type { Judge } from '../audit/judge.ts';
 import type { Pending } from '../audit/pending.ts';
 import type { Report } from '../audit/report.ts';

@@ -1,4 +1,4 @@
-import { withJudge } from '../audit/audit.ts';
+import { withJudge } from '../audit/with-judge.ts';
 import { excludeLocally } from '../git/loan.ts';
 import { openAgent } from './agents/index.ts';
 import { Desks } from './desks.ts';

@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { withJudge } from '../../audit/audit.ts';
+import { withJudge } from '../../audit/with-judge.ts';
 import type { Judgement } from '../../audit/judge.ts';
 import { errorReport, EXIT_CODES, type Report } from '../../audit/report.ts';
 import { type Subject, withCiEvent } from '../../forges/subject.ts';

@@ -1,5 +1,5 @@
 import kleur from 'kleur';
-import { audit } from '../../audit/audit.ts';
+import { audit } from '../../index.ts';
 import { writeRepository } from '../../demo/repository.ts';
 import { BASE, BRANCHES, INTRODUCTIONS } from '../../demo/story.ts';
 import { render } from '../../report/formats/text.ts';

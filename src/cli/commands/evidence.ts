@@ -1,5 +1,5 @@
 import { writeFile } from 'node:fs/promises';
-import { withJudge } from '../../audit/audit.ts';
+import { withJudge } from '../../audit/with-judge.ts';
 import { withCiEvent } from '../../forges/subject.ts';
 import { type CliCommand, oneOf } from '../command.ts';
 import { JUDGE_FLAGS, type JudgeFlags, judgeOptions } from '../judge-flags.ts';

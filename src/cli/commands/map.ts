@@ -1,4 +1,4 @@
-import { withJudge } from '../../audit/audit.ts';
+import { withJudge } from '../../audit/with-judge.ts';
 import { requireRunner } from '../../audit/judgement.ts';
 import { guardsOf } from '../../quality/map/guards.ts';
 import { mapAsJson, renderMap } from '../../quality/map/render.ts';

@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import kleur from 'kleur';
-import { withJudge } from '../../audit/audit.ts';
+import { withJudge } from '../../audit/with-judge.ts';
 import { requireRunner } from '../../audit/judgement.ts';
 import { commitsBetween } from '../../audit/commits/range.ts';
 import { loadRevisions } from '../../audit/commits/revision.ts';

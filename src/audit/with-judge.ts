@@ -1,13 +1,6 @@
 import { redactorFor } from '../evidence/redact.ts';
 import { TddError } from '../system/errors.ts';
 import { Judge } from './judge.ts';
-import type { AuditOptions } from './options.ts';
-import { errorReport, type Report } from './report.ts';
-
-/** Replays a range of commits and judges it. It never rejects: what cannot be verified has the verdict `error`. */
-export function audit(options: AuditOptions = {}): Promise<Report> {
-  return withJudge(options, (judge) => judge.report(options)).catch(errorReport);
-}
 
 /** Lends a judge, and closes it whatever happens. */
 export async function withJudge<T>(
