@@ -2,6 +2,7 @@ import { type Edits, readEdits } from '../../audit/commits/edits.ts';
 import type { CommitFacts, Trail } from '../../audit/facts.ts';
 import type { RuleTools } from '../../audit/rule.ts';
 import type { Tree } from '../../git/tree.ts';
+import { reached } from '../../replay/narrow.ts';
 import { ownName } from '../../syntax/declaration-diff.ts';
 import { languageOf } from '../../syntax/index.ts';
 import { contains } from '../../syntax/spans.ts';
@@ -54,11 +55,26 @@ export async function untestedAtHead(trail: Trail, tools: RuleTools): Promise<Un
   const written = new Map(net.filter(({ changed }) => changed).map((change) => [change.after.key, change]));
   for (const { fn, steps } of lineages.filter((one) => idle.has(one.fn) && written.has(one.fn.key))) {
     const origin = written.get(fn.key)?.before ? undefined : steps.find(({ before }) => !before);
+    if (await lostItsTest(fn, commits)) continue;
     const isOverridden = [...entered].some(([other, ran]) => ran && overrides(other, fn));
     const isNew = origin && fn.exported && !isOverridden && !(await isExtracted(origin.after, origin.commit.edits));
     found.push([{ kind: isNew ? 'export' : 'function', commit: (origin ?? steps[0]).commit, fn, line: fn.line }]);
   }
   return found.flat();
+}
+
+/** A test executed it until a commit broke or disabled that test. The fault is that commit's, under another rule. */
+async function lostItsTest({ file, key }: SourceFunction, commits: readonly CommitFacts[]): Promise<boolean> {
+  for (const { moves, parent } of commits) {
+    const lost = moves.flatMap(({ event, before }) =>
+      (event === 'regressed' || event === 'disabled') && before ? before.file : [],
+    );
+    if (lost.length === 0 || !parent) continue;
+    const then = (await functionsIn(parent.tree, file)).find((one) => one.key === key);
+    const coverages = lost.flatMap((test) => parent.ledger.outcomes.files.get(test)?.unit.coverage?.[file] ?? []);
+    if (then && coverages.some((coverage) => reached(coverage, entryOf(then)))) return true;
+  }
+  return false;
 }
 
 /** An empty body has no text of its own to be covered, so its braces stand for it. */
