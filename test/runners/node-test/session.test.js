@@ -49,10 +49,11 @@ describe.each(NODES)('node:test on Node $major', ({ major, env }) => {
     },
   );
 
-  it.runIf(major > 20)('strips types', async () => {
-    const workspace = await createWorkspace(TYPESCRIPT, { env });
-    await expectTypeScriptToRun(await workspace.start(runner, { args: ['--experimental-strip-types', '--test'] }));
-  });
+  if (major > 20)
+    it('strips types', async () => {
+      const workspace = await createWorkspace(TYPESCRIPT, { env });
+      await expectTypeScriptToRun(await workspace.start(runner, { args: ['--experimental-strip-types', '--test'] }));
+    });
 
   it.runIf(needs('tsx', tsx))('runs TypeScript through tsx', async () => {
     const workspace = await createWorkspace(TYPESCRIPT, { env });
@@ -60,17 +61,18 @@ describe.each(NODES)('node:test on Node $major', ({ major, env }) => {
     await expectTypeScriptToRun(await workspace.start(runner, { args: ['tsx', '--test'] }));
   });
 
-  it.runIf(major >= 24)('runs a global setup', async () => {
-    const files = {
-      'up.js': `exports.globalSetup = () => require('fs').writeFileSync('made', '');`,
-      'a.test.js': testOf(`require('fs').statSync('made')`),
-    };
-    const workspace = await createWorkspace(files, { env });
-    const session = await workspace.start(runner, { args: ['--test', '--test-global-setup', './up.js'] });
-    expect(await session.list()).toMatchObject({ serial: true, harness: ['up.js'] });
-    const [{ files: results }] = await session.run(request(['a.test.js']));
-    expect(results).toEqual([{ file: 'a.test.js', tests: [{ name: ['a'], status: 'passed' }] }]);
-  });
+  if (major >= 24)
+    it('runs a global setup', async () => {
+      const files = {
+        'up.js': `exports.globalSetup = () => require('fs').writeFileSync('made', '');`,
+        'a.test.js': testOf(`require('fs').statSync('made')`),
+      };
+      const workspace = await createWorkspace(files, { env });
+      const session = await workspace.start(runner, { args: ['--test', '--test-global-setup', './up.js'] });
+      expect(await session.list()).toMatchObject({ serial: true, harness: ['up.js'] });
+      const [{ files: results }] = await session.run(request(['a.test.js']));
+      expect(results).toEqual([{ file: 'a.test.js', tests: [{ name: ['a'], status: 'passed' }] }]);
+    });
 });
 
 describe('a node:test session', () => {
