@@ -49,5 +49,9 @@ export function gather(tree: Tree, units: readonly UnitOutcome[]): Outcomes {
 }
 
 export function hasFailure({ files }: UnitResult): boolean {
-  return files.some(({ failure, tests }) => failure ?? tests.some(({ status }) => status === 'failed'));
+  return files.some(holdsFailure);
+}
+
+export function holdsFailure({ failure, tests }: FileResult): boolean {
+  return failure !== undefined || tests.some(({ status }) => status === 'failed');
 }

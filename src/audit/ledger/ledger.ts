@@ -1,4 +1,4 @@
-import type { FileOutcome, Outcomes } from '../../replay/outcomes.ts';
+import { type FileOutcome, holdsFailure, type Outcomes } from '../../replay/outcomes.ts';
 import { remember } from '../../system/collections.ts';
 import { isFailing, labelOf, observe } from './observe.ts';
 import type { Ledger, Opening, Sighting, Test } from './types.ts';
@@ -51,10 +51,6 @@ export function touchedFiles(ledger: Ledger, later: Outcomes): string[] {
     if (!a || !b || earlier.tree.entry(file)?.oid !== later.tree.entry(file)?.oid) return true;
     return summary(a) !== summary(b) || holdsFailure(b) || ledger.files.get(file)?.some(({ marked }) => marked);
   });
-}
-
-export function holdsFailure({ failure, tests }: FileOutcome): boolean {
-  return failure !== undefined || tests.some(({ status }) => status === 'failed');
 }
 
 function reported({ outcome }: Sighting): Test['lastSeen'] {
