@@ -1,78 +1,31 @@
 import { isDeepStrictEqual } from 'node:util';
-import { seeded, writeHistory } from './support/history.js';
+import { writeHistory } from './support/history.js';
+import { layeredProject } from './support/layered.js';
+import { rustDialect } from './support/rust.js';
 
-const CRATES = Number(process.env.BENCH_SIZE ?? 16);
-const CYCLES = Math.ceil(CRATES / 2);
+// For a quick look: BENCH_CYCLES=1 BENCH_MODULES=5.
+const cycles = Number(process.env.BENCH_CYCLES ?? 10);
+const modules = Number(process.env.BENCH_MODULES ?? 15);
 
-/** A cold audit of a Cargo workspace, against `cargo test` at each commit. Both start with nothing built. */
+/** A cold audit of a Cargo workspace, which starts with nothing built, against `cargo test` at each commit. */
 export default async function (bench) {
-  const repo = workspace(bench.folder(), seeded(Number(process.env.BENCH_SEED ?? 1)));
-  const cold = await bench.time('cold audit', () => bench.audit(repo));
-  const second = await bench.time('second audit', () => bench.audit(repo));
-  const whole = await bench.time('the whole suite at each commit', () =>
-    bench.atEachCommit(repo, () => bench.run(repo, 'cargo', ['test', '--workspace', '--no-fail-fast', '--offline'])),
-  );
-  const full = await bench.time('audit --full', () => bench.audit(repo, '--full', '--no-cache'));
+  const { base, commits } = layeredProject({ dialect: rustDialect(), cycles, modules });
+  const repo = writeHistory(bench.folder(), base, commits);
+  const suite = () => bench.run(repo, 'cargo', ['test', '--workspace', '--no-fail-fast', '--offline']);
+  // The build folders of other audits are in the user's cache.
+  const env = { XDG_CACHE_HOME: bench.folder() };
+  const audit = async (...args) =>
+    JSON.parse((await bench.tdd(repo, ['audit', 'main..work', '--format', 'json', ...args], { env })).stdout);
+  // This run is not timed, so the suite starts with everything built.
+  bench.check('the suite passes at the head', (await suite()).exitCode === 0);
 
-  const { report } = cold.value;
-  const judged = ({ verdict, commits, findings }) => ({ verdict, commits, findings });
+  const cold = await bench.time('cold audit', audit);
+  const whole = await bench.time('the whole suite at each commit', () => bench.atEachCommit(repo, suite));
   bench.figure('cold audit against the whole suite at each commit', whole.seconds / cold.seconds, { atLeast: 2 });
-  bench.figure('second audit against the first', cold.seconds / second.seconds);
-  bench.figure('targets that the cold audit ran', report.stats.ran, { unit: 'runs' });
-  bench.check('the verdict is pass', report.verdict === 'pass');
-  bench.check(
-    'the phases and findings are those of --full',
-    isDeepStrictEqual(judged(report), judged(full.value.report)),
-  );
-}
+  bench.figure('targets that the cold audit ran', cold.value.stats.ran, { unit: 'runs' });
+  bench.check('the verdict is pass', cold.value.verdict === 'pass');
 
-/** Crates in a tree, four to a parent. Each has inline tests, an integration test and a doc test. */
-function workspace(folder, random) {
-  const base = {
-    '.gitignore': 'target\nCargo.lock\n',
-    'Cargo.toml': '[workspace]\nmembers = ["crates/*"]\nresolver = "2"\n',
-  };
-  const crates = Array.from({ length: CRATES }, (_, index) => ({
-    name: `c${index}`,
-    parent: index > 0 && `c${(index - 1) >> 2}`,
-    functions: 1,
-    tests: 1,
-  }));
-  for (const crate of crates) {
-    const { name, parent } = crate;
-    const dependency = parent ? `${parent} = { path = "../${parent}" }\n` : '';
-    base[`crates/${name}/Cargo.toml`] =
-      `[package]\nname = "${name}"\nversion = "0.1.0"\nedition = "2021"\n\n[dependencies]\n${dependency}`;
-    base[`crates/${name}/src/lib.rs`] = library(crate);
-    base[`crates/${name}/tests/api.rs`] = `#[test]\nfn scales() {\n    assert_eq!(${name}::scale_0(5), 10);\n}\n`;
-  }
-  const commits = Array.from({ length: CYCLES }, () => crates[random(CRATES)]).flatMap((crate) =>
-    [
-      ['test: add failing spec for', 'tests'],
-      ['feat: add', 'functions'],
-    ].map(([subject, part]) => {
-      crate[part]++;
-      return {
-        subject: `${subject} a scale in ${crate.name}`,
-        files: { [`crates/${crate.name}/src/lib.rs`]: library(crate) },
-      };
-    }),
-  );
-  return writeHistory(folder, base, commits);
-}
-
-function library({ name, parent, functions, tests }) {
-  const each = (length, write) => Array.from({ length }, (_, index) => write(index)).join('\n');
-  const body = (index) => (parent ? `${parent}::scale_0(amount) + amount * ${index}` : `amount * ${index + 2}`);
-  return `//! \`\`\`
-//! assert_eq!(${name}::scale_0(1), 2);
-//! \`\`\`
-
-${each(functions, (index) => `pub fn scale_${index}(amount: u32) -> u32 {\n    ${body(index)}\n}\n`)}
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-${each(tests, (index) => `    #[test]\n    fn scales_${index}() {\n        assert_eq!(scale_${index}(3), ${3 * (index + 2)});\n    }\n`)}}
-`;
+  const full = await bench.time('audit --full', () => audit('--full', '--no-cache'));
+  const judged = ({ verdict, commits, findings }) => ({ verdict, commits, findings });
+  bench.check('the phases and findings are those of --full', isDeepStrictEqual(judged(cold.value), judged(full.value)));
 }
