@@ -1,4 +1,4 @@
-import { execa } from 'execa';
+import { execFile } from 'node:child_process';
 import { TddError } from '../system/errors.ts';
 
 /** What `git rev-parse --local-env-vars` lists. Hooks inherit these, and they would aim a child at the wrong repository. */
@@ -23,19 +23,18 @@ export function gitEnv(): NodeJS.ProcessEnv {
 }
 
 /** Runs git, and leaves its exit code to the caller. The final newline of the output is dropped. */
-export async function tryGit(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
-  const result = await execa('git', args, {
-    cwd,
-    env: { ...gitEnv(), ...options.env },
-    extendEnv: false,
-    input: options.input ?? '',
-    reject: false,
-    maxBuffer: 500_000_000,
+export function tryGit(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
+  return new Promise((resolve, reject) => {
+    const settings = { cwd, env: { ...gitEnv(), ...options.env }, maxBuffer: 500_000_000 };
+    const child = execFile('git', args, settings, (error, stdout, stderr) => {
+      const code = error ? error.code : 0;
+      if (typeof code === 'number') resolve({ code, stdout: chomp(stdout), stderr: chomp(stderr) });
+      else
+        reject(new TddError(`git could not be run in ${cwd}.`, 'Install git 2.39 or later, on PATH.', error?.message));
+    });
+    // Git may end before it has read its input, and its exit code then says why.
+    child.stdin?.on('error', () => {}).end(options.input);
   });
-  if (result.exitCode === undefined) {
-    throw new TddError(`git could not be run in ${cwd}.`, 'Install git 2.39 or later, on PATH.', result.message);
-  }
-  return { code: result.exitCode, stdout: result.stdout, stderr: result.stderr };
 }
 
 /** Runs git, and throws where it fails. */
@@ -43,4 +42,8 @@ export async function git(cwd: string, args: readonly string[], options?: GitOpt
   const { code, stdout, stderr } = await tryGit(cwd, args, options);
   if (code === 0) return stdout;
   throw new TddError(`git ${args[0]} failed.`, 'Mend what git reports, then run this again.', stderr || stdout);
+}
+
+function chomp(output: string): string {
+  return output.replace(/\r?\n$/, '');
 }

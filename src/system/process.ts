@@ -1,5 +1,5 @@
-import type { Readable } from 'node:stream';
-import { execa, type Options, type ResultPromise } from 'execa';
+import { type ChildProcess, spawn } from 'node:child_process';
+import { Readable } from 'node:stream';
 import { atExit, signalGroup } from './cleanup.ts';
 import { reapAtDeath } from './reaper.ts';
 import { clip } from './text.ts';
@@ -15,7 +15,7 @@ export interface StartOptions {
   /** The whole environment: nothing is inherited. */
   env: Record<string, string | undefined>;
   input?: string | Readable;
-  /** Opens a message channel, for `child.sendMessage` and `child.getOneMessage`. */
+  /** Opens a message channel, which carries structured clones. */
   ipc?: boolean;
   /** Sees all output, before any is cut. */
   onOutput?: (text: string, stream: 'stdout' | 'stderr') => void;
@@ -31,7 +31,7 @@ export interface Exit {
 }
 
 export interface Running {
-  readonly child: ResultPromise;
+  readonly child: ChildProcess;
   /** Settles once the program has ended and its descendants are killed. It never rejects. */
   readonly exit: Promise<Exit>;
   /** The output since the last call. */
@@ -42,17 +42,16 @@ export interface Running {
 /** Starts a program in a process group of its own, which ends with it or with this process. */
 export function start(command: Command, options: StartOptions): Running {
   const [program = '', ...args] = typeof command === 'string' ? [command] : command;
-  const child: ResultPromise = execa(program, args, {
+  const child = spawn(program, args, {
     cwd: options.cwd,
     env: options.env,
-    extendEnv: false,
     shell: typeof command === 'string',
-    ...(options.input === undefined ? { stdin: 'ignore' } : { input: options.input }),
-    ipc: options.ipc ?? false,
+    stdio: [options.input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe', ...(options.ipc ? ['ipc' as const] : [])],
+    serialization: 'advanced',
     detached: true,
-    buffer: false,
-    reject: false,
-  } as Options);
+  });
+  // A program need not read its input.
+  if (child.stdin) Readable.from(options.input ?? '').pipe(child.stdin.on('error', () => {}));
 
   let output = '';
   for (const stream of ['stdout', 'stderr'] as const) {
@@ -75,10 +74,17 @@ export function start(command: Command, options: StartOptions): Running {
     // A descendant that left the group may hold the pipes open for ever.
     setTimeout(() => child.stdio.forEach((stream) => stream?.destroy()), 2000).unref();
   });
-  const exit = child.then((result): Exit => {
-    for (const withdraw of withdrawals) withdraw();
-    const missing = result.code === 'ENOENT' || result.code === 'EACCES' || result.exitCode === 127;
-    return { code: result.exitCode, missing, output: takeOutput() };
+  let unstarted = false;
+  child.on('error', () => (unstarted = child.pid === undefined));
+  const exit = new Promise<Exit>((resolve) => {
+    child.once('close', (code) => {
+      for (const withdraw of withdrawals) withdraw();
+      resolve({
+        code: unstarted ? undefined : (code ?? undefined),
+        missing: unstarted || code === 127,
+        output: takeOutput(),
+      });
+    });
   });
   return { child, exit, takeOutput, kill };
 }

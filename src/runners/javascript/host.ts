@@ -1,5 +1,5 @@
 import { TddError } from '../../system/errors.ts';
-import { type Running, start } from '../../system/process.ts';
+import { start } from '../../system/process.ts';
 import { runnerCrashed, RunTimeout } from '../failures.ts';
 import type { Project } from '../types.ts';
 import type { Call, Methods, Reply } from './serve.ts';
@@ -13,7 +13,7 @@ export interface HostProcess<Api extends Methods<Api>> {
     timeoutSeconds: number,
   ): Promise<Awaited<ReturnType<Api[Name]>>>;
   readonly alive: boolean;
-  /** Kills it, with all that it started. */
+  /** Kills it, with all that it started. It does not wait while the system frees their memory. */
   close(): Promise<void>;
 }
 
@@ -23,22 +23,19 @@ export function startHost<Api extends Methods<Api>>(
   options: { cwd: string; env: Record<string, string | undefined> },
 ): HostProcess<Api> {
   const running = start(command, { ...options, ipc: true });
-  const watchdog = watch(running, options.env);
   let alive = true;
   let settle: ((outcome: Reply | 'ended') => void) | undefined;
   running.child.on('message', (message: Partial<Reply> | null) => {
     if (message?.tddReply) settle?.(message as Reply);
   });
-  const ended = running.exit.then(async () => {
+  void running.exit.then(() => {
     alive = false;
     settle?.('ended');
-    watchdog.kill();
-    await watchdog.exit;
   });
 
   const close = async (): Promise<void> => {
     if (alive) running.kill();
-    await ended;
+    alive = false;
   };
 
   const ask = (call: Call, seconds: number): Promise<Reply | 'ended' | 'late'> => {
@@ -47,7 +44,7 @@ export function startHost<Api extends Methods<Api>>(
     return new Promise<Reply | 'ended' | 'late'>((resolve) => {
       settle = resolve;
       timer = setTimeout(resolve, seconds * 1000, 'late');
-      // A message that cannot be sent means that the process is ending, which `ended` reports.
+      // A message that cannot be sent means that the process is ending, which its exit reports.
       if (running.child.connected) running.child.send(call, () => {});
     }).finally(() => clearTimeout(timer));
   };
@@ -72,12 +69,4 @@ export function startHost<Api extends Methods<Api>>(
       throw runnerCrashed(project, reply === 'ended' ? output : `${output}${reply.stack}`);
     },
   };
-}
-
-/**
- * Kills the host's process group once this process is gone, even by SIGKILL. The host cannot see to that itself, as a
- * test may hold it in an endless loop. The shell waits on its message channel, which closes when this process ends.
- */
-function watch({ child }: Running, env: Record<string, string | undefined>): Running {
-  return start(`read _ <&"$NODE_CHANNEL_FD"; kill -s KILL -- -${child.pid}`, { cwd: '/', env, ipc: true });
 }
