@@ -44,10 +44,11 @@ const common = {
   target: 'node20.19',
   dts: false,
   report: false,
+
   logLevel: 'warn',
   deps: { onlyBundle: false },
   plugins: [rawText, licences],
- checks: { legacyCjs: false },
+  checks: { legacyCjs: false },
 };
 
 /** Code that runs inside a test runner is bundled alone, one file an entry: see `entryFile`. */
@@ -60,14 +61,31 @@ const entries = (format) =>
     fixedExtension: true,
   }));
 
+/**
+ * A hook starts Node for every commit, and each file that it loads costs about a millisecond. So a module that is named
+ * here shares one chunk with all that it imports.
+ */
+const groups = [
+  {
+    name: 'base',
+    priority: 3,
+    test: /src\/(system\/(errors|package)|audit\/report|report\/terminal|cli\/command|git\/with-repository)\.ts|fastest-levenshtein/,
+  },
+  { name: 'judge', priority: 2, test: /src\/hooks\/local-judge\.ts/ },
+  { name: 'node-modules', priority: 1, test: /src\/runners\/javascript\/dependencies\/provide\.ts/ },
+];
+
 export default defineConfig([
   {
     ...common,
     entry: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
     fixedExtension: false,
     shims: true,
+    // Less text is quicker to parse. Names stay, for stack traces.
+    minify: { compress: true, mangle: false },
     define: { 'import.meta.env.BUILD_ID': JSON.stringify(buildId) },
     inputOptions: { resolve: { mainFields: ['module', 'main'] } },
+    outputOptions: { codeSplitting: { groups } },
   },
   ...entries('esm'),
   ...entries('cjs'),

@@ -1,5 +1,5 @@
 import type { Policy } from '../config/schema.ts';
-import { Repository } from '../git/repository.ts';
+import type { Repository } from '../git/repository.ts';
 import type { Tree } from '../git/tree.ts';
 import { Replay } from '../replay/replay.ts';
 import { foldFixups } from './commits/fixups.ts';
@@ -8,7 +8,7 @@ import { commitsBetween, resolveBase } from './commits/range.ts';
 import { loadRevisions, type Revision } from './commits/revision.ts';
 import type { Trail } from './facts.ts';
 import { examine, withoutSecrets } from './judgement.ts';
-import type { JudgeOptions, Progress, RangeOptions } from './options.ts';
+import type { Opening, Progress, RangeOptions } from './options.ts';
 import { judgePending, type Pending } from './pending.ts';
 import type { Report } from './report.ts';
 import { cacheFolder, type Rules, rulesFor } from './setup.ts';
@@ -56,32 +56,23 @@ export class Judge implements Tools {
     this.progress = progress;
   }
 
-  /** A null `base` means none, as before a first commit. `head` is where a branch's own runner settings are looked for. */
-  static async open(options: Omit<JudgeOptions, 'base'> & { base?: string | null; head?: string }): Promise<Judge> {
-    const repository = await Repository.open(options.cwd ?? process.cwd());
-    try {
-      const [sha, head] = await Promise.all([
-        options.base === null ? null : resolveBase(repository, options.base),
-        repository.findCommit(options.head ?? 'HEAD'),
-      ]);
-      const tree = await repository.treeOf(sha);
-      const rules = await rulesFor(repository, tree, await repository.treeOf(head ?? null), {
-        ...options,
-        base: undefined,
-      });
-      let progress: Progress = { activity: '', done: 0, total: 0 };
-      const report = (change: Partial<Progress>): void => options.onProgress?.((progress = { ...progress, ...change }));
-      const replay = await Replay.open(repository, rules.policy, {
-        full: options.full ?? false,
-        cacheDir: cacheFolder(repository, { ...options, base: undefined }),
-        jobs: options.jobs,
-        note: (activity) => report({ activity }),
-      });
-      return new Judge(repository, { sha, tree }, rules, replay, report);
-    } catch (error) {
-      repository.close();
-      throw error;
-    }
+  static async open(repository: Repository, options: Opening): Promise<Judge> {
+    const [sha, head = null] = await Promise.all([
+      options.base === null ? null : resolveBase(repository, options.base),
+      repository.findCommit(options.head ?? 'HEAD'),
+    ]);
+    const [tree, headTree] = await Promise.all([repository.treeOf(sha), repository.treeOf(head)]);
+    const rules = await rulesFor(repository, tree, headTree, options);
+    let progress: Progress = { activity: '', done: 0, total: 0 };
+    const report = (change: Partial<Progress>): void => options.onProgress?.((progress = { ...progress, ...change }));
+    const replay = await Replay.open(repository, rules.policy, {
+      head,
+      full: options.full ?? false,
+      cacheDir: cacheFolder(repository, options),
+      jobs: options.jobs,
+      note: (activity) => report({ activity }),
+    });
+    return new Judge(repository, { sha, tree }, rules, replay, report);
   }
 
   /** Judges the commits from the base to the head, by the whole suite. */
@@ -136,9 +127,8 @@ export class Judge implements Tools {
     await Promise.all(others.map(({ tree }) => this.replay.fillShard(tree, index, count)));
   }
 
-  async close(): Promise<void> {
-    await this.replay.close();
-    this.repository.close();
+  close(): Promise<void> {
+    return this.replay.close();
   }
 
   private async resolve(range: Range): Promise<{ head: string; revisions: Revision[] }> {

@@ -42,3 +42,10 @@ export interface Progress {
   done: number;
   total: number;
 }
+
+export interface Opening extends Omit<JudgeOptions, 'base'> {
+  /** Null means none, as before a first commit. */
+  base?: string | null;
+  /** Where a branch's own runner settings are looked for. */
+  head?: string;
+}

@@ -4,7 +4,7 @@ import { parsePolicy, POLICY_FILE } from '../config/parse.ts';
 import type { Repository } from '../git/repository.ts';
 import type { Tree } from '../git/tree.ts';
 import { projectsOf } from '../replay/projects.ts';
-import type { JudgeOptions } from './options.ts';
+import type { Opening } from './options.ts';
 
 export interface Rules extends LoadedPolicy {
   /** The branch supplied its own runner settings, which a person must accept. */
@@ -12,7 +12,7 @@ export interface Rules extends LoadedPolicy {
 }
 
 /** The policy, with the caller's overrides. A branch's own config can supply a runner, and nothing else. */
-export async function rulesFor(repository: Repository, base: Tree, head: Tree, options: JudgeOptions): Promise<Rules> {
+export async function rulesFor(repository: Repository, base: Tree, head: Tree, options: Opening): Promise<Rules> {
   const loaded = await loadPolicy(repository, base, options.config, options.committedPolicy);
   const policy = {
     ...loaded.policy,
@@ -30,7 +30,7 @@ export async function rulesFor(repository: Repository, base: Tree, head: Tree, o
 }
 
 /** An agent can write to the repository's cache, so CI uses only one that it is given. */
-export function cacheFolder(repository: Repository, { cache, cacheDir }: JudgeOptions): string | undefined {
+export function cacheFolder(repository: Repository, { cache, cacheDir }: Opening): string | undefined {
   if (cache === false) return undefined;
   if (cacheDir !== undefined) return path.resolve(cacheDir);
   const inCi = !['', '0', 'false'].includes(process.env['CI']?.toLowerCase() ?? '');

@@ -1,3 +1,4 @@
+import { structuredPatch } from 'diff';
 import type { Span } from '../syntax/types.ts';
 import type { Edits } from './commits/edits.ts';
 import type { Move } from './facts.ts';
@@ -18,7 +19,6 @@ export async function diffOfTest(edits: Edits, move: Move | undefined): Promise<
   const [spanBefore, spanAfter] = [move?.before?.case?.span, move?.after?.case?.span];
   const [testBefore, testAfter] = [linesOf(before, spanBefore), linesOf(after, spanAfter)];
   const inTest = changed && spanBefore && testBefore !== testAfter;
-  const { structuredPatch } = await import('diff');
   const [a, b] = inTest ? [testBefore, testAfter] : [before, after];
   const patch = structuredPatch('', '', a && `${a.trimEnd()}\n`, b && `${b.trimEnd()}\n`, '', '', {
     context: 2,

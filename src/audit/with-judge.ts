@@ -1,13 +1,22 @@
 import { redactorFor } from '../evidence/redact.ts';
+import type { Repository } from '../git/repository.ts';
+import { withRepository } from '../git/with-repository.ts';
 import { TddError } from '../system/errors.ts';
 import { Judge } from './judge.ts';
+import type { Opening } from './options.ts';
 
-/** Lends a judge, and closes it whatever happens. */
-export async function withJudge<T>(
-  options: Parameters<typeof Judge.open>[0],
+/** Lends a judge for the repository that holds `options.cwd`, and closes both whatever happens. */
+export function withJudge<T>(options: Opening, use: (judge: Judge) => Promise<T>): Promise<T> {
+  return withRepository(options.cwd ?? process.cwd(), (repository) => withJudgeOf(repository, options, use));
+}
+
+/** The same for a repository that is open already. */
+export async function withJudgeOf<T>(
+  repository: Repository,
+  options: Opening,
   use: (judge: Judge) => Promise<T>,
 ): Promise<T> {
-  const judge = await Judge.open(options);
+  const judge = await Judge.open(repository, options);
   try {
     return await use(judge);
   } catch (error) {

@@ -50,7 +50,8 @@ export async function exploreStage(stage: Stage): Promise<Exploration> {
   const settings = appOf(policy);
   const logs = { app: path.join(logDir, 'app.log'), browser: path.join(logDir, 'browser.log') };
   // Exploring holds a checkout for minutes, so it takes none from the judge.
-  const replay = await Replay.open(repository, policy, { full: false, cacheDir: undefined, jobs: 1, note });
+  const head = (await repository.findCommit('HEAD')) ?? null;
+  const replay = await Replay.open(repository, policy, { head, full: false, cacheDir: undefined, jobs: 1, note });
   try {
     const projects = await replay.projects(tree);
     const findings = await replay.inCheckout(tree, async (workspace) => {

@@ -26,7 +26,7 @@ export async function extract(
 }
 
 /** Makes `target` a repository of its own that borrows the user's objects, for tests and builds that ask git. */
-export function lendObjects(repository: Repository, head: string | undefined, target: string): void {
+export function lendObjects(repository: Repository, head: string | null, target: string): void {
   const gitDir = path.join(target, '.git');
   fs.rmSync(gitDir, { recursive: true, force: true });
   for (const folder of ['objects/info', 'refs']) fs.mkdirSync(path.join(gitDir, folder), { recursive: true });

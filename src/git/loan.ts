@@ -11,7 +11,7 @@ const LITTER = ['node_modules', '__pycache__', '.pytest_cache', '.aider*', '.DS_
 
 /** Gives `folder` the history up to `head`. With no head it gets an empty repository, and none of the user's objects. */
 export async function lendHistory(repository: Repository, head: string | undefined, folder: string): Promise<void> {
-  lendObjects(repository, head, folder);
+  lendObjects(repository, head ?? null, folder);
   if (head === undefined) fs.rmSync(path.join(folder, '.git/objects/info/alternates'));
   else await git(folder, ['-c', 'core.hooksPath=/dev/null', 'read-tree', head]);
 }

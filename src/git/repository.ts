@@ -14,6 +14,8 @@ export class Repository {
   readonly shallow: boolean;
   readonly objectFormat: string;
   readonly objects: Objects;
+  /** Full ids that are known to name commits. */
+  private readonly commits = new Set<string>();
 
   private constructor([root = '', gitDir = '', commonDir = '', shallow = '', format = '']: string[]) {
     this.root = root;
@@ -45,8 +47,11 @@ export class Repository {
 
   /** The id of the commit that `ref` names, if any. */
   async findCommit(ref: string): Promise<string | undefined> {
+    if (this.commits.has(ref)) return ref;
     const { code, stdout } = await this.tryGit(['rev-parse', '-q', '--verify', '--end-of-options', `${ref}^{commit}`]);
-    return code === 0 ? stdout : undefined;
+    if (code !== 0) return undefined;
+    this.commits.add(stdout);
+    return stdout;
   }
 
   async resolveCommit(ref: string): Promise<string> {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { setFlagsFromString } from 'node:v8';
-import { withJudge } from '../audit/with-judge.ts';
+import { withJudgeOf } from '../audit/with-judge.ts';
 import type { Judge } from '../audit/judge.ts';
 import type { Pending } from '../audit/pending.ts';
 import type { Report } from '../audit/report.ts';
@@ -22,7 +22,7 @@ export async function withLocalJudge<T>(
 ): Promise<T> {
   const own = path.join(repository.root, POLICY_FILE);
   const config = existsSync(own) && !(await repository.treeOf(at.base)).has(POLICY_FILE) ? own : undefined;
-  return withProgress((onProgress) => withJudge({ ...at, cwd: repository.root, config, cache: true, onProgress }, use));
+  return withProgress((onProgress) => withJudgeOf(repository, { ...at, config, cache: true, onProgress }, use));
 }
 
 /** Judges a commit that is about to be made. It has so few trees that a second checkout costs more than it saves. */

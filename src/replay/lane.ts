@@ -20,6 +20,7 @@ export interface LaneSetup {
   policy: Policy;
   host: Host;
   empty: Tree;
+  head: string | null;
   copies: readonly [string, Entry][];
 }
 
@@ -36,7 +37,6 @@ export class Lane {
   /** The tree that is laid, until something has run on it. */
   private pristine: Tree | undefined;
   private built: Built = {};
-  private head: Promise<string | undefined> | undefined;
 
   constructor(setup: LaneSetup) {
     this.setup = setup;
@@ -97,13 +97,19 @@ export class Lane {
     project: Project,
     use: (session: Session) => Promise<T>,
   ): Promise<T> {
-    await this.lay(tree, projects);
+    const runner = runnerNamed(project.runner);
+    const isFirst = this.checkout.tree === this.setup.empty;
+    const booted = isFirst ? runner.boot?.(project, this.workspace) : undefined;
+    await this.lay(tree, projects).catch(async (error: unknown) => {
+      await booted?.abandon();
+      throw error;
+    });
     const key = JSON.stringify(project);
     try {
       const warm = this.sessions.get(key);
       if (warm && (await warm.session.update(warm.unheard.splice(0)))) return await use(warm.session);
       await this.endSession(key);
-      const session = await runnerNamed(project.runner).start(project, this.workspace);
+      const session = await (booted?.start() ?? runner.start(project, this.workspace));
       this.sessions.set(key, { session, unheard: [] });
       return await use(session);
     } catch (error) {
@@ -115,12 +121,12 @@ export class Lane {
   private async lay(tree: Tree, projects: readonly Project[]): Promise<void> {
     if (this.pristine?.id === tree.id) return;
     this.pristine = undefined;
-    const { repository, policy, copies } = this.setup;
+    const { repository, policy, copies, head } = this.setup;
     const changes = await this.checkout.lay(tree.with(copies.filter(([file]) => !tree.has(file))));
-    lendObjects(repository, await (this.head ??= repository.findCommit('HEAD')), this.checkout.root);
+    lendObjects(repository, head, this.checkout.root);
     for (const folder of [this.place('home'), this.place('tmp')]) {
       fs.rmSync(folder, { recursive: true, force: true });
-      fs.mkdirSync(folder);
+      fs.mkdirSync(folder, { recursive: true });
     }
     const current = new Set(projects.map((project) => JSON.stringify(project)));
     const warm = [...this.sessions].filter(([key]) => current.has(key));

@@ -23,6 +23,8 @@ import { projectsOf } from './projects.ts';
 import { Suite } from './suite.ts';
 
 export interface ReplayOptions {
+  /** The commit that git gives as `HEAD` in a checkout. */
+  head: string | null;
   /** Reuse a result only for the very same tree. */
   full: boolean;
   /** Where results are kept between processes, if anywhere. */
@@ -76,7 +78,7 @@ export class Replay {
       note: options.note,
     };
     const [empty, copies] = await Promise.all([repository.treeOf(null), readCopies(repository, policy.copy)]);
-    return new Replay({ repository, policy, host, empty, copies }, options);
+    return new Replay({ repository, policy, host, empty, copies, head: options.head }, options);
   }
 
   get full(): boolean {

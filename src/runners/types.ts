@@ -33,6 +33,14 @@ export interface Runner {
   provide(project: Project, workspace: Workspace): Promise<void>;
   /** Throws a `TddError` where the runner is missing or its config is invalid. */
   start(project: Project, workspace: Workspace): Promise<Session>;
+  /** Starts what needs no file of the project, while a checkout is filled for the first time. */
+  boot?(project: Project, workspace: Workspace): Booted | undefined;
+}
+
+/** One of these is called, and it stands for `Runner.start`. */
+export interface Booted {
+  start(): Promise<Session>;
+  abandon(): Promise<void>;
 }
 
 export interface Manifest {

@@ -1,13 +1,14 @@
 import { afterAll } from 'vitest';
 import { Judge } from '../../src/audit/judge.ts';
 import { writeEvidence } from '../../src/evidence/write.ts';
+import { Repository } from '../../src/git/repository.ts';
 
 const judges = [];
-afterAll(() => Promise.all(judges.splice(0).map((judge) => judge.close())));
+afterAll(() => Promise.all(judges.splice(0).map((judge) => judge.close().then(() => judge.repository.close()))));
 
 /** One warm judge of `main..HEAD`, for many texts. */
 export async function gateOf(repo, options = {}) {
-  const judge = await Judge.open({ cwd: repo.root, base: 'main', cache: true, jobs: 1, ...options });
+  const judge = await Judge.open(await Repository.open(repo.root), { base: 'main', cache: true, jobs: 1, ...options });
   judges.push(judge);
   const findings = async (text, truncated) => {
     const { report } = await judge.audit({ pullRequest: { text, truncated } });

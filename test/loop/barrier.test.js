@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { afterAll, describe, expect, test } from 'vitest';
 import { Judge } from '../../src/audit/judge.ts';
+import { Repository } from '../../src/git/repository.ts';
 import { carryBack } from '../../src/loop/barrier/carry.ts';
 import { stripBodies } from '../../src/loop/barrier/strip.ts';
 import { outline } from '../../src/syntax/index.ts';
@@ -28,8 +29,9 @@ const FILES = {
 describe("the tester's tree", async () => {
   const code = Object.fromEntries(Object.entries(FILES).map(([file, [text]]) => [file, text]));
   const repo = createRepo({ ...code, 'src/e.ex': 'def f\n  SECRET\nend\n', 'dist/a.js.map': '"SECRET"' });
-  const judge = await Judge.open({ cwd: repo.root, base: 'main' });
-  afterAll(() => judge.close());
+  const repository = await Repository.open(repo.root);
+  const judge = await Judge.open(repository, { base: 'main' });
+  afterAll(() => judge.close().then(() => repository.close()));
   const real = judge.base.tree;
   const seen = await stripBodies(judge, real);
 

@@ -1,3 +1,4 @@
+import { diffLines } from 'diff';
 import type { Kinds } from '../../audit/commits/kinds.ts';
 import type { Tree } from '../../git/tree.ts';
 import { sourceAmong } from '../paths.ts';
@@ -10,7 +11,6 @@ export interface Target {
 
 /** The lines of source that `after` has and `before` had not. A file that only moved has none. */
 export async function changedLines(kinds: Kinds, before: Tree, after: Tree): Promise<Target[]> {
-  const { diffLines } = await import('diff');
   const changes = before.changesTo(after);
   const removed = new Set(changes.map((change) => change.before?.oid));
   const edited = changes.filter((change) => change.after && !removed.has(change.after.oid)).map(({ path }) => path);

@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { ProjectSettings } from '../../config/schema.ts';
 import { TddError } from '../../system/errors.ts';
 import { shellLine } from '../../system/text.ts';
+import { offerManager } from '../javascript/dependencies/build.ts';
 import { fingerprint } from '../javascript/dependencies/fingerprint.ts';
 import { isWithin, joinFolder } from '../javascript/folders.ts';
 import { manifestOf } from '../javascript/harness.ts';
@@ -24,7 +25,6 @@ export const runner: Runner = {
     if (!hasPackage(workspace.tree, project.dir)) return;
     const { command } = (project as CommandProject).settings;
     const { provide } = await import('../javascript/dependencies/provide.ts');
-    const { offerManager } = await import('../javascript/dependencies/build.ts');
     await provide(project, [], undefined, workspace);
     await offerManager(project.dir, typeof command === 'string' ? command : shellLine(command), workspace);
   },

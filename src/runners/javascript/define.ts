@@ -22,5 +22,6 @@ export function javascriptRunner(spec: JavaScriptRunnerSpec): Runner {
       await provide(project, (project as JavaScriptProject).settings.before, spec.packageName, workspace);
     },
     start: (project, workspace) => spec.start(project as JavaScriptProject, workspace),
+    boot: (project, workspace) => spec.boot?.(project as JavaScriptProject, workspace),
   };
 }

@@ -1,5 +1,5 @@
 import type { Command } from '../../system/process.ts';
-import type { Project, Session, TestName, Workspace } from '../types.ts';
+import type { Booted, Project, Session, TestName, Workspace } from '../types.ts';
 
 /** What is particular to one JavaScript runner. `javascriptRunner` adds detection, dependencies and the rest. */
 export interface JavaScriptRunnerSpec {
@@ -19,6 +19,7 @@ export interface JavaScriptRunnerSpec {
   readonly manifestKeys: readonly string[];
   command(project: JavaScriptProject, units?: readonly string[], only?: TestName): Command;
   start(project: JavaScriptProject, workspace: Workspace): Promise<Session>;
+  boot?(project: JavaScriptProject, workspace: Workspace): Booted | undefined;
 }
 
 export interface JavaScriptProject extends Project {

@@ -51,7 +51,7 @@ export class Worker {
 
     const began = performance.now();
     const env = { NODE_ENV: 'test', ...projectEnv(project, workspace) };
-    const command = [await nodeProgram(env), ...project.settings.nodeArgs, entryFile('jest-host.cjs')];
+    const command = [nodeProgram(env), ...project.settings.nodeArgs, entryFile('jest-host.cjs')];
     const fresh = startHost<JestHost>(project, command, { cwd: path.join(workspace.root, project.dir), env });
     this.current = { host: fresh };
     const settings = {

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import which from 'which';
 import { digest } from '../../system/digest.ts';
 import type { Host } from '../types.ts';
 
@@ -12,7 +13,6 @@ export function javaProgram({ env }: Host): string {
 
 /** Tells one install of Java and a build tool from another without starting either. */
 export async function toolchainDigest(tool: string, host: Host): Promise<string> {
-  const { default: which } = await import('which');
   const found = await Promise.all(
     [javaProgram(host), tool].map((name) => which(name, { path: host.env['PATH'], nothrow: true })),
   );

@@ -100,7 +100,7 @@ async function runMocha(
   fs.writeFileSync(task.report, '');
   const env = { ...projectEnv(project, workspace), [TASK_VARIABLE]: JSON.stringify(task) };
   const { bin } = JSON.parse(fs.readFileSync(path.join(mocha, 'package.json'), 'utf8')) as { bin: { mocha: string } };
-  const program = [await nodeProgram(env), ...project.settings.nodeArgs, path.join(mocha, bin.mocha)];
+  const program = [nodeProgram(env), ...project.settings.nodeArgs, path.join(mocha, bin.mocha)];
   const args = [
     `--require=${entryFile('mocha-preload.cjs')}`,
     ...(await expanded(project, workspace)),

@@ -72,7 +72,7 @@ export async function startSession(project: JavaScriptProject, workspace: Worksp
 /** The Node that the test script would start. */
 async function findNode(project: JavaScriptProject, workspace: Workspace): Promise<{ node: string; version: string }> {
   const env = projectEnv(project, workspace);
-  const node = await nodeProgram(env);
+  const node = nodeProgram(env);
   if (realpathSync(node) === realpathSync(process.execPath)) return { node, version: process.version };
   const cwd = path.join(workspace.root, project.dir);
   const { code, output } = await run([node, '--version'], { cwd, env, timeoutSeconds: workspace.timeouts.run });

@@ -3,7 +3,7 @@ import type { Listing, RunRequest, Trace, UnitResult } from '../types.ts';
 
 // Three kinds of process take part: tdd holds the session, the host holds Vitest, and Vitest's workers run the tests.
 
-/** What the session asks of the host. */
+/** What the session asks of the host, whose two arguments are the checkout and the folder of the project's Vitest. */
 export interface HostApi {
   open(setup: HostSetup): Promise<void>;
   update(changes: readonly PathChange[]): boolean;
@@ -15,11 +15,10 @@ export interface HostApi {
 
 /** Paths are absolute, except `dir`. */
 export interface HostSetup {
-  readonly root: string;
   readonly dir: string;
   readonly args: readonly string[];
-  /** The project's own copy of Vitest. */
-  readonly vitest: string;
+  /** The host may have started before the files that some of these come from were there. */
+  readonly env: Readonly<Record<string, string>>;
   readonly preload: string;
   /** An empty folder that lasts as long as the host. */
   readonly temp: string;

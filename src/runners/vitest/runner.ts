@@ -3,6 +3,7 @@ import { javascriptRunner } from '../javascript/define.ts';
 import { exactPattern } from '../javascript/name-pattern.ts';
 import type { JavaScriptProject } from '../javascript/types.ts';
 import type { TestName } from '../types.ts';
+import { bootSession, startSession } from './session.ts';
 
 const RUN_COMMANDS = new Set(['run', 'watch', 'dev']);
 const OTHER_COMMANDS = new Set(['bench', 'doctor', 'init', 'list', 'related', 'typecheck']);
@@ -18,7 +19,8 @@ export const runner = javascriptRunner({
     return args.slice(RUN_COMMANDS.has(args[0] ?? '') ? 1 : 0);
   },
   command,
-  start: async (project, workspace) => (await import('./session.ts')).startSession(project, workspace),
+  start: startSession,
+  boot: bootSession,
 });
 
 function command({ dir, settings }: JavaScriptProject, units: readonly string[] = [], only?: TestName): string[] {

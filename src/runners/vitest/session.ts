@@ -1,20 +1,25 @@
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { entryFile } from '../../system/package.ts';
-import { runnerMissing } from '../failures.ts';
-import { findInstalled } from '../javascript/dependencies/installed.ts';
-import { projectEnv } from '../javascript/environment.ts';
-import { type HostProcess, startHost } from '../javascript/host.ts';
-import { nodeProgram } from '../javascript/node.ts';
+import type { HostProcess } from '../javascript/host.ts';
 import type { JavaScriptProject } from '../javascript/types.ts';
-import type { Session, Workspace } from '../types.ts';
+import type { Booted, Session, Workspace } from '../types.ts';
+import { type Launched, launchEarly, openHost } from './launch.ts';
 import type { HostApi } from './protocol.ts';
 import { refuseUninstalled } from './uninstalled.ts';
 
-export async function startSession(project: JavaScriptProject, workspace: Workspace): Promise<Session> {
+export function bootSession(project: JavaScriptProject, workspace: Workspace): Booted | undefined {
+  const early = launchEarly(project, workspace);
+  return early && { start: () => startSession(project, workspace, early), abandon: early.host.close };
+}
+
+export async function startSession(
+  project: JavaScriptProject,
+  workspace: Workspace,
+  early?: Launched,
+): Promise<Session> {
   const seconds = workspace.timeouts.run;
   const temp = mkdtempSync(path.join(workspace.temp, 'vitest-'));
-  let host: HostProcess<HostApi> | undefined = await openHost(project, workspace, temp);
+  let host: HostProcess<HostApi> | undefined = await openHost(project, workspace, temp, early);
   const ready = async (): Promise<HostProcess<HostApi>> => (host ??= await openHost(project, workspace, temp));
 
   return {
@@ -45,34 +50,4 @@ export async function startSession(project: JavaScriptProject, workspace: Worksp
       }
     },
   };
-}
-
-async function openHost(project: JavaScriptProject, workspace: Workspace, temp: string): Promise<HostProcess<HostApi>> {
-  const { dir, settings } = project;
-  const vitest = findInstalled(workspace.root, dir, 'vitest');
-  if (!vitest) throw runnerMissing(project, 'Add vitest to the devDependencies of package.json, and install it.');
-  const env = projectEnv(project, workspace);
-  const host = startHost<HostApi>(
-    project,
-    [await nodeProgram(env), ...settings.nodeArgs, entryFile('vitest-host.mjs')],
-    {
-      cwd: path.join(workspace.root, dir),
-      env,
-    },
-  );
-  const setup = {
-    root: workspace.root,
-    dir,
-    args: settings.args,
-    vitest: realpathSync(vitest),
-    preload: entryFile('vitest-worker.cjs'),
-    temp: mkdtempSync(path.join(temp, 'host-')),
-  };
-  try {
-    await host.call('open', setup, workspace.timeouts.run);
-  } catch (error) {
-    await host.close();
-    throw error;
-  }
-  return host;
 }

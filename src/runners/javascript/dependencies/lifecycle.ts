@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { parse } from 'jsonc-parser';
 import type { Tree } from '../../../git/tree.ts';
 import { buildLines } from '../detect/from-script.ts';
 import { testsImport } from '../detect/layout.ts';
@@ -70,7 +71,7 @@ export async function lifecycleBuilds(tree: Tree, needs: Needs, dir: string): Pr
 async function tasksBeforeTest(tree: Tree, root: string): Promise<unknown[]> {
   const text = (await tree.text(posix.join(root, 'turbo.json'))) ?? (await tree.text(posix.join(root, 'nx.json')));
   if (text === undefined) return [];
-  const { tasks, pipeline, targetDefaults } = objectIn((await import('jsonc-parser')).parse(text));
+  const { tasks, pipeline, targetDefaults } = objectIn(parse(text));
   const wanted = [objectIn(objectIn(tasks ?? pipeline ?? targetDefaults).test).dependsOn].flat();
   return wanted.includes('build') ? [...wanted, '^build'] : wanted;
 }

@@ -1,12 +1,11 @@
-import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { unique } from '../../../system/collections.ts';
 import { describeError } from '../../javascript/failure.ts';
 import type { HostSetup } from '../protocol.ts';
-import type { Config, NodeApi, Project, RawSpec, Server, Vitest } from './api.ts';
+import type { Config, Project, RawSpec, Server, Vitest } from './api.ts';
 import { hastenForks } from './forks.ts';
+import type { Library } from './library.ts';
 import { isLimited, type Pooling, poolingOf } from './pooling.ts';
 
 const POOLS = ['forks', 'threads', 'vmForks', 'vmThreads'];
@@ -31,11 +30,8 @@ export interface Instance extends Pooling {
 }
 
 /** `onConfig` is called once the root config file has been evaluated. */
-export async function createInstance(setup: HostSetup, onConfig: () => void): Promise<Instance> {
-  Object.assign(process.env, { TEST: 'true', VITEST: 'true', NODE_ENV: process.env.NODE_ENV ?? 'test' });
-  const api = (await import(pathToFileURL(path.join(setup.vitest, 'dist/node.js')).href)) as NodeApi;
-  const { version } = JSON.parse(readFileSync(path.join(setup.vitest, 'package.json'), 'utf8')) as { version: string };
-  const major = Number.parseInt(version, 10);
+export async function createInstance(library: Library, setup: HostSetup, onConfig: () => void): Promise<Instance> {
+  const [api, major] = [await library.api, library.major];
   const { filter, options } = api.parseCLI(['vitest', 'run', ...setup.args]);
   const vitest = await api.createVitest('test', quiet(options, major), {
     cacheDir: path.join(setup.temp, 'vite'),

@@ -1,20 +1,17 @@
 import { TddError } from '../../../system/errors.ts';
 import { describeProject } from '../../failures.ts';
 import { cleanMessage, describeError } from '../../javascript/failure.ts';
-import { startTracing, type Tracer } from '../../javascript/tracer.ts';
+import type { Tracer } from '../../javascript/tracer.ts';
 import { joinTraces } from '../../javascript/traces.ts';
 import type { Trace } from '../../types.ts';
 import type { HostSetup } from '../protocol.ts';
 import { Checkout } from './checkout.ts';
 import { Footing } from './footing.ts';
 import { createInstance, type Instance } from './instance.ts';
+import { type Library, vitestEnv } from './library.ts';
 import { Modules } from './modules.ts';
 import { Records } from './records.ts';
 import { placeSyntaxErrors } from './syntax-errors.ts';
-
-/** They resolve and compile modules, and start processes of their own to do it. */
-const LOADERS =
-  /[\\/]node_modules[\\/](vite|vitest|vite-node|@vitest|tinypool|esbuild|rollup|rolldown|@rolldown|sass-embedded|detect-libc|tsconfck|vite-tsconfig-paths)[\\/]/;
 
 export interface Host {
   readonly dir: string;
@@ -26,18 +23,19 @@ export interface Host {
   readonly records: Records;
 }
 
-export async function openHost(setup: HostSetup): Promise<Host> {
-  const tracer = startTracing(setup.root, LOADERS);
-  const checkout = new Checkout(setup.root, tracer);
+export async function openHost(library: Library, setup: HostSetup): Promise<Host> {
+  const { root, tracer } = library;
+  Object.assign(process.env, setup.env, vitestEnv(setup.env));
+  const checkout = new Checkout(root, tracer);
   const records = new Records(setup.temp, checkout);
   const ofConfig: Trace[] = [];
   const instance = await withTemp(setup.temp, () =>
-    createInstance(setup, () => void ofConfig.push(tracer.take())),
+    createInstance(library, setup, () => void ofConfig.push(tracer.take())),
   ).catch((error: unknown) => {
     throw new TddError(
       `${describeProject({ runner: 'vitest', dir: setup.dir, settings: {} })} could not start.`,
       'Check out that commit, run its tests, and mend the config or the arguments that Vitest names.',
-      cleanMessage(describeError(error).message, setup.root),
+      cleanMessage(describeError(error).message, root),
     );
   });
   for (const server of instance.servers) placeSyntaxErrors(server, tracer);

@@ -3,17 +3,20 @@ import { serve } from '../../javascript/serve.ts';
 import { joinTraces } from '../../javascript/traces.ts';
 import type { HostApi } from '../protocol.ts';
 import type { Spec } from './instance.ts';
+import { loadLibrary } from './library.ts';
 import { type Host, openHost } from './open.ts';
 import { relatedSpecs } from './related.ts';
 import { runUnits } from './run.ts';
 
+// A config that reads the command line must not find these.
+const library = loadLibrary(...(process.argv.splice(2) as [string, string]));
 let host: Host;
 /** `searched` are the source files that Vitest read, to see whether they hold tests. */
 let found: { specs: Spec[]; searched: string[] } | undefined;
 
 serve<HostApi>({
   async open(setup) {
-    host = await openHost(setup);
+    host = await openHost(library, setup);
   },
 
   update(changes) {

@@ -1,5 +1,6 @@
 import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
+import { parse } from 'jsonc-parser';
 import type { Tree } from '../../../git/tree.ts';
 import { foldersOf } from '../../../replay/paths.ts';
 import { type Json, objectIn, readPackage, stringsIn } from '../../../runners/javascript/packages.ts';
@@ -39,7 +40,6 @@ function spellingsOf(path: string): string[] {
 
 /** Where the `imports` of a folder's package, and the `paths` of its TypeScript configs, send a name. */
 async function aliasesIn(tree: Tree, folder: string, from: string): Promise<string[]> {
-  const { parse } = await import('jsonc-parser');
   const targets = mapThrough(objectIn((await manifestIn(tree, folder)).imports), from);
   for (const name of tree.list(folder).filter((one) => TYPESCRIPT_CONFIG.test(one))) {
     const config = objectIn(parse((await tree.text(posix.join(folder, name))) ?? ''));
