@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { requireRoom } from '../system/disk.ts';
 import { TddError } from '../system/errors.ts';
 import { shortSha } from '../system/text.ts';
 import type { Repository } from './repository.ts';
@@ -23,6 +24,7 @@ export async function requireUntouched(repository: Repository, files: readonly s
   if (UNDER_WAY.some((name) => existsSync(path.join(repository.gitDir, name)))) {
     throw new TddError('A merge, rebase, revert or cherry-pick is under way.', 'Finish or abort it: see `git status`.');
   }
+  requireRoom(repository.root);
   const status = await repository.git(['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all']);
   const inTheWay = status.split('\0').find((line) => /^[^ ?]/.test(line) || files.includes(line.slice(3)));
   if (inTheWay === undefined) return;

@@ -26,8 +26,8 @@ export function withCrew<T>(options: CrewOptions, use: (crew: Crew) => Promise<T
     const { policy, repository } = judge;
     const agent = openAgent(policy.agent, repository.root, options.agent);
     const prompts = await loadPrompts(repository.root, policy);
-    // The atomic write of the state goes through a file with a longer name.
-    excludeLocally(repository, [`/${STATE_FILE}*`, `/${SESSION_LOG}`, `/${REPORT_FILE}`]);
+    // The state and the report are written through drafts with longer names.
+    excludeLocally(repository, [`/${STATE_FILE}*`, `/${SESSION_LOG}`, `/${REPORT_FILE}*`]);
 
     const [desks, view] = [new Desks(judge), new View(options.json)];
     const person = Person.isPresent() && !yes ? new Person((work) => view.aside(work)) : undefined;

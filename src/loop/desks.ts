@@ -5,6 +5,7 @@ import { hasOwnCommit, lendHistory, unignored } from '../git/loan.ts';
 import type { Entry, Tree } from '../git/tree.ts';
 import type { Checkout } from '../replay/checkout.ts';
 import type { Lane } from '../replay/lane.ts';
+import { withRoom } from '../system/disk.ts';
 import { TddError } from '../system/errors.ts';
 
 export interface Sight {
@@ -40,7 +41,7 @@ export class Desks {
       const { checkout } = lane;
       await this.prepare(lane, sight);
       const built = new Set(checkout.strays());
-      const value = await work(checkout.root);
+      const value = await withRoom(checkout.root, [], work(checkout.root));
       tree = await this.collect(checkout, built, sight.tree).catch(() => undefined);
       return { value, tree, committed: tree !== undefined && hasOwnCommit(sight.head, checkout.root) };
     } finally {

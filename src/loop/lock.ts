@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Repository } from '../git/repository.ts';
 import { atExit, isAlive } from '../system/cleanup.ts';
+import { requireRoom } from '../system/disk.ts';
 import { TddError } from '../system/errors.ts';
 
 /**
@@ -10,6 +11,7 @@ import { TddError } from '../system/errors.ts';
  */
 export function lockRuns({ gitDir }: Repository): () => void {
   const file = path.join(gitDir, 'tdd', 'run.lock');
+  requireRoom(gitDir);
   fs.mkdirSync(path.dirname(file), { recursive: true });
   if (fs.existsSync(file)) {
     const pid = Number(fs.readFileSync(file, 'utf8'));

@@ -7,6 +7,7 @@ import type { Policy } from '../config/schema.ts';
 import type { Repository } from '../git/repository.ts';
 import { deleteRefs, setRef } from '../git/write.ts';
 import { digest } from '../system/digest.ts';
+import { requireRoom } from '../system/disk.ts';
 import type { Agent } from './agents/types.ts';
 import type { Desks } from './desks.ts';
 import { type Events, type LoopEvent, SESSION_LOG } from './events.ts';
@@ -58,6 +59,8 @@ export class Run {
   emit<Name extends keyof Events>(event: Name, step: Step | undefined, fields: Events[Name]): void {
     const line = { event, at: new Date().toISOString(), run: this.state.id, step: step?.id, ...fields } as LoopEvent;
     if (this.policy.reporting.generateSessionLog) {
+      // Half a line would spoil the next one too.
+      requireRoom(this.repository.root);
       fs.appendFileSync(path.join(this.repository.root, SESSION_LOG), `${JSON.stringify(line)}\n`);
     }
     this.crew.observe(line, this.state);

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod/mini';
 import { AGENT_KINDS, ROLES } from '../config/loop-schema.ts';
 import { findingSchema } from '../explore/findings.ts';
+import { writeWhole } from '../system/disk.ts';
 import { TddError } from '../system/errors.ts';
 import { type PlanStep, STATUSES, stepSchema } from './plan.ts';
 
@@ -140,5 +140,5 @@ export function loadState(root: string): State | undefined {
 }
 
 export function saveState(root: string, state: State): void {
-  writeFileAtomic.sync(path.join(root, STATE_FILE), `${JSON.stringify(state, null, 2)}\n`);
+  writeWhole(path.join(root, STATE_FILE), `${JSON.stringify(state, null, 2)}\n`, { sole: true });
 }

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import type { Objects } from '../git/objects.ts';
 import { Tree, type TreeRecipe } from '../git/tree.ts';
 import { remember } from '../system/collections.ts';
 import { digest } from '../system/digest.ts';
+import { writeWhole } from '../system/disk.ts';
 
 const SIZE_LIMIT = 256 * 1024 * 1024;
 /** A shelf keeps what this process used, and fills up to this many with the rest, the newest first. */
@@ -84,7 +84,7 @@ export class Cache {
       fs.mkdirSync(this.folder, { recursive: true });
       for (const [name, shelf] of changed) {
         const json = JSON.stringify(shelf.lasting());
-        writeFileAtomic.sync(path.join(this.folder, fileName(name)), `${digest(json)}\n${json}`, { fsync: false });
+        writeWhole(path.join(this.folder, fileName(name)), `${digest(json)}\n${json}`);
         shelf.changed = false;
       }
       trim(this.folder);
@@ -113,7 +113,11 @@ function trim(folder: string): void {
   const files = fs
     .readdirSync(folder)
     .filter((name) => /^[0-9a-f]{32}\.results(\.\d+)?$/.test(name))
-    .map((name) => ({ file: path.join(folder, name), stats: fs.statSync(path.join(folder, name)) }))
+    .flatMap((name) => {
+      // Another process may have just renamed or removed it.
+      const stats = fs.statSync(path.join(folder, name), { throwIfNoEntry: false });
+      return stats ? { file: path.join(folder, name), stats } : [];
+    })
     .sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs);
   let size = 0;
   for (const { file, stats } of files) if ((size += stats.size) > SIZE_LIMIT) fs.rmSync(file, { force: true });

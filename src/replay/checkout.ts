@@ -4,6 +4,7 @@ import { extract } from '../git/extract.ts';
 import type { Repository } from '../git/repository.ts';
 import type { Change, Entry, Tree } from '../git/tree.ts';
 import { unique } from '../system/collections.ts';
+import { removeAll } from '../system/scratch.ts';
 import { foldersOf } from './paths.ts';
 
 /** Stands for a file that a test or a build wrote. */
@@ -77,7 +78,7 @@ export class Checkout {
 
   private remove(file: string): void {
     try {
-      fs.rmSync(path.join(this.root, file), { recursive: true, force: true });
+      removeAll(path.join(this.root, file));
     } catch (error) {
       // A file stands where this path has a folder, so there is nothing to remove.
       if ((error as NodeJS.ErrnoException).code !== 'ENOTDIR') throw error;

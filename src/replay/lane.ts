@@ -8,9 +8,10 @@ import { runnerNamed } from '../runners/index.ts';
 import { offerManager } from '../runners/javascript/dependencies/build.ts';
 import { scriptEnv } from '../runners/javascript/environment.ts';
 import type { Host, Project, RunRequest, Session, UnitResult, Workspace } from '../runners/types.ts';
+import { withRoom } from '../system/disk.ts';
 import { TddError } from '../system/errors.ts';
 import { type Command, type Exit, run } from '../system/process.ts';
-import { createScratch, type Scratch } from '../system/scratch.ts';
+import { createScratch, removeAll, type Scratch } from '../system/scratch.ts';
 import { shellLine } from '../system/text.ts';
 import { type Built, type BuiltListing, readBuilt, withRebuilt } from './built.ts';
 import { Checkout } from './checkout.ts';
@@ -74,16 +75,16 @@ export class Lane {
   }
 
   async lend<T>(tree: Tree, projects: readonly Project[], use: (workspace: Workspace) => Promise<T>): Promise<T> {
-    await this.lay(tree, projects);
+    await this.trusted(this.lay(tree, projects));
     this.pristine = undefined;
     return use(this.workspace);
   }
 
   /** Runs any command on a tree. No scratch path is left in its output. */
   async execute(tree: Tree, projects: readonly Project[], command: Command, dir: string): Promise<Executed> {
-    await this.lay(tree, projects);
+    await this.trusted(this.lay(tree, projects));
     this.pristine = undefined;
-    return this.runCommand(command, dir);
+    return this.trusted(this.runCommand(command, dir));
   }
 
   async close(): Promise<void> {
@@ -100,18 +101,18 @@ export class Lane {
     const runner = runnerNamed(project.runner);
     const isFirst = this.checkout.tree === this.setup.empty;
     const booted = isFirst ? runner.boot?.(project, this.workspace) : undefined;
-    await this.lay(tree, projects).catch(async (error: unknown) => {
+    await this.trusted(this.lay(tree, projects)).catch(async (error: unknown) => {
       await booted?.abandon();
       throw error;
     });
     const key = JSON.stringify(project);
     try {
       const warm = this.sessions.get(key);
-      if (warm && (await warm.session.update(warm.unheard.splice(0)))) return await use(warm.session);
+      if (warm && (await warm.session.update(warm.unheard.splice(0)))) return await this.trusted(use(warm.session));
       await this.endSession(key);
-      const session = await (booted?.start() ?? runner.start(project, this.workspace));
+      const session = await this.trusted(booted?.start() ?? runner.start(project, this.workspace));
       this.sessions.set(key, { session, unheard: [] });
-      return await use(session);
+      return await this.trusted(use(session));
     } catch (error) {
       await this.endSession(key);
       throw error;
@@ -125,7 +126,7 @@ export class Lane {
     const changes = await this.checkout.lay(tree.with(copies.filter(([file]) => !tree.has(file))));
     lendObjects(repository, head, this.checkout.root);
     for (const folder of [this.place('home'), this.place('tmp')]) {
-      fs.rmSync(folder, { recursive: true, force: true });
+      removeAll(folder);
       fs.mkdirSync(folder, { recursive: true });
     }
     const current = new Set(projects.map((project) => JSON.stringify(project)));
@@ -168,6 +169,14 @@ export class Lane {
       .replaceAll(this.scratch.path, '…')
       .replaceAll(`${this.setup.repository.root}/`, '');
     return { ...result, output };
+  }
+
+  /** Nothing that was laid or learnt on a full disk counts. */
+  private trusted<T>(work: Promise<T>): Promise<T> {
+    return withRoom(this.scratch.path, [this.workspace.store], work).catch((error: unknown) => {
+      this.pristine = undefined;
+      throw error;
+    });
   }
 
   private async endSession(key: string): Promise<void> {

@@ -10,6 +10,7 @@ import { remember, unique } from '../system/collections.ts';
 import { digest } from '../system/digest.ts';
 import { version } from '../system/package.ts';
 import type { Command } from '../system/process.ts';
+import { removeAbandoned } from '../system/scratch.ts';
 import { affectedFiles } from './affected.ts';
 import { Cache, type Shelf } from './cache.ts';
 import type { SuiteContext } from './context.ts';
@@ -69,6 +70,7 @@ export class Replay {
   }
 
   static async open(repository: Repository, policy: Policy, options: ReplayOptions): Promise<Replay> {
+    removeAbandoned();
     const host: Host = {
       userRoot: repository.root,
       store: path.join(process.env['XDG_CACHE_HOME'] || path.join(os.homedir(), '.cache'), 'tdd-audit'),

@@ -1,8 +1,9 @@
-import { mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import { chmodSync, lstatSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { atExit, isAlive } from './cleanup.ts';
 import { digest } from './digest.ts';
+import { requireRoom } from './disk.ts';
 
 export interface Scratch {
   /** An absolute path with no symbolic link in it. */
@@ -17,8 +18,8 @@ let swept = false;
 /** A temporary folder that goes when this process does. After a kill, the next `tdd` removes it. */
 export function createScratch(): Scratch {
   const parent = realpathSync(os.tmpdir());
-  if (!swept) removeAbandoned(parent);
-  swept = true;
+  removeAbandoned();
+  requireRoom(parent);
   const folder = mkdtempSync(path.join(parent, `${PREFIX}${process.pid}-`));
   const withdraw = atExit(() => removeFolder(folder));
   return {
@@ -30,7 +31,21 @@ export function createScratch(): Scratch {
   };
 }
 
-function removeAbandoned(parent: string): void {
+/** Removes a file or a folder, although a test may have left parts of it closed or read-only. */
+export function removeAll(place: string): void {
+  try {
+    rmSync(place, { recursive: true, force: true });
+  } catch {
+    openUp(place);
+    rmSync(place, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+/** Removes the scratch folders of processes that were killed, once. */
+export function removeAbandoned(): void {
+  if (swept) return;
+  swept = true;
+  const parent = os.tmpdir();
   for (const name of readdirSync(parent)) {
     if (name.startsWith(PREFIX) && !isAlive(Number.parseInt(name.slice(PREFIX.length), 10))) {
       removeFolder(path.join(parent, name));
@@ -40,8 +55,14 @@ function removeAbandoned(parent: string): void {
 
 function removeFolder(folder: string): void {
   try {
-    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    removeAll(folder);
   } catch {
     // It is another user's, or a dying child still writes to it. A later run tries again.
   }
+}
+
+function openUp(place: string): void {
+  if (!lstatSync(place, { throwIfNoEntry: false })?.isDirectory()) return;
+  chmodSync(place, 0o700);
+  for (const name of readdirSync(place)) openUp(path.join(place, name));
 }

@@ -77,6 +77,7 @@ describe.runIf(needs('the right to mount a tmpfs', mount(trial) && unmount(trial
     fs.chmodSync(repo.path('.git/hooks-before-tdd/commit-msg'), 0o755);
     const stopped = await repo.tryCommit('refactor: turn it round', fee('Math.min(12, hours * 2)'));
     expect(stopped).toMatchObject({ ...refusal(disk), exitCode: 1 });
+    disk.free();
     expect(repo.git('status', '--short')).toBe('M  src/fee.js');
   });
 

@@ -1,10 +1,10 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import type { Judgement } from '../../audit/judge.ts';
 import { redactorFor } from '../../evidence/redact.ts';
 import { writeEvidence } from '../../evidence/write.ts';
 import { code, fitting, prose, tableHead, tableRow } from '../../report/markup.ts';
 import { groupBy, unique } from '../../system/collections.ts';
+import { writeWhole } from '../../system/disk.ts';
 import { TddError } from '../../system/errors.ts';
 import { clip } from '../../system/text.ts';
 import { judgeFrom } from '../gate.ts';
@@ -64,7 +64,8 @@ export async function writeReport(run: Run, status: State['status'], known: Judg
   ].filter(Boolean);
 
   const proof = await proofOf(run, known, LIMIT - [...top, ...rest].join('\n\n').length, say);
-  fs.writeFileSync(path.join(repository.root, REPORT_FILE), `${[...top, ...proof, ...rest].join('\n\n')}\n`);
+  const text = `${[...top, ...proof, ...rest].join('\n\n')}\n`;
+  writeWhole(path.join(repository.root, REPORT_FILE), text, { sole: true });
 }
 
 async function proofOf(run: Run, known: Judgement | undefined, room: number, say: Say): Promise<string[]> {

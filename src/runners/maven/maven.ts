@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { writeWhole } from '../../system/disk.ts';
 import { run } from '../../system/process.ts';
 import { inherited } from '../compiled/settings.ts';
 import { describeProject, runnerMissing, RunTimeout } from '../failures.ts';
@@ -64,8 +65,7 @@ export async function fetchJacoco(project: MavenProject, workspace: Workspace): 
     ];
     await maven(project, workspace, [...project.settings.args, ...args], workspace.timeouts.install);
     if (!fs.existsSync(copy)) return undefined;
-    const { default: writeFile } = await import('write-file-atomic');
-    await writeFile(kept, fs.readFileSync(copy));
+    writeWhole(kept, fs.readFileSync(copy));
     return copy;
   };
   const agent = await fetch('org.jacoco.agent', 'runtime');
