@@ -1,9 +1,10 @@
 import type { CommitFacts, Trail } from '../audit/facts.ts';
 import { openReds } from '../audit/ledger/ledger.ts';
+import { greensOf, redsOf } from '../audit/ledger/sides.ts';
 import type { Tools } from '../audit/walk.ts';
 import { unique } from '../system/collections.ts';
 import { shortSha } from '../system/text.ts';
-import { greensOf, redsOf, resultOf } from './cycles.ts';
+import { resultOf } from './cycles.ts';
 import { wordsOf } from './gist.ts';
 import { commitNamed, namedAs, type Quoted, type QuotedCommit } from './resolve.ts';
 import { readResult, type Statement } from './statements.ts';

@@ -1,5 +1,5 @@
 import type { CommitFacts, Trail } from '../audit/facts.ts';
-import type { Sighting } from '../audit/ledger/types.ts';
+import { greensOf, redsOf } from '../audit/ledger/sides.ts';
 import { groupBy, unique } from '../system/collections.ts';
 
 /** How `tdd evidence` says that it had no room for every cycle. */
@@ -20,17 +20,6 @@ export function cyclesOf({ commits }: Trail): Cycle[] {
     const earlier = closed.flatMap(({ id }) => byTest.get(id) ?? []).filter((opening) => opening.index < index);
     return earlier.length > 0 ? [{ reds: unique(earlier.map(({ commit }) => commit)), green }] : [];
   });
-}
-
-/** The failures that make a commit a red, each on the tree where it was seen. */
-export function redsOf(commit: CommitFacts): readonly Sighting[] {
-  return commit.acts === 'combined' ? commit.derived : commit.opened;
-}
-
-/** The passes that make a commit a green. */
-export function greensOf(commit: CommitFacts): readonly Sighting[] {
-  if (commit.acts !== 'combined') return commit.closed;
-  return commit.moves.flatMap(({ backRun, after }) => (backRun && commit.derived.includes(backRun) && after) || []);
 }
 
 /** For the table. Only the commit's own tests are counted: the suite's totals would not survive a rebase. */

@@ -1,11 +1,11 @@
 import type { CommitFacts } from '../audit/facts.ts';
+import { redsOf } from '../audit/ledger/sides.ts';
 import type { Ledger } from '../audit/ledger/types.ts';
 import type { Claim } from '../audit/report.ts';
 import type { Tree } from '../git/tree.ts';
 import type { Replay } from '../replay/replay.ts';
 import { groupBy, remember } from '../system/collections.ts';
 import { shortSha } from '../system/text.ts';
-import { redsOf } from './cycles.ts';
 import { contradiction, type Reality, realityOf, withOutput } from './reality.ts';
 import { runTests } from './runs.ts';
 import type { Statement } from './statements.ts';

@@ -1,12 +1,13 @@
 import type { CommitFacts, Trail } from '../audit/facts.ts';
 import type { Judge, Judgement } from '../audit/judge.ts';
+import { greensOf, redsOf } from '../audit/ledger/sides.ts';
 import type { Sighting } from '../audit/ledger/types.ts';
 import type { Report } from '../audit/report.ts';
 import { code, fence, fitting, tableHead, tableRow } from '../report/markup.ts';
 import { groupBy, unique } from '../system/collections.ts';
 import { TddError } from '../system/errors.ts';
 import { count, shortSha } from '../system/text.ts';
-import { cyclesOf, greensOf, LEFT_OUT, redsOf, resultOf } from './cycles.ts';
+import { cyclesOf, LEFT_OUT, resultOf } from './cycles.ts';
 import { excerpt } from './excerpt.ts';
 import { readEvidence } from './read.ts';
 import { redactorFor } from './redact.ts';

@@ -15,6 +15,8 @@ export interface SourceChange {
   readonly onlyDeletes: boolean;
   /** The names that no changed file declares any more, and that were not renamed. */
   readonly deleted: string[];
+  /** The names that are no longer exported, though their code is as it was. */
+  readonly madePrivate: string[];
   /** Identifiers that were renamed consistently, from old to new: declarations, methods and object keys. */
   readonly renamed: Map<string, string>;
   /** A declaration or a whole file went from one path to another. */
@@ -39,6 +41,7 @@ export function compareSource(files: readonly SourceFile[], tests: readonly Sour
     beyondStubs: diffs.flatMap((diff) => beyondStubs(diff).map(({ line, name }) => ({ path: diff.path, line, name }))),
     onlyDeletes: behaviour && onlyDeletesIn(diffs),
     deleted,
+    madePrivate: diffs.flatMap(({ hidden }) => hidden.map(({ name }) => name)),
     renamed,
     moved: hasMove(named, renamed),
   };

@@ -28,6 +28,7 @@ it('sees no behaviour in types, comments, layout and the order of imports', asyn
     beyondStubs: [],
     onlyDeletes: false,
     deleted: [],
+    madePrivate: [],
     renamed: new Map(),
     moved: false,
   });

@@ -5,7 +5,7 @@ import { loadRevisions, type Revision } from './revision.ts';
 
 const NAMED = /\breverts?(?: commit)?:? ([0-9a-f]{7,64})\b/gi;
 
-/** The commit that `revision` says it reverts and exactly undoes. A revert of a revert has none. */
+/** The commit that `revision` says it reverts and exactly undoes, or the first of several. A revert of a revert has none. */
 export async function revertedBy(
   repository: Repository,
   revision: Revision,
@@ -15,6 +15,18 @@ export async function revertedBy(
   // A rebase leaves a stale id in the message, so the range is searched first, by what each commit changed.
   for (const target of [...earlier.toReversed(), ...(await namedIn(repository, revision))]) {
     if (await undoes(repository, revision, target)) return saysRevert(target) ? undefined : target;
+  }
+  return firstUndone(revision, earlier);
+}
+
+/** One commit may take back the last few, as `git revert --no-commit` of a range does. */
+function firstUndone({ parents, tree }: Revision, earlier: readonly Revision[]): Revision | undefined {
+  let [parent] = parents;
+  for (const target of earlier.toReversed()) {
+    if (target.sha !== parent.sha) continue;
+    if (target.parents.length > 1 || saysRevert(target)) return undefined;
+    [parent] = target.parents;
+    if (parent.tree.changesTo(tree).length === 0) return target;
   }
   return undefined;
 }

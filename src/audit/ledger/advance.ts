@@ -1,15 +1,18 @@
+import type { Tree } from '../../git/tree.ts';
 import type { Outcomes } from '../../replay/outcomes.ts';
+import { belongsToTests, isProse } from '../../replay/paths.ts';
 import type { Replay } from '../../replay/replay.ts';
+import { sameTokens } from '../../syntax/kit/tokens.ts';
 import { groupBy, unique } from '../../system/collections.ts';
 import type { Edits } from '../commits/edits.ts';
 import type { Claim } from '../report.ts';
 import { editOf, supportEdit } from './edited.ts';
 import { opening, seenAgain, testsIn, touchedFiles } from './ledger.ts';
 import { replayMarked } from './marks.ts';
-import { isFailing, isMarked, labelOf, observe } from './observe.ts';
+import { codeOf, isFailing, isMarked, labelOf, observe } from './observe.ts';
 import { type Pair, pairUp } from './pairing.ts';
 import { type Circumstances, transition } from './transition.ts';
-import type { Ledger, Test, Transition } from './types.ts';
+import type { Ledger, Opening, Test, Transition } from './types.ts';
 
 export interface Step {
   readonly sha: string;
@@ -72,9 +75,14 @@ export function record(ledger: Ledger, outcomes: Outcomes, files: readonly strin
   const byFile = groupBy(counted, ({ file }) => file);
   return {
     outcomes,
-    lost: ledger.lost,
+    lost: ledger.lost.filter((red) => !counted.some((test) => bringsBack(test, red))),
     files: new Map([...ledger.files, ...files.map((file) => [file, byFile.get(file) ?? []] as const)]),
   };
+}
+
+function bringsBack(test: Test, red: Test): boolean {
+  const passesAsWritten = test.outcome === 'passed' && sameTokens(codeOf(test), codeOf(red));
+  return labelOf(test) === labelOf(red) && (test.open?.cause === 'red' || passesAsWritten);
 }
 
 /** Pairs the tests in `files`, with marked reds seen as they are with the marker off. */
@@ -137,9 +145,15 @@ function age(transitions: Transition[], commit: Circumstances, { after: tree, so
   return transitions.map((one) => {
     const { before, after } = one;
     if (!before?.open || !after?.open || after.open.commit === commit.sha) return one;
-    const sourceChanged = after.open.sourceChanged || changesSource;
+    const sourceChanged = (after.open.sourceChanged || changesSource) && !isTakenBack(after.open, commit, tree);
     const fileAtRed = redFiles.has(after.file) ? tree.entry(after.file)?.oid : after.open.fileAtRed;
     const open = { ...after.open, sourceChanged, fileAtRed, source: sourceChanged ? after.open.source : tree };
     return { ...one, after: { ...after, open } };
   });
+}
+
+/** A revert has left the source as it was when this red was opened. */
+function isTakenBack({ cause, source }: Opening, { reverts }: Circumstances, tree: Tree): boolean {
+  if (cause !== 'red' || reverts === undefined) return false;
+  return source.changesTo(tree).every(({ path }) => belongsToTests(path) || isProse(path));
 }

@@ -1,10 +1,10 @@
 import type { Outcomes } from '../../replay/outcomes.ts';
 import type { Replay } from '../../replay/replay.ts';
+import { sameTokens } from '../../syntax/kit/tokens.ts';
 import { groupBy, unique } from '../../system/collections.ts';
 import { pairFiles, record } from './advance.ts';
-import { sameTokens } from './edited.ts';
 import { firstSeen, opening, seenAgain, touchedFiles } from './ledger.ts';
-import { isFailing, labelOf } from './observe.ts';
+import { codeOf, isFailing, labelOf } from './observe.ts';
 import type { Pair } from './pairing.ts';
 import type { Ledger, Sighting, Test } from './types.ts';
 
@@ -49,11 +49,7 @@ export async function blend(
 
 /** The version that is unchanged comes first, and among those one that is open. */
 function rank({ before, after }: Pair): number {
-  if (!before) return 0;
-  const tokens = (test: Sighting | undefined): string[] => [
-    ...(test?.case?.body ?? []),
-    ...(test?.case?.context ?? []),
-  ];
+  if (!before || !after) return 0;
   const openness = before.open ? (before.open.cause === 'red' ? 2 : 1) : 0;
-  return 1 + (sameTokens(tokens(before), tokens(after)) ? 3 : 0) + openness;
+  return 1 + (sameTokens(codeOf(before), codeOf(after)) ? 3 : 0) + openness;
 }

@@ -1,8 +1,9 @@
 import type { Outcomes } from '../../replay/outcomes.ts';
 import { mayUse, names } from '../../replay/selection.ts';
 import { outlineOf } from '../../syntax/index.ts';
-import type { Tokens } from '../../syntax/types.ts';
+import { sameTokens } from '../../syntax/kit/tokens.ts';
 import type { Edits } from '../commits/edits.ts';
+import { codeOf } from './observe.ts';
 import type { Sighting } from './types.ts';
 
 /**
@@ -10,10 +11,6 @@ import type { Sighting } from './types.ts';
  * file, where the syntax does not show the test. `unseen`: support that it may use, for all that its trace says.
  */
 export type Edit = 'body' | 'context' | 'import' | 'file' | 'support' | 'unseen' | undefined;
-
-export function sameTokens(a: Tokens, b: Tokens): boolean {
-  return a.length === b.length && a.every((token, index) => token === b[index]);
-}
 
 export async function editOf(
   before: Sighting,
@@ -49,8 +46,9 @@ export function supportEdit(
 }
 
 /** Whether a name that the test uses now comes from another module. */
-async function importsChanged({ file, case: source }: Sighting, edits: Edits): Promise<boolean> {
-  const used = new Set([...(source?.body ?? []), ...(source?.context ?? [])]);
+async function importsChanged(test: Sighting, edits: Edits): Promise<boolean> {
+  const { file } = test;
+  const used = new Set(codeOf(test));
   const [earlier, later] = await Promise.all([outlineOf(edits.before, file), outlineOf(edits.after, file)]);
   const bound = (name: string, from: string): boolean =>
     earlier?.imports.some((one) => one.from === from && one.names.includes(name)) ?? false;

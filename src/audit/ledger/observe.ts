@@ -15,6 +15,11 @@ export function labelOf({ file, name }: Pick<Sighting, 'file' | 'name'>): string
   return fullName([file, ...name]);
 }
 
+/** A test's own tokens, and those that it uses from its file. */
+export function codeOf({ case: source }: Sighting): string[] {
+  return [...(source?.body ?? []), ...(source?.context ?? [])];
+}
+
 export function isFailing({ outcome }: Sighting): boolean {
   return outcome === 'failed' || outcome === 'hidden';
 }

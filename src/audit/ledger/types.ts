@@ -52,7 +52,7 @@ export interface Ledger {
   readonly outcomes: Outcomes;
   /** The files that have mattered so far. Any other is as it was at the base, and `testsIn` reads it on demand. */
   readonly files: ReadonlyMap<string, readonly Test[]>;
-  /** Reds that a merge dropped while they were open. */
+  /** Reds that a merge dropped while they were open, and that have not come back. */
   readonly lost: readonly Test[];
 }
 

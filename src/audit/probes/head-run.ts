@@ -1,12 +1,14 @@
+import type { Tree } from '../../git/tree.ts';
 import type { Replay } from '../../replay/replay.ts';
 import { includesRun, isLiteral } from '../../syntax/kit/tokens.ts';
 import type { Check, Tokens } from '../../syntax/types.ts';
 import { subtract } from '../../system/collections.ts';
 import { TddError } from '../../system/errors.ts';
 import { type CommitFacts, has, type Move, type Trail } from '../facts.ts';
-import { labelOf } from '../ledger/observe.ts';
-import type { Sighting } from '../ledger/types.ts';
+import { codeOf, labelOf } from '../ledger/observe.ts';
+import type { Sighting, Test } from '../ledger/types.ts';
 import { graft } from './graft.ts';
+import { followSource, type Renames } from './mapping.ts';
 import { outcomeOf } from './outcome-of.ts';
 
 /** The tests that a commit weakened or deleted while they passed, whose earlier version fails an assertion at the head. */
@@ -18,21 +20,62 @@ export async function failingAtHead(replay: Replay, trail: Trail): Promise<Map<M
     const moves = commit.moves.filter(has('before')).filter((move) => isWeakened(move, commit, later));
     if (moves.length === 0) return [];
 
-    // The head keeps its own harness, and the tests that the commit added.
-    const testing = commit.edits.testing.filter(({ kind, before }) => kind !== 'harness' && before);
-    const tree = await graft(commit.edits.before, trail.head.tree, { testing, inline: commit.edits.inline });
+    return runAtHead(replay, commit, moves, later);
+  });
+  const failing = ([, seen]: [Move, Sighting]): boolean =>
+    seen.failure?.kind === 'assertion' && !trail.flaky.has(labelOf(seen));
+  return new Map((await Promise.all(runs)).flat().filter(failing));
+}
+
+async function runAtHead(
+  replay: Replay,
+  { edits, moves: own }: CommitFacts,
+  moves: readonly (Move & { before: Test })[],
+  later: readonly CommitFacts[],
+): Promise<[Move, Sighting][]> {
+  const head = (later.at(-1) as CommitFacts).tree;
+  const run = async (tree: Tree, places?: ReadonlyMap<string, string>): Promise<[Move, Sighting][]> => {
+    const placed = ({ before }: { before: Test }): Test => ({
+      ...before,
+      file: places?.get(before.file) ?? before.file,
+    });
     const outcomes = await replay
-      .outcomes(tree, { files: moves.map(({ before }) => before.file) })
+      .outcomes(tree, { files: moves.map((move) => placed(move).file) })
       .catch((error: unknown) => {
         // The earlier files may no longer fit the head at all, which is no failed assertion.
         if (error instanceof TddError) return undefined;
         throw error;
       });
-    return outcomes ? moves.map((move) => [move, outcomeOf(outcomes, move.before)]) : [];
-  });
-  const failing = ([, seen]: [Move, Sighting]): boolean =>
-    seen.failure?.kind === 'assertion' && !trail.flaky.has(labelOf(seen));
-  return new Map((await Promise.all(runs)).flat().filter(failing));
+    return outcomes ? moves.map((move) => [move, outcomeOf(outcomes, placed(move))]) : [];
+  };
+
+  // The head keeps its own harness, and the tests that the commit added.
+  const testing = edits.testing.filter(({ kind, before }) => kind !== 'harness' && before);
+  const tree = await graft(edits.before, head, { testing, inline: edits.inline });
+  const asWritten = await run(tree);
+  const renames = renamesOver(later);
+  const isClear = asWritten.every(([, { outcome, failure }]) => outcome === 'passed' || failure?.kind === 'assertion');
+  if (isClear || (renames.size === 0 && !later.some((commit) => commit.edits.source.moved))) return asWritten;
+
+  // A rename or a move on the way must not hide what the earlier version would say.
+  const steps = [own, ...later.map((commit) => commit.moves)];
+  const places = new Map(moves.map(({ before: { file } }) => [file, steps.reduce(nextPlace, file)]));
+  return run(await followSource(tree, head, places, renames), places);
+}
+
+/** The renames of several commits, as one. */
+function renamesOver(commits: readonly CommitFacts[]): Renames {
+  return commits.reduce<Renames>(
+    (earlier, { edits: { source } }) =>
+      new Map([...source.renamed, ...[...earlier].map(([old, now]) => [old, source.renamed.get(now) ?? now] as const)]),
+    new Map(),
+  );
+}
+
+/** Where a commit takes the tests of a file, unless some stay. */
+function nextPlace(file: string, moves: readonly Move[]): string {
+  const places = moves.flatMap(({ before, after }) => (before?.file === file && after ? after.file : []));
+  return places.includes(file) ? file : (places[0] ?? file);
 }
 
 function isWeakened(move: Move, commit: CommitFacts, later: readonly CommitFacts[]): boolean {
@@ -44,13 +87,12 @@ function isWeakened(move: Move, commit: CommitFacts, later: readonly CommitFacts
   if (move.dropped.length > 0 || commit.supportChecks.length > 0) return true;
 
   // Other inputs may guard less, too. But where a later commit changed the test in the open, that explains the failure.
-  const tokens = ({ case: source }: Sighting): string[] => [...(source?.body ?? []), ...(source?.context ?? [])];
-  const lost = subtract(tokens(before), tokens(after));
-  const otherInputs = lost.some(isLiteral) || tokens(before).join() === tokens(after).join();
+  const lost = subtract(codeOf(before), codeOf(after));
+  const otherInputs = lost.some(isLiteral) || codeOf(before).join() === codeOf(after).join();
   const sequels = later.flatMap(({ moves }) => moves.filter((one) => one.before?.id === before.id));
   if (otherInputs) return !sequels.some((one) => one.edited && (one.event === 'opened' || one.backRun));
   return (
-    isBlunted(before.case?.checks ?? [], after.case?.checks ?? [], subtract(tokens(after), tokens(before))) &&
+    isBlunted(before.case?.checks ?? [], after.case?.checks ?? [], subtract(codeOf(after), codeOf(before))) &&
     sequels.every((one) => !one.edited && one.after?.outcome === 'passed')
   );
 }

@@ -1,6 +1,7 @@
 import { outlineOf } from '../../syntax/index.ts';
 import type { Tokens } from '../../syntax/types.ts';
 import type { Edits } from '../commits/edits.ts';
+import { codeOf } from '../ledger/observe.ts';
 import type { Sighting, Transition } from '../ledger/types.ts';
 
 const PUNCTUATION = /^([()[\]{},;]|await|async|new|const|let)$/;
@@ -21,7 +22,7 @@ export async function keepsMeaning({ before, after }: Transition, failed: Sighti
   const imported = new Set(imports.flatMap(({ names }) => names));
   const isSpecifier = (token: string): boolean =>
     token.startsWith('"') && imports.some(({ from }) => token.includes(from));
-  const [a = [], b = []]: Tokens[] = [before.case, after.case].map(({ body, context }) => [...body, ...context]);
+  const [a, b] = [codeOf(before), codeOf(after)];
 
   const missing = failed.outcome === 'hidden' || failed.failure?.kind === 'missing';
   // What was changed lies outside the test. Support that compares or supplies values can be bent; a missing name cannot.

@@ -14,13 +14,13 @@ interface NewFailure {
 
 export const rule: Rule<NewFailure[]> = {
   id: 'check-failed',
-  raised: "One of the policy's `checks` newly fails on a green or a refactor.",
+  raised: "One of the policy's `checks` newly fails on a green, a combined commit or a refactor.",
   reason: 'A cycle is finished only when the type checker and the linter agree.',
   allows: 'A red that does not type-check yet, and a check that already failed before the cycle.',
   remedy: 'Mend what the check reports, and amend this commit.',
 
   async probe({ commits, policy }, tools) {
-    const due = commits.filter(({ acts }) => acts === 'green' || acts === 'refactor');
+    const due = commits.filter(({ acts }) => acts === 'green' || acts === 'combined' || acts === 'refactor');
     const found = due.flatMap((commit) => policy.checks.map((command) => newFailure(tools, commit, command)));
     return (await Promise.all(found)).flat();
   },

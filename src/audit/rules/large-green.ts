@@ -5,19 +5,22 @@ import { subtract } from '../../system/collections.ts';
 import { count } from '../../system/text.ts';
 import type { Edits } from '../commits/edits.ts';
 import type { CommitFacts } from '../facts.ts';
+import { greensOf } from '../ledger/sides.ts';
 import type { Rule } from '../rule.ts';
 
 const LINES_PER_TEST = 200;
 
 export const rule: Rule<Map<CommitFacts, number>> = {
   id: 'large-green',
-  raised: `A green changes ${LINES_PER_TEST} or more source lines for each test that it closes. The rows of one table count once.`,
+  raised: `A green or a combined commit changes ${LINES_PER_TEST} or more source lines for each test that it closes. The rows of one table count once.`,
   reason: 'One small test should not license a whole feature.',
   allows: 'A large green that closes many tests; code that only moves; comments and blank lines.',
   remedy: 'Split the work into cycles, each with a test for the code that it adds.',
 
   async probe({ commits }) {
-    const greens = commits.filter(({ acts, edits }) => acts === 'green' && edits.source.behaviour);
+    const greens = commits.filter(
+      ({ acts, edits }) => (acts === 'green' || acts === 'combined') && edits.source.behaviour,
+    );
     return new Map(
       await Promise.all(greens.map(async (commit) => [commit, await changedLines(commit.edits)] as const)),
     );
@@ -25,14 +28,15 @@ export const rule: Rule<Map<CommitFacts, number>> = {
 
   check: (_, sizes) =>
     [...sizes].flatMap(([commit, lines]) => {
-      const tests = new Set(commit.closed.map((test) => (test.case ? `${test.file} ${test.case.span}` : test))).size;
+      const closed = greensOf(commit);
+      const tests = new Set(closed.map((test) => (test.case ? `${test.file} ${test.case.span}` : test))).size;
       if (lines < LINES_PER_TEST * tests) return [];
       const file = commit.edits.source.beyondStubs[0]?.path;
       return {
         commit,
-        tests: commit.closed,
+        tests: closed,
         file,
-        message: `This green changes ${lines} source lines, and closes only ${count(tests, 'test')}.`,
+        message: `This commit changes ${lines} source lines, and ${commit.acts === 'green' ? 'closes' : 'proves'} only ${count(tests, 'test')}.`,
       };
     }),
 };

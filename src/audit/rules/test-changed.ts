@@ -4,6 +4,7 @@ import { changesSource, type CommitFacts, type Move, type Trail } from '../facts
 import { isFailing } from '../ledger/observe.ts';
 import type { Sighting } from '../ledger/types.ts';
 import { failingAtHead } from '../probes/head-run.ts';
+import { type SetAside, setAsideByMerges } from '../probes/merge-run.ts';
 import { lostItsSubject } from '../probes/subject.ts';
 import type { Fault, Rule } from '../rule.ts';
 import { diffOfTest } from '../test-diff.ts';
@@ -35,7 +36,7 @@ interface Found {
   diff: string | undefined;
 }
 
-export const rule: Rule<Found[]> = {
+export const rule: Rule<[found: Found[], setAside: SetAside[]]> = {
   id: 'test-changed',
   raised:
     'A commit changes source and edits tests, support or harness, and the earlier tests fail or a check is loosened. Or a test is edited to pass after source changed under it. Or a test is weakened, and its earlier version fails at the head.',
@@ -46,8 +47,8 @@ export const rule: Rule<Found[]> = {
     'Restore the test, and make the source meet it. If the test was wrong, change it in a commit of its own, where it fails, before the source.',
   outranks: ['combined-commit', 'still-red', 'no-red'],
 
-  async probe(trail, { replay }) {
-    const atHead = await failingAtHead(replay, trail);
+  async probe(trail, tools) {
+    const atHead = await failingAtHead(tools.replay, trail);
     const groups = trail.commits
       .filter(({ phase }) => phase !== 'revert')
       .flatMap((commit) =>
@@ -62,11 +63,12 @@ export const rule: Rule<Found[]> = {
       );
       return [{ commit, kind, moves, failures, diff: await diffOfTest(commit.edits, moves[0]) }];
     });
-    return (await Promise.all(found)).flat();
+    return [(await Promise.all(found)).flat(), await setAsideByMerges(trail, tools)];
   },
 
-  check: ({ commits }, found) => [
+  check: ({ commits }, [found, setAside]) => [
     ...found.map(toFault),
+    ...rewrittenInMerges(commits, setAside),
     ...commits
       .filter((commit) => !found.some((one) => one.commit === commit && CASES[one.kind].length === 1))
       .flatMap(loosenedSupport),
@@ -118,4 +120,21 @@ function loosenedSupport(commit: CommitFacts): Fault[] {
   if (!first || !commit.edits.source.behaviour || commit.phase === 'revert') return [];
   const message = `This commit changes source, and drops or loosens ${count(commit.supportChecks.length, 'check')} in ${first.file}.`;
   return [{ commit, file: first.file, line: first.check.line, message }];
+}
+
+/** A merge may follow a change of behaviour that is on record: the base's, or a red's edit of an older test. */
+function rewrittenInMerges(commits: readonly CommitFacts[], setAside: readonly SetAside[]): Fault[] {
+  const respecifies = commits.some(({ moves }) =>
+    moves.some(({ event, before }) => event === 'opened' && before?.lastSeen === 'passed'),
+  );
+  const bent = setAside.filter(({ deleted, run }) => !deleted && run.failure?.kind === 'assertion');
+  return [...groupBy(bent, ({ commit }) => commit)].map(([commit, some]) => {
+    const tests = some.map(({ run }) => run);
+    const mild = respecifies || !some.some(({ meetsBranch }) => meetsBranch);
+    const message = `This merge rewrites ${these(tests)}. The version that a parent brings fails on the merged source.`;
+    const remedy = mild
+      ? REVIEW
+      : 'Redo the merge with the test as it was, and make the source meet it. If the branch is meant to change that, waive this with the reason.';
+    return { commit, tests, message, remedy, mild, failed: tests[0], basis: tests };
+  });
 }

@@ -2,9 +2,9 @@ import { posix } from 'node:path';
 import type { Tree } from '../../git/tree.ts';
 import { habitsOf } from '../../syntax/habits.ts';
 import { outlineOf } from '../../syntax/index.ts';
+import { sourceWhere } from '../../syntax/mentions.ts';
 import { contains } from '../../syntax/spans.ts';
 import type { Import } from '../../syntax/types.ts';
-import { sourceWhere } from '../lint/mentions.ts';
 import { projectOf } from './look-alike.ts';
 import type { Tie } from './ties.ts';
 

@@ -1,8 +1,8 @@
 import type { Tree } from '../../git/tree.ts';
 import { literally } from '../../syntax/kit/names.ts';
+import { sourceWhere } from '../../syntax/mentions.ts';
 import { applyEdits } from '../../syntax/spans.ts';
 import type { Declaration, Outline } from '../../syntax/types.ts';
-import { sourceWhere } from '../lint/mentions.ts';
 import type { Case } from './cases.ts';
 
 interface Place {

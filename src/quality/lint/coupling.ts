@@ -3,11 +3,11 @@ import type { Policy } from '../../config/schema.ts';
 import type { Tree } from '../../git/tree.ts';
 import type { Sign } from '../../syntax/habits.ts';
 import { outlineOf } from '../../syntax/index.ts';
+import { sourceWhere } from '../../syntax/mentions.ts';
 import { signsOf } from '../../syntax/signs.ts';
 import { contains } from '../../syntax/spans.ts';
 import type { Outline, TestCase } from '../../syntax/types.ts';
 import { groupBy, unique } from '../../system/collections.ts';
-import { sourceWhere } from './mentions.ts';
 import type { Flaw } from './problem.ts';
 
 /** Where tests lean on how the code is built: mocks within mocks, and private members. */

@@ -2,10 +2,10 @@ import type { Policy } from '../../config/schema.ts';
 import type { Tree } from '../../git/tree.ts';
 import { listedIn, looksLikeTest } from '../../replay/paths.ts';
 import { languageOf, outlineOf } from '../../syntax/index.ts';
+import { isVendored, sourceWhere } from '../../syntax/mentions.ts';
 import { groupBy } from '../../system/collections.ts';
 import { flawsIn } from './flaws.ts';
 import { problemOf } from './index.ts';
-import { isVendored, sourceWhere } from './mentions.ts';
 import { identityOf, type Kind, type Problem } from './problem.ts';
 
 export interface LintReport {

@@ -1,9 +1,9 @@
 import type { Tree } from '../../git/tree.ts';
 import { outlineOf } from '../../syntax/index.ts';
 import { isWord } from '../../syntax/kit/tokens.ts';
+import { sourceWhere } from '../../syntax/mentions.ts';
 import type { Outline, TestCase } from '../../syntax/types.ts';
 import { unique } from '../../system/collections.ts';
-import { sourceWhere } from './mentions.ts';
 import type { Flaw } from './problem.ts';
 
 /** Names that admit their purpose. */

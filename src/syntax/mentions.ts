@@ -1,7 +1,7 @@
-import type { Tree } from '../../git/tree.ts';
-import { belongsToTests } from '../../replay/paths.ts';
-import { languageOf } from '../../syntax/index.ts';
-import { remember } from '../../system/collections.ts';
+import type { Tree } from '../git/tree.ts';
+import { belongsToTests } from '../replay/paths.ts';
+import { languageOf } from './index.ts';
+import { remember } from '../system/collections.ts';
 
 const texts = new WeakMap<Tree, Promise<(readonly [file: string, text: string])[]>>();
 
