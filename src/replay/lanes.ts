@@ -16,6 +16,10 @@ export class Lanes {
     this.limit = pLimit(jobs);
   }
 
+  get jobs(): number {
+    return this.limit.concurrency;
+  }
+
   use<T>(work: (lane: Lane) => Promise<T>): Promise<T> {
     return this.limit(async () => {
       if (this.closed) throw new TddError('The replay was stopped.', 'Run the command again.');

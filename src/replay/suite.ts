@@ -18,6 +18,9 @@ interface Stored {
   built: string;
 }
 
+/** So many units repay the start of a runner in another checkout. */
+const WORTH_A_LANE = 12;
+
 /** One project's tests, on any tree: reuses the results that hold, and runs the rest. */
 export class Suite {
   readonly project: Project;
@@ -59,7 +62,7 @@ export class Suite {
   }
 
   async results(tree: Tree, units: readonly string[], query: Query): Promise<UnitOutcome[]> {
-    const { built } = await this.listing(tree);
+    const { built, oneCore } = await this.listing(tree);
     const found = new Map<string, Carried>();
     const ranHere = new Set<string>();
     const due = async (): Promise<string[]> => {
@@ -72,18 +75,23 @@ export class Suite {
       return missing.length > 0 ? missing : this.doubtful(tree, found, ranHere.size > 0);
     };
 
+    const runIn = async (lane: Lane, share: number): Promise<void> => {
+      // Other trees have run while this one waited for a lane.
+      const free = (await due()).filter((unit) => !this.running.has(unit));
+      for (const result of await this.run(lane, tree, free.slice(0, share), built, query)) {
+        found.set(result.unit, { result, narrowed: [] });
+        ranHere.add(result.unit);
+      }
+    };
+
     for (let wanted = await due(); wanted.length > 0; wanted = await due()) {
       const busy = wanted.flatMap((unit) => this.running.get(unit) ?? []);
       if (busy.length === wanted.length) await Promise.allSettled(busy);
       else {
-        await this.context.lanes.use(async (lane) => {
-          // Other trees have run while this one waited for a lane.
-          const free = (await due()).filter((unit) => !this.running.has(unit));
-          for (const result of await this.run(lane, tree, free, built, query)) {
-            found.set(result.unit, { result, narrowed: [] });
-            ranHere.add(result.unit);
-          }
-        });
+        const most = oneCore && !query.bail ? this.context.lanes.jobs : 1;
+        const shares = Math.min(most, Math.ceil((wanted.length - busy.length) / WORTH_A_LANE));
+        const share = shares > 1 ? Math.ceil(wanted.length / shares) : Infinity;
+        await Promise.all(Array.from({ length: shares }, () => this.context.lanes.use((lane) => runIn(lane, share))));
       }
     }
     this.context.stats.reused += found.size - ranHere.size;

@@ -109,6 +109,8 @@ export interface Listing {
   readonly harness: readonly string[];
   /** The project runs one unit at a time, so two checkouts must not run it at once. */
   readonly serial: boolean;
+  /** A run keeps to one core, so a long one is better shared among checkouts. */
+  readonly oneCore?: boolean;
   /** What the listing depends on, besides the names of the files in the tree. */
   readonly trace: Trace;
 }
@@ -178,7 +180,10 @@ export interface Trace {
   readonly loads: readonly string[];
   /** Files that were read, compiled or looked for, found or not. The runner's config and snapshots belong here. */
   readonly reads: readonly string[];
-  /** Folders that were listed: a file added or deleted at any depth counts. The root is `'.'`. */
+  /**
+   * Folders that were listed: a file added or deleted at any depth counts. The root is `'.'`. And modules whose members
+   * a library may have listed: a function added or deleted counts.
+   */
   readonly lists: readonly string[];
   /**
    * What else it may have read unseen. `data`: any file but code and prose, through a plugin. `tree`: any file, as when
