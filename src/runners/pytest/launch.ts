@@ -4,9 +4,12 @@ import { isWithin } from '../javascript/folders.ts';
 import type { Workspace } from '../types.ts';
 import { interpreterFor } from './environment.ts';
 import { importRoots, packageFolders } from './layout.ts';
-import { requirementsOf } from './requirements.ts';
+import { nameIn, requirementsOf } from './requirements.ts';
 import { standInsFor } from './stand-ins.ts';
 import type { PytestProject } from './types.ts';
+
+const SERVICE_CLIENT =
+  /^(?:psycopg2?|asyncpg|pg8000|mysql\w*|pymysql|aiomysql|mariadb|pyodbc|oracledb|pymongo|motor|redis|elasticsearch|pika|pytest-docker)(?:-|$)/;
 
 /** How Python is started for a tree. A server serves every tree for which this is the same. */
 export interface Launch {
@@ -18,6 +21,8 @@ export interface Launch {
   readonly names: readonly string[];
   /** See `Interpreter.copies`. */
   readonly copies: readonly string[];
+  /** Its tests are likely to share a database or the like. xdist would give each worker its own, but it is off. */
+  readonly usesService: boolean;
   /** See `standInsFor`. */
   readonly standIns: Readonly<Record<string, string>>;
 }
@@ -48,6 +53,7 @@ export async function launchFor(project: PytestProject, workspace: Workspace): P
   );
   const modules = roots.flatMap((folder) => tree.list(folder)).map((name) => name.replace(/\.py$/, ''));
   const standIns = wanted.packages.flatMap((one) => standInsFor(one, installed.has(one.name.replaceAll('-', '_'))));
+  const required = [...wanted.needed, ...wanted.likely].map(nameIn);
   return {
     python: found.python,
     env: {
@@ -61,6 +67,7 @@ export async function launchFor(project: PytestProject, workspace: Workspace): P
     paths,
     names: unique(modules.filter((name) => installed.has(name.replace(/^_/, '')))).sort(),
     copies: found.copies,
+    usesService: required.some((name) => SERVICE_CLIENT.test(name)),
     standIns: Object.fromEntries(standIns),
   };
 }

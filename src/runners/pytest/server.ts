@@ -5,22 +5,18 @@ import { PassThrough } from 'node:stream';
 import { type Running, start } from '../../system/process.ts';
 import { runnerCrashed, RunTimeout } from '../failures.ts';
 import type { Project, Workspace } from '../types.ts';
-import imports from './host/imports.py?raw';
-import plugin from './host/plugin.py?raw';
-import probes from './host/probes.py?raw';
-import server from './host/server.py?raw';
-import tracing from './host/tracing.py?raw';
 import type { Launch } from './launch.ts';
 import type { Event, Visit } from './types.ts';
 
+const HOST = import.meta.glob<string>(['./host/*.py', '!**/survey.py'], {
+  eager: true,
+  query: '?raw',
+  import: 'default',
+});
 const FILES = {
   'main.py': 'from tdd_host.server import main\n\nif __name__ == "__main__":\n    main()\n',
   'tdd_host/__init__.py': '',
-  'tdd_host/imports.py': imports,
-  'tdd_host/plugin.py': plugin,
-  'tdd_host/probes.py': probes,
-  'tdd_host/server.py': server,
-  'tdd_host/tracing.py': tracing,
+  ...Object.fromEntries(Object.entries(HOST).map(([file, text]) => [`tdd_host/${path.basename(file)}`, text])),
 };
 
 export interface Request {

@@ -70,7 +70,13 @@ class PytestSession implements Session {
     if (!end || eventsOf(visit, 'internal').length > 0) throw runnerCrashed(this.project, this.plain(visit.output));
     const files = unique(eventsOf(visit, 'file').flatMap(({ file }) => (file !== null && tree.has(file) ? file : [])));
     const units = files.filter((file) => path.basename(file) !== 'conftest.py').map((id) => ({ id, files: [id] }));
-    return { units, harness: [], serial: false, trace: isBroken ? WHOLE_TREE : end.trace };
+    return {
+      units,
+      harness: [],
+      serial: this.launch.usesService,
+      oneCore: true,
+      trace: isBroken ? WHOLE_TREE : end.trace,
+    };
   }
 
   async run({ units, cover, bail, timeoutSeconds }: RunRequest): Promise<UnitResult[]> {

@@ -147,7 +147,7 @@ def test_alone():
     await project.lay({ 'conftest.py': conftest, 'test_a.py': test, 'test_b.py': test });
     const results = await project.session.run(request(['test_a.py', 'test_b.py']));
     expect(results.map(({ files, trace }) => [files[0].tests[0].status, trace.loads, trace.beyond])).toEqual(
-      results.map(() => ['passed', ['shop.py'], expect.stringMatching(/nothing|data/)]),
+      results.map(({ unit }) => ['passed', ['conftest.py', 'shop.py', unit], expect.stringMatching(/nothing|data/)]),
     );
     expect(results).toHaveLength(2);
   });
@@ -209,6 +209,30 @@ def test_only_in_the_copy(): import stale
     ]);
     expect(trace.beyond).toBe('subprocess');
     expect(fs.readdirSync(site)).not.toContain('__pycache__');
+  });
+
+  it('tells which modules a library may have gone through', async () => {
+    const library =
+      'import importlib, sys\ndef load(name): importlib.import_module(name)\ndef peek(): sys._getframe(1)\n';
+    const files = {
+      'site-packages/library.py': library,
+      'plugin.py': '',
+      'grammar.py': 'import library\nlibrary.peek()\n',
+      'plain.py': 'import logging, collections\nlogging.error("")\nPair = collections.namedtuple("Pair", "a b")\n',
+      'test_a.py': `import sys, unittest.mock
+sys.path.append("site-packages")
+import grammar, library, plain
+@unittest.mock.patch("plain.Pair")
+def test_a(_): library.load("plugin")
+`,
+    };
+    const { trace, outcomes } = await (await open(files, { env })).run('test_a.py');
+    expect(outcomes).toEqual(['test_a: passed']);
+    expect(['plugin.py', 'grammar.py', 'plain.py'].map((file) => trace.lists.includes(file))).toEqual([
+      true,
+      true,
+      false,
+    ]);
   });
 
   it('never preloads a package that the project itself provides', async () => {

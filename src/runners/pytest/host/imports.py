@@ -1,29 +1,26 @@
 """Makes imports of the project's code find the checkout, and only ever run the text that is there now."""
 
 import contextlib
-import hashlib
-import marshal
 import os
 import sys
 from importlib.machinery import PathFinder, SourceFileLoader
 
 from . import probes
-from .tracing import is_within
+from .tracing import Trace, is_within
 
 
 class Project:
     """The first finder on `sys.meta_path`. An editable install, or a copy, must not lead to the user's own code."""
 
     settings = {}
-    trace = None
     cover = frozenset()
     hidden = False
 
     @classmethod
     def find_spec(cls, name, path=None, target=None):
         stem = name.rpartition(".")[2]
-        if cls.trace:
-            cls.trace.looked_for(os.path.join(folder, stem) for folder in path or sys.path if isinstance(folder, str))
+        if Trace.current:
+            Trace.current.looked_for(os.path.join(folder, stem) for folder in path or sys.path if isinstance(folder, str))
         later = [finder for finder in sys.meta_path[sys.meta_path.index(cls) + 1 :] if hasattr(finder, "find_spec")]
         spec = next(filter(None, (finder.find_spec(name, path, target) for finder in later)), None)
         origin = spec.origin if spec and spec.has_location else ""
@@ -33,8 +30,8 @@ class Project:
             return spec
         folder = os.path.dirname(os.path.dirname(twin) if spec.submodule_search_locations else twin)
         spec = None if cls.hidden or twin == origin else PathFinder.find_spec(name, [folder], target)
-        if cls.trace:
-            cls.trace.looked_for([os.path.join(folder, stem)])
+        if Trace.current:
+            Trace.current.looked_for([os.path.join(folder, stem)])
         if spec is None:
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)
         return spec
@@ -45,12 +42,10 @@ def install(settings):
     # The project's folders join the path only after the fork.
     sys.path[:] = [folder for folder in sys.path if not is_within(settings["root"], in_checkout(folder))]
     sys.meta_path.insert(0, Project)
-    SourceFileLoader.source_to_code = compile_once
     SourceFileLoader.get_code = get_code
 
 
-def enter_project(trace, cover):
-    Project.trace = trace
+def enter_project(cover):
     Project.cover = frozenset(cover)
     sys.path[:0] = Project.settings["paths"]
     os.environ["PYTHONPATH"] = os.pathsep.join(Project.settings["paths"])
@@ -84,25 +79,10 @@ stock_get_code = SourceFileLoader.get_code
 def get_code(loader, name):
     """Bytecode beside a file is trusted by its size and its time to the second, so the project's is never used."""
     path = loader.get_filename(name)
-    file = Project.trace and Project.trace.relative(path)
+    file = Trace.current and Trace.current.relative(path)
     if not file:
         return stock_get_code(loader, name)
-    source = Project.trace.load(file)
+    source = Trace.current.load(file)
     if file in Project.cover and probes.can_probe(source):
         return probes.compile_with_probes(source, path, file)
     return loader.source_to_code(source, path)
-
-
-def compile_once(loader, source, path, *_, _optimize=-1):
-    """Python may write no bytecode into the user's environment, so it is kept aside, by content."""
-    if not isinstance(source, bytes):
-        return compile(source, path, "exec", dont_inherit=True, optimize=_optimize)
-    settings = Project.settings
-    folder = settings["bytecode"] if "-packages" in os.fspath(path) else settings["temp"]
-    key = repr((sys.version, sys.flags.optimize, _optimize, path)).encode() + source
-    kept = os.path.join(folder, hashlib.sha256(key).hexdigest())
-    with contextlib.suppress(OSError, EOFError, ValueError):
-        return marshal.loads(loader.get_data(kept))
-    code = compile(source, path, "exec", dont_inherit=True, optimize=_optimize)
-    loader.set_data(kept, marshal.dumps(code))
-    return code

@@ -10,7 +10,7 @@ import traceback
 import pytest
 from _pytest.reports import CollectReport
 
-from . import probes
+from . import bytecode, probes
 from .server import exit_code
 from .tracing import is_within
 
@@ -34,6 +34,7 @@ dumps, write = json.dumps, os.write
 
 
 def run(request, trace):
+    bytecode.remember_rewrites()
     recorder = Recorder(request, trace)
     plugins = [Lister(recorder)] if request["files"] is None else [Forker(recorder), Runner(recorder)]
     code = pytest.main(request["args"], plugins=[recorder, *plugins])

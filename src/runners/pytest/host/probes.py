@@ -7,6 +7,8 @@ import ast
 import builtins
 import re
 
+from . import bytecode
+
 PROBE = "__tdd_ran__"
 
 ran = set()
@@ -22,8 +24,13 @@ def can_probe(source):
 
 
 def compile_with_probes(source, path, file):
-    tree = Prober(file).visit(ast.parse(source, path))
-    return compile(ast.fix_missing_locations(tree), path, "exec", dont_inherit=True)
+    def make():
+        prober = Prober(file)
+        tree = ast.fix_missing_locations(prober.visit(ast.parse(source, path)))
+        return compile(tree, path, "exec", dont_inherit=True), prober.regions
+
+    code, regions[file] = bytecode.remembered("probes", path, source, make)
+    return code
 
 
 def coverage():
@@ -33,7 +40,7 @@ def coverage():
 class Prober(ast.NodeTransformer):
     def __init__(self, file):
         self.file = file
-        self.regions = regions.setdefault(file, {})
+        self.regions = {}
 
     def generic_visit(self, node):
         # An annotation may be kept as text, which must not change.

@@ -11,14 +11,16 @@ import select
 import signal
 import sys
 
-from . import imports, tracing
+from . import bytecode, imports, tracing
 
 
 def main():
     settings = json.loads(sys.argv[1])
     sys.argv[:] = ["pytest"]
     sys.path.remove(settings["temp"])
+    bytecode.install(settings)
     imports.install(settings)
+    tracing.watch_imports()
     if settings["warm"]:
         warm_up(settings)
     # A fork that collected these objects would copy every page that holds one.
@@ -62,7 +64,7 @@ def serve(settings, request):
         os.setpgid(0, 0)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         trace = tracing.start(settings["root"])
-        imports.enter_project(trace, request["cover"])
+        imports.enter_project(request["cover"])
         from . import plugin
 
         code = plugin.run(request, trace)

@@ -1,6 +1,7 @@
 """Records what a run loads, reads, lists and looks for in the checkout, and whether it starts a process."""
 
 import functools
+import importlib
 import os
 import pathlib
 import sys
@@ -21,8 +22,22 @@ def is_within(folder, path):
     return path == folder or path.startswith(folder + os.sep)
 
 
+def watch_imports():
+    """This comes before any library can take its own copy of the function."""
+    stock = importlib.import_module
+
+    @functools.wraps(stock)
+    def import_module(name, package=None):
+        module = stock(name, package)
+        if Trace.current:
+            Trace.current.handed_out(module)
+        return module
+
+    importlib.import_module = import_module
+
+
 def start(root):
-    trace = Trace(root)
+    trace = Trace.current = Trace(root)
     sys.addaudithook(trace.hear)
     # No audit event tells of a look at a file that is not opened.
     for name in ("stat", "lstat", "access"):
@@ -37,6 +52,8 @@ def start(root):
 
 
 class Trace:
+    current = None
+
     def __init__(self, root):
         self.root = root
         self.loads, self.reads, self.lists, self.sought = set(), set(), set(), set()
@@ -75,12 +92,20 @@ class Trace:
                 self.lists.add(folder)
         elif event in SPAWNS:
             self.spawned = True
+        elif event == "sys._getframe" and is_asked_by_library():
+            # It may go through its callers' modules, as a parser generator does.
+            self.lists.update(self.relative(frame.f_globals.get("__file__")) for frame in callers())
+
+    def handed_out(self, module):
+        """What imports a module by a computed name may go through it, as a framework does with its plugins."""
+        if not is_searching(also="unittest.mock"):
+            self.lists.add(self.relative(getattr(module, "__dict__", {}).get("__file__")))
 
     def watching(self, look):
         @functools.wraps(look)
         def watched(path, *args, **options):
             file = self.relative(path)
-            if file and not is_searching(sys._getframe(1)):
+            if file and not is_searching():
                 self.reads.add(file)
             return look(path, *args, **options)
 
@@ -90,13 +115,15 @@ class Trace:
         modules = dict(sys.modules)
         spawned = self.spawned or any(name.startswith("multiprocessing.popen_") for name in modules)
         files = [vars(module).get("__file__") or "" for module in modules.values() if type(module) is type(sys)]
+        sources = [file for file in files if file.startswith(self.root) and file.endswith(".py")]
         # Native code opens files unseen.
         native = [file for file in files if file.endswith(tuple(EXTENSION_SUFFIXES)) and not is_stdlib(file)]
         reads = self.reads | self.sought | set(map(self.relative, native))
         return {
-            "loads": sorted(self.loads),
+            # pytest compiles test files and conftests itself.
+            "loads": sorted(self.loads | {file for file in map(self.relative, sources) if file}),
             "reads": sorted(file for file in reads if file and "__pycache__" not in file),
-            "lists": sorted(self.lists),
+            "lists": sorted(filter(None, self.lists)),
             "beyond": "subprocess" if spawned else "data" if native else "nothing",
         }
 
@@ -105,13 +132,32 @@ def is_stdlib(file):
     return file.startswith("<frozen") or (file.startswith(STDLIB) and "-packages" not in file)
 
 
-def is_searching(frame=None):
+def is_searching(also=__package__):
     """Whether the nearest caller, past the standard library's helpers, is pytest or the import system."""
-    frame = frame or sys._getframe(2)
-    while frame:
-        if frame.f_globals.get("__name__", "").startswith(SEARCHERS):
+    for frame in callers():
+        if name_of(frame).startswith((*SEARCHERS, also)):
             return True
         if not is_stdlib(frame.f_code.co_filename):
             return False
-        frame = frame.f_back
     return False
+
+
+def is_asked_by_library():
+    frame = next((one for one in callers() if name_of(one) != "inspect"), None)
+    return frame and "-packages" in frame.f_code.co_filename and not name_of(frame).startswith(SEARCHERS)
+
+
+def callers():
+    """The stack outside this module, the nearest frame first. To call `sys._getframe` would be heard again."""
+    try:
+        raise LookupError
+    except LookupError as error:
+        frame = error.__traceback__.tb_frame
+    while frame:
+        if frame.f_globals is not globals():
+            yield frame
+        frame = frame.f_back
+
+
+def name_of(frame):
+    return frame.f_globals.get("__name__") or ""

@@ -1,0 +1,54 @@
+"""Python may write no bytecode into the user's environment or the checkout, so it is kept aside, by content."""
+
+import contextlib
+import hashlib
+import marshal
+import os
+import sys
+import warnings
+from importlib.machinery import SourceFileLoader
+
+folders = {}
+files = SourceFileLoader("", "")
+
+
+def install(settings):
+    folders.update(lasting=settings["bytecode"], passing=settings["temp"])
+    SourceFileLoader.source_to_code = source_to_code
+
+
+def remembered(how, path, source, make):
+    """What `make` gives for this text, which `marshal` must be able to hold."""
+    is_installed = "-packages" in os.fspath(path)
+    # A config may turn the compiler's warnings into errors.
+    strictness = is_installed or warnings.filters
+    key = repr((sys.version, sys.flags.optimize, how, path, strictness)).encode() + source
+    kept = os.path.join(folders["lasting" if is_installed else "passing"], hashlib.sha256(key).hexdigest())
+    with contextlib.suppress(OSError, EOFError, ValueError):
+        return marshal.loads(files.get_data(kept))
+    made = make()
+    files.set_data(kept, marshal.dumps(made))
+    return made
+
+
+def source_to_code(loader, source, path, *_, _optimize=-1):
+    def make():
+        return compile(source, path, "exec", dont_inherit=True, optimize=_optimize)
+
+    return remembered(_optimize, path, source, make) if isinstance(source, bytes) else make()
+
+
+def remember_rewrites():
+    """pytest rewrites the assertions of a test file, which often takes longer than to run them."""
+    from _pytest.assertion import rewrite
+
+    stock = getattr(rewrite, "_rewrite_test", None)
+
+    def rewrite_test(file, config):
+        # The first of the pair is only for pytest's own cache.
+        if not sys.dont_write_bytecode:
+            return stock(file, config)
+        how = (rewrite.PYTEST_TAG, config.getini("enable_assertion_pass_hook"))
+        return None, remembered(how, str(file), file.read_bytes(), lambda: stock(file, config)[1])
+
+    rewrite._rewrite_test = rewrite_test
