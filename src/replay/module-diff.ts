@@ -1,5 +1,6 @@
 import type { Tree } from '../git/tree.ts';
 import { languageOf, outlineOf } from '../syntax/index.ts';
+import { contains } from '../syntax/spans.ts';
 import type { FunctionInfo, Outline, Span } from '../syntax/types.ts';
 import { groupBy, remember } from '../system/collections.ts';
 
@@ -22,7 +23,7 @@ interface Version {
 interface Extra {
   readonly name: string;
   readonly span: Span;
-  readonly body: Span;
+  readonly body: Span | undefined;
 }
 
 const diffs = new WeakMap<object, Map<string, Promise<Difference[] | undefined>>>();
@@ -44,16 +45,23 @@ async function versionOf(tree: Tree, file: string): Promise<Version | undefined>
   return { text, outline, inside: groupBy(outline.functions, ({ parent }) => parent) };
 }
 
-/** The functions that only `version` declares, where declaring them does nothing. */
-function extrasOf(file: string, version: Version, other: Version): Extra[] {
+/** The functions that only `version` declares, where declaring them does nothing, and the wiring that exports them. */
+function extrasOf(file: string, { text, outline, inside }: Version, other: Version): Extra[] {
+  const modules = languageOf(file)?.modules;
   const taken = new Set(other.outline.declarations.map(({ name }) => name));
-  return version.outline.declarations.flatMap((declaration) => {
-    const { name, kind, span } = declaration;
-    const own = version.inside.get(undefined)?.find((one) => one.span[0] >= span[0] && one.span[1] <= span[1]);
-    if (kind !== 'function' || taken.has(name) || !own) return [];
-    const whole = languageOf(file)?.modules?.inertSpan(version.text, declaration, own);
-    return whole ? { name, span: whole, body: own.body } : [];
+  const fresh = outline.declarations.filter(({ name }) => !taken.has(name));
+  const functions = fresh.flatMap((declaration) => {
+    const own = inside.get(undefined)?.find((one) => contains(declaration.span, one.span));
+    const span = declaration.kind === 'function' && own && modules?.inertSpan(text, declaration, own);
+    return span ? { name: declaration.name, span, body: own.body } : [];
   });
+  const exports = fresh.flatMap((declaration) => {
+    const { name, kind } = declaration;
+    const span =
+      kind === 'wiring' && functions.some((one) => one.name === name) && modules?.exportSpan(text, declaration);
+    return span ? { name, span, body: undefined } : [];
+  });
+  return [...functions, ...exports];
 }
 
 /** Walks a function of each version, or their top levels, together. Only the bodies inside, and the extras, may differ. */
@@ -76,7 +84,12 @@ function align(
 
     if (stopA?.extra && toA === step) {
       const extra = { name: stopA.extra.name, body: undefined };
-      differences.push({ before: stopA.span, after: [atB, atB], within: [stopA.extra.body], extra });
+      differences.push({
+        before: stopA.span,
+        after: [atB, atB],
+        within: stopA.extra.body ? [stopA.extra.body] : [],
+        extra,
+      });
       atA = (left.shift() as Stop).span[1];
     } else if (stopB?.extra && toB === step) {
       differences.push({ before: [atA, atA], after: stopB.span, within: [], extra: stopB.extra });

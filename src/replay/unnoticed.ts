@@ -2,17 +2,10 @@ import type { Tree } from '../git/tree.ts';
 import type { UnitResult } from '../runners/types.ts';
 import { languageOf } from '../syntax/index.ts';
 import { applyEdits } from '../syntax/spans.ts';
-import type { ModuleUse } from '../syntax/types.ts';
 import { remember, unique } from '../system/collections.ts';
 import type { Difference } from './module-diff.ts';
 import { hasFailure } from './outcomes.ts';
 import { foldersOf } from './paths.ts';
-
-interface Use {
-  path: string;
-  how: ModuleUse['how'];
-  targets: string[];
-}
 
 const answers = new WeakMap<object, Map<string, Promise<unknown>>>();
 
@@ -33,7 +26,8 @@ export async function goesUnnoticed(
   if (!modules || hasFailure(result) || foldersOf(file).some((folder) => result.trace.lists.includes(folder)))
     return false;
 
-  const loaded = unique([...result.files.map((own) => own.file), ...result.trace.loads]);
+  const units = result.files.map((own) => own.file);
+  const loaded = unique([...units, ...result.trace.loads]);
   const known = remember(answers, tree.objects, () => new Map<string, Promise<unknown>>());
   const ask = <T>(path: string, question: string, answer: (text: string) => T): Promise<T> =>
     remember(known, `${tree.entry(path)?.oid} ${question}`, async () =>
@@ -52,27 +46,6 @@ export async function goesUnnoticed(
       : ask(path, words.source, (text) => words.test(text)),
   );
   if ((await Promise.all(mentions)).includes(true)) return false;
-  const uses = loaded.map((path) =>
-    ask(path, ` uses ${path}`, (text) =>
-      modules
-        .uses(text)
-        .map(({ how, from }) => ({ path, how, targets: from === undefined ? [] : modules.candidates(from, path) })),
-    ),
-  );
-  return isOnlyImportedByName(file, (await Promise.all(uses)).flat(), new Set(loaded));
-}
-
-function isOnlyImportedByName(file: string, uses: readonly Use[], loaded: ReadonlySet<string>): boolean {
-  const edges = uses.map((use) => ({ ...use, targets: use.targets.filter((target) => loaded.has(target)) }));
-  // A module that passes on all of another's exports gains the functions too.
-  const gaining = new Set([file]);
-  for (const module of gaining) {
-    const incoming = edges.filter(
-      ({ targets, how }) => targets.includes(module) || (targets.length === 0 && how !== 'named'),
-    );
-    // What no loaded file imports was loaded by something that cannot be read.
-    if (incoming.length === 0 || incoming.some(({ how }) => how === 'whole')) return false;
-    for (const { path, how } of incoming) if (how === 'passed-on') gaining.add(path);
-  }
-  return true;
+  const uses = loaded.map((path) => ask(path, ` uses ${path}`, (text) => [path, modules.uses(text, path)] as const));
+  return !modules.mayList(file, new Map(await Promise.all(uses)), new Set([...units, ...result.trace.lists]));
 }

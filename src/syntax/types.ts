@@ -27,20 +27,18 @@ export interface Language {
   readonly modules?: Modules;
 }
 
-export interface Modules {
-  /** How a file takes other modules. */
-  uses(this: void, text: string): ModuleUse[];
-  /** The paths that a specifier may mean. None where it could mean anything. */
-  candidates(from: string, importer: string): string[];
+export interface Modules<Uses = unknown> {
+  /** How a file takes other modules. It is asked about every loaded file, so it reads text and not syntax. */
+  uses(text: string, path: string): Uses;
+  /**
+   * Whether a run may have gone through the members of `file`, rather than picked them by name. `opened` are the
+   * modules that code outside the tree may have gone through, as a runner does with a test file.
+   */
+  mayList(file: string, loaded: ReadonlyMap<string, Uses>, opened: ReadonlySet<string>): boolean;
   /** A top-level function with its comment and the space above, if declaring it does nothing but bind its name. */
   inertSpan(text: string, declaration: Declaration, own: FunctionInfo): Span | undefined;
-}
-
-export interface ModuleUse {
-  /** `named`: it picks exports by name. `whole`: it could list them. `passed-on`: it exports them all again. */
-  readonly how: 'named' | 'whole' | 'passed-on';
-  /** Undefined where it is computed. */
-  readonly from: string | undefined;
+  /** The wiring of such a function with its separator, if it does nothing but export the function by its own name. */
+  exportSpan(text: string, wiring: Declaration): Span | undefined;
 }
 
 /** All that the judge knows of a file. It is plain data, and outlives the syntax tree. */

@@ -13,16 +13,16 @@ const NEW = '\n/** Brand new. */\nexport const fresh = async (x) => x + 1;\n';
 const NAMED = "import { used } from '../src/a.js';";
 
 /** Whether the result of a test that ran all of MODULE but its calls of `never` holds once the module is `later`. */
-async function holds(later, files = { 'test/a.test.js': NAMED }) {
-  const tree = (await repository.treeOf(null)).with(Object.entries({ 'src/a.js': MODULE, ...files }));
-  const unrun = [...MODULE.matchAll(/\{\s+never\(\w+\);\s+\}/g)].map(({ 0: text, index }) => [
+async function holds(later, files = { 'test/a.test.js': NAMED }, earlier = MODULE) {
+  const tree = (await repository.treeOf(null)).with(Object.entries({ 'src/a.js': earlier, ...files }));
+  const unrun = [...earlier.matchAll(/\{\s+never\(\w+\);\s+\}/g)].map(({ 0: text, index }) => [
     index,
     index + text.length,
   ]);
   const ran = [
     [0, unrun[0][0]],
     [unrun[0][1], unrun[1][0]],
-    [unrun[1][1], MODULE.length],
+    [unrun[1][1], earlier.length],
   ];
   const result = {
     files: [{ file: 'test/a.test.js', tests: [{ name: ['a'], status: 'passed' }] }],
@@ -64,4 +64,39 @@ it.each([
     ...(test.includes('index') && { 'src/index.js': "export * from './a.js';" }),
   };
   expect(await holds(MODULE + NEW, files)).toBe(expected);
+});
+
+const COMMON = MODULE.replaceAll(/export function (\w+)/g, 'exports.$1 = function ');
+const LISTED = `${MODULE.replaceAll('export ', '')}\nmodule.exports = { used, idle };\n`;
+const PICKED = "const { used } = require('../src/a');";
+const ASSIGNED = '\nexports.fresh = () => 1;\n';
+const DECLARED = '\nfunction fresh() {}\n';
+
+it.each([
+  [PICKED, true],
+  ["const a = require('../src/a');\nit('a', () => a.used([])); // a", true],
+  ["require('../src/a').used([]);\nconst express = require('express');\nexpress();", true],
+  [NAMED, true],
+  ["const a = require('../src/a');\nObject.keys(a);", false],
+  ["const a = require('../src/a');\nconst b = { ...a };", false],
+  ["const a = require('../src/a');\n`it's ${a[name]}, isn't it`;", false],
+  ["const a = require('../src/a');\na.hasOwnProperty(name);", false],
+  ["const { used, ...rest } = require('../src/a');", false],
+  ["import a from '../src/a.js';", false],
+  [`${PICKED}\nrewire('../src/a');`, false],
+  [`${PICKED}\njest.mock('../src/a');`, false],
+])('a new CommonJS export, for the test %j', async (test, expected) => {
+  expect(await holds(COMMON + ASSIGNED, { 'test/a.test.js': test }, COMMON)).toBe(expected);
+});
+
+const withEntry = (text) => text.replace('idle }', 'idle, fresh }') + DECLARED;
+it.each([
+  ['in `module.exports`', LISTED, withEntry, true],
+  ['in `export { }`', LISTED.replace('module.exports =', 'export'), withEntry, true],
+  ['by an assignment', COMMON, (text) => `${text}${DECLARED}exports.fresh = fresh;\n`, true],
+  ['in a default object', LISTED.replace('module.exports =', 'export default'), withEntry, false],
+  ['in an object that the module keeps', `let all;\n${LISTED.replace('module.', 'all =\nmodule.')}`, withEntry, false],
+  ['beside code that lists the exports', `${COMMON}\nregister(exports);\n`, (text) => text + ASSIGNED, false],
+])('a new function that is exported %s', async (_, earlier, edit, expected) => {
+  expect(await holds(edit(earlier), { 'test/a.test.js': NAMED }, earlier)).toBe(expected);
 });

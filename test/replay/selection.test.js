@@ -1,11 +1,13 @@
 import { describe, expect, it } from 'vitest';
 import { seeded } from '../../bench/support/history.js';
+import { pythonEnv } from '../runners/pytest/support.js';
 import { createRepo, NODE_PROJECT } from '../support/repo.js';
 import { copyModules, needs, npmPackages } from '../support/toolchains.js';
 
 // Generated histories, in which any commit may break a test from a distance. SELECTION_SEEDS=20 tries more of them.
 const SEEDS = Array.from({ length: Number(process.env.SELECTION_SEEDS ?? 1) }, (_, index) => index + 1);
 const vitest = await npmPackages('vitest@4', 'vite@7');
+const python = pythonEnv();
 const VITEST_PROJECT = {
   'package.json': '{ "type": "module", "scripts": { "test": "vitest run" }, "devDependencies": { "vitest": "^4" } }',
 };
@@ -64,43 +66,76 @@ function testsFor(module) {
   };
 }
 
-function generate(seed, project, module) {
+function pythonFor(v) {
+  return {
+    ...Object.fromEntries(Object.entries(filesFor(v)).filter(([file]) => !file.startsWith('src/'))),
+    'shop/core.py': [
+      `TOP = ${v.top}`,
+      `def inner():\n    return int(${v.inner})`,
+      ...(v.added === 1 ? [] : ['# New.\ndef added():\n    return 1']),
+      ...(v.shadow === 1 ? [] : ['def int(_):\n    return 0']),
+      `def outer(extra=${v.fallback}):\n    twice = lambda: ${v.outer} * 2\n    return twice() + extra`,
+      `def idle(a):\n    b = ${v.idle}\n    global ${v.invalid === 1 ? 'c' : 'a'}\n    return b\n`,
+    ].join('\n\n'),
+    'shop/wrap.py': 'from .core import inner\n\ndef wrapped():\n    return inner() + 1\n',
+    'shop/lazy.py': `def value():\n    return ${v.lazy}\n`,
+  };
+}
+
+const pythonTest = (imports, check) => `${imports}\n\ndef test_holds():\n    assert ${check}\n`;
+const PYTEST_PROJECT = {
+  'pytest.ini': '',
+  'test_wrap.py': pythonTest('from shop.wrap import wrapped', 'wrapped() == 2'),
+  'test_outer.py': pythonTest('from shop import core', 'core.outer() == 3'),
+  'test_names.py': pythonTest('import shop.core as c', 'sum(name[0] != "_" for name in dir(c)) == 4'),
+  'test_top.py': pythonTest('from shop.core import *', 'TOP + float(open("data/value.json").read()) == 2'),
+  'test_lazy.py': pythonTest('import importlib', 'importlib.import_module("shop." + "lazy").value() == 1'),
+  'test_files.py': pythonTest('import os', 'os.listdir("notes") == ["1.md"] and not os.path.exists("override.txt")'),
+};
+
+function generate(seed, base, sourceFor = filesFor) {
   const random = seeded(seed);
   const values = { ...START };
   const present = (files) => Object.fromEntries(Object.entries(files).filter(([, text]) => text !== null));
-  const repo = createRepo({ ...project, ...testsFor(module), ...present(filesFor(values)) }).branch();
+  const repo = createRepo({ ...base, ...present(sourceFor(values)) }).branch();
   let broken;
   for (let index = 0; index < 7; index++) {
-    const earlier = present(filesFor(values));
+    const earlier = present(sourceFor(values));
     const name = Object.keys(START)[random(Object.keys(START).length)];
     if (broken && broken !== name) values[broken] = 1;
     values[name] = 3 - values[name];
     broken = name;
-    const files = Object.entries(filesFor(values)).filter(([file, text]) => text !== null || file in earlier);
+    const files = Object.entries(sourceFor(values)).filter(([file, text]) => text !== null || file in earlier);
     repo.commit(`refactor: change ${name}`, Object.fromEntries(files));
   }
   return repo;
 }
 
-async function expectAgreement(repo) {
+async function expectAgreement(repo, env) {
   const judged = ({ verdict, commits, findings }) => ({
     verdict,
     commits: commits.map(({ phase, opened, closed, counts }) => ({ phase, opened, closed, counts })),
     findings: findings.map(({ rule, commit, tests }) => ({ rule, commit, tests })),
   });
-  const selected = await repo.audit('--rule', 'regression=warning');
-  const full = await repo.audit('--rule', 'regression=warning', '--full', '--no-cache');
+  const audit = async (...args) => {
+    const common = ['--base', 'main', '--format', 'json', '--rule', 'regression=warning'];
+    return JSON.parse((await repo.tdd(['audit', ...common, ...args], { env })).stdout);
+  };
+  const selected = await audit();
+  const full = await audit('--full', '--no-cache');
   expect(judged(selected)).toEqual(judged(full));
   expect(selected.findings.map(({ rule }) => rule)).toContain('regression');
   expect(selected.stats.ran).toBeLessThan(full.stats.ran);
 }
 
 describe.each(SEEDS)('selection and --full agree on history %i', (seed) => {
-  it('under node:test', () => expectAgreement(generate(seed, NODE_PROJECT, 'node:test')));
+  it('under node:test', () => expectAgreement(generate(seed, { ...NODE_PROJECT, ...testsFor('node:test') })));
 
   it.runIf(needs('Vitest', vitest ?? false))('under Vitest', async () => {
-    const repo = generate(seed + 1000, VITEST_PROJECT, 'vitest');
+    const repo = generate(seed + 1000, { ...VITEST_PROJECT, ...testsFor('vitest') });
     await copyModules(vitest, repo.root);
     await expectAgreement(repo);
   });
+
+  it.runIf(python)('under pytest', () => expectAgreement(generate(seed + 2000, PYTEST_PROJECT, pythonFor), python));
 });

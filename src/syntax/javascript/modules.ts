@@ -1,46 +1,56 @@
-import { isBuiltin } from 'node:module';
-import path from 'node:path';
-import type { Modules, ModuleUse } from '../types.ts';
+import { withComma } from '../kit/entries.ts';
+import type { Modules, Span } from '../types.ts';
+import { readUses, type Uses } from './module-uses.ts';
 
-// This reads text, not syntax, because it is asked about every loaded file. It errs towards `whole`.
-const QUOTED = String.raw`(?:['"]([^'"\n]+)['"])`;
-const USES: [ModuleUse['how'], RegExp][] = [
-  ['named', new RegExp(String.raw`\b(?:import|export)\b[^;'"*()]{0,2000}?\bfrom\s*${QUOTED}`, 'g')],
-  ['passed-on', new RegExp(String.raw`\bexport\s*\*\s*from\s*${QUOTED}`, 'g')],
-  ['whole', new RegExp(String.raw`\*\s*as\s+[\w$]+(?:\s+from\s*${QUOTED})?`, 'g')],
-  [
-    'whole',
-    new RegExp(
-      String.raw`\b(?:import|require\w*|createRequire|import\.meta\.glob\w*|import(?:Actual|Mock)|(?:vi|jest)\s*\.\s*(?:\w*[mM]ock|\w+(?:Module|FromModule))|mock\.module)\s*(?:<[^;\n]*?>)?\(\s*(?:${QUOTED}\s*[,)])?`,
-      'g',
-    ),
-  ],
-];
-const EXTENSIONS = ['.js', '.jsx', '.mjs', '.cjs', '.ts', '.tsx', '.mts', '.cts'];
-const BEFORE_FUNCTION = /^(?:export\s+)?(?:const\s+[\w$]+\s*(?::[^=]+)?=\s*)?$/;
+const BEFORE_FUNCTION = /^(?:(?:export\s+)?(?:const\s+[\w$]+\s*(?::[^=]+)?=\s*)?|(?:module\.)?exports\.[\w$]+\s*=\s*)$/;
 const COMMENT_ABOVE = /\s*(?:\/\*\*(?:[^*]|\*(?!\/))*\*\/\s*|(?:^[ \t]*\/\/.*\s*)+)?(?![^])/m;
 const PRAGMA = /@(?:jsx|vitest|jest|flow|module-tag)|sourceMappingURL/;
+/** Node, Jest and Babel look for these on a module that is required. */
+const IMPLICIT = /^(?:default|then|__\w+)$/;
+const IN_EXPORT_LIST = /^(?:module\.exports\s*=|export)\s*\{[^{}]*(?![^])/m;
 
-export const modules: Modules = {
-  uses: (text) =>
-    USES.flatMap(([how, pattern]) => [...text.matchAll(pattern)].map(([, from]) => ({ how, from }))).filter(
-      ({ from }) => from === undefined || !isBuiltin(from),
-    ),
+export const modules: Modules<Uses> = {
+  uses: readUses,
 
-  candidates(from, importer) {
-    if (!from.startsWith('.')) return [];
-    const named = path.posix.join(path.posix.dirname(importer), from);
-    const stem = named.replace(/\.[cm]?[jt]sx?$/, '');
-    return [named, ...EXTENSIONS.flatMap((extension) => [stem + extension, `${named}/index${extension}`])];
+  mayList(file, loaded, opened) {
+    const edges = [...loaded].flatMap(([importer, { imports }]) =>
+      imports.map(({ how, paths }) => ({ importer, how, targets: paths.filter((target) => loaded.has(target)) })),
+    );
+    // A module that passes on all of another's exports gains the functions too.
+    const gaining = new Set([file]);
+    for (const module of gaining) {
+      const { isCommon, listsItself } = loaded.get(module) ?? {};
+      const lists = (how: string): boolean => how === 'whole' || (how === 'default' && isCommon === true);
+      const incoming = edges.filter(
+        ({ targets, how }) => targets.includes(module) || (targets.length === 0 && (lists(how) || how === 'passed-on')),
+      );
+      // What no loaded file imports was loaded by something that cannot be read.
+      if (listsItself || opened.has(module) || incoming.length === 0) return true;
+      if (incoming.some(({ how }) => lists(how) || how === 'mentioned')) return true;
+      for (const { importer, how } of incoming) if (how === 'passed-on') gaining.add(importer);
+    }
+    return false;
   },
 
   inertSpan(text, { name, span }, own) {
-    const lead = text.slice(span[0], own.span[0]);
-    const isPlain = /^[\w$]+$/.test(name) && name !== 'default' && /^;?$/.test(text.slice(own.span[1], span[1]));
-    // Without it, the next line must not be able to continue the one before.
-    const standsAlone = /^[ \t\r]*(?:\n\s*(?:[\w$]|\/[/*]|$)|$)/.test(text.slice(span[1], span[1] + 200));
-    if (!isPlain || !standsAlone || !BEFORE_FUNCTION.test(lead)) return undefined;
-    const above = COMMENT_ABOVE.exec(text.slice(Math.max(span[0] - 2000, 0), span[0]))?.[0] ?? '';
-    return PRAGMA.test(above) ? undefined : [span[0] - above.length, span[1]];
+    const isPlain = /^[\w$]+$/.test(name) && !IMPLICIT.test(name) && /^;?$/.test(text.slice(own.span[1], span[1]));
+    return isPlain && BEFORE_FUNCTION.test(text.slice(span[0], own.span[0])) ? wholeStatement(text, span) : undefined;
+  },
+
+  exportSpan(text, { name, span }) {
+    const own = text.slice(...span);
+    if (/^(?:module\.)?exports\.([\w$]+)\s*=\s*\1;?$/.test(own)) return wholeStatement(text, span);
+    const listed = new RegExp(`(?<=[{,]\\s*)${name.replaceAll('$', '\\$')}(?=\\s*[,}])`);
+    // The wiring of `export { a, b }` spans the whole statement.
+    const start = span[0] + (own === name ? 0 : (listed.exec(own)?.index ?? NaN));
+    return IN_EXPORT_LIST.test(text.slice(0, start)) ? withComma(text, [start, start + name.length]) : undefined;
   },
 };
+
+/** With its comment and the space above. */
+function wholeStatement(text: string, [start, end]: Span): Span | undefined {
+  // Without it, the next line must not be able to continue the one before.
+  const standsAlone = /^[ \t\r]*(?:\n\s*(?:[\w$]|\/[/*]|$)|$)/.test(text.slice(end, end + 200));
+  const above = COMMENT_ABOVE.exec(text.slice(Math.max(start - 2000, 0), start))?.[0] ?? '';
+  return standsAlone && !PRAGMA.test(above) ? [start - above.length, end] : undefined;
+}

@@ -5,11 +5,13 @@ import { readDeclarations } from './declarations.ts';
 import { readFunctions } from './functions.ts';
 import { readImports } from './imports.ts';
 import { readModule } from './module.ts';
+import { modules } from './modules.ts';
 import { readTests } from './test-cases.ts';
 
 export const language: Language = {
   name: 'python',
   grammars: { '.py': 'python' },
+  modules,
   outline(parsed, text, path) {
     const module = readModule(parsed, text);
     const checksIn = pythonChecks();
