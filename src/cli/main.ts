@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { cac } from 'cac';
 import { closest } from 'fastest-levenshtein';
 import { errorReport } from '../audit/report.ts';
@@ -24,6 +25,9 @@ const unguard = (word: string): string => word.replace(GUARD, '');
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
+
+// Optimising the parser's WebAssembly costs more than it saves, even on 600 files.
+setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
 
 const argv = process.argv.slice(2);
 try {

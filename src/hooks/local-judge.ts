@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { setFlagsFromString } from 'node:v8';
+
 import { withJudgeOf } from '../audit/with-judge.ts';
 import type { Judge } from '../audit/judge.ts';
 import type { Pending } from '../audit/pending.ts';
@@ -27,8 +27,6 @@ export async function withLocalJudge<T>(
 
 /** Judges a commit that is about to be made. It has so few trees that a second checkout costs more than it saves. */
 export async function judgeCommit(repository: Repository, base: string | null, commit: Pending): Promise<Report> {
-  // Optimising the parser's WebAssembly takes longer than parsing a commit's few files.
-  setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
   return (await withLocalJudge(repository, { base, jobs: 1 }, (judge) => judge.pending(commit))).report;
 }
 

@@ -7,7 +7,16 @@ import type { Change, Entry, Tree } from '../git/tree.ts';
 import { runnerNamed } from '../runners/index.ts';
 import { offerManager } from '../runners/javascript/dependencies/build.ts';
 import { scriptEnv } from '../runners/javascript/environment.ts';
-import type { Host, Project, RunRequest, Session, UnitResult, Workspace } from '../runners/types.ts';
+import type {
+  Host,
+  Project,
+  RunRequest,
+  ScreenRequest,
+  Session,
+  TestName,
+  UnitResult,
+  Workspace,
+} from '../runners/types.ts';
 import { withRoom } from '../system/disk.ts';
 import { TddError } from '../system/errors.ts';
 import { type Command, type Exit, run } from '../system/process.ts';
@@ -67,6 +76,19 @@ export class Lane {
     return this.withSession(tree, projects, project, async (session) => {
       this.pristine = undefined;
       return session.run(request);
+    });
+  }
+
+  screen(
+    tree: Tree,
+    projects: readonly Project[],
+    project: Project,
+    request: ScreenRequest,
+  ): Promise<(TestName | null)[]> {
+    return this.withSession(tree, projects, project, async (session) => {
+      if (!session.screen) return [];
+      this.pristine = undefined;
+      return session.screen(request);
     });
   }
 

@@ -4,7 +4,7 @@ import type { Policy } from '../config/schema.ts';
 import type { Repository } from '../git/repository.ts';
 import type { Tree } from '../git/tree.ts';
 import { runnerNamed } from '../runners/index.ts';
-import type { Host, Listing, Project, Unit, Workspace } from '../runners/types.ts';
+import type { Host, Listing, Project, TestName, Unit, Workspace } from '../runners/types.ts';
 import { atExit } from '../system/cleanup.ts';
 import { remember, unique } from '../system/collections.ts';
 import { digest } from '../system/digest.ts';
@@ -108,6 +108,16 @@ export class Replay {
     const wanted = (unit: Unit): boolean =>
       !files || unit.files.length === 0 || unit.files.some((file) => files.has(file));
     return gather(tree, await this.results(tree, wanted, { ...query, covering }));
+  }
+
+  /** See `Session.screen`. The answer may be shorter than `texts`, and is empty where the runner has no such way. */
+  async screen(
+    tree: Tree,
+    { project, unit }: UnitOutcome,
+    file: string,
+    texts: string[],
+  ): Promise<(TestName | null)[]> {
+    return (await this.suite(project)).screen(tree, { unit, file, texts });
   }
 
   /** Runs one share of the units, for the cache. `index` counts from 1. */

@@ -1,7 +1,8 @@
 import type { Tree } from '../git/tree.ts';
 import { runnerCrashed } from '../runners/failures.ts';
-import type { Project, Trace, UnitResult } from '../runners/types.ts';
+import type { Project, ScreenRequest, TestName, Trace, UnitResult } from '../runners/types.ts';
 import { remember } from '../system/collections.ts';
+import { digest } from '../system/digest.ts';
 import { behindBuild, type Built, builtInputs, type BuiltListing } from './built.ts';
 import type { Shelf } from './cache.ts';
 import type { SuiteContext } from './context.ts';
@@ -106,6 +107,19 @@ export class Suite {
       );
   }
 
+  async screen(tree: Tree, request: ScreenRequest): Promise<(TestName | null)[]> {
+    const { cache, lanes } = this.context;
+    const shelf = cache.shelf<(TestName | null)[]>(this.key, tree.id, digest(request));
+    if (shelf.items[0]) return shelf.items[0].value;
+    const projects = await this.context.projects(tree);
+    const killers = await lanes.use(async (lane) => {
+      while (this.running.has(request.unit)) await Promise.allSettled([this.running.get(request.unit)]);
+      return this.occupy([request.unit], lane.screen(tree, projects, this.project, request));
+    });
+    shelf.add(tree, killers);
+    return killers;
+  }
+
   /**
    * A change inside a function can still stop its module from loading, so results are carried over it only once some
    * run has loaded the new version. The quickest unit goes first; if that does not settle it, all go.
@@ -161,6 +175,10 @@ export class Suite {
       stats.ran += results.length;
       return results;
     });
+    return this.occupy(units, work);
+  }
+
+  private occupy<T>(units: readonly string[], work: Promise<T>): Promise<T> {
     for (const unit of units) this.running.set(unit, work);
     return work.finally(() => units.forEach((unit) => this.running.delete(unit)));
   }

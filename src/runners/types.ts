@@ -98,6 +98,11 @@ export interface Session {
   run(request: RunRequest): Promise<UnitResult[]>;
   /** The units that reach these files by the import graph. Only hooks use it, until there are traces. */
   related?(paths: readonly string[]): Promise<string[]>;
+  /**
+   * Tries many faults in one warm worker. It gives the name of a test that surely notices each, and null for any that
+   * needs a run of its own.
+   */
+  screen?(request: ScreenRequest): Promise<(TestName | null)[]>;
   /** Also after a failure. It never throws. */
   close(): Promise<void>;
 }
@@ -128,6 +133,14 @@ export interface RunRequest {
   /** The run may stop at the first failure, and leave out the results of later units. */
   readonly bail: boolean;
   readonly timeoutSeconds: number;
+}
+
+export interface ScreenRequest {
+  /** It passes on the tree that is laid. */
+  readonly unit: string;
+  readonly file: string;
+  /** Versions of the file, with one fault each. */
+  readonly texts: readonly string[];
 }
 
 export interface UnitResult {

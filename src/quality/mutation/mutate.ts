@@ -2,11 +2,12 @@ import pLimit from 'p-limit';
 import type { Tree } from '../../git/tree.ts';
 import type { UnitOutcome } from '../../replay/outcomes.ts';
 import type { Replay } from '../../replay/replay.ts';
-import { remember } from '../../system/collections.ts';
+import { groupBy, remember } from '../../system/collections.ts';
 import { Reach } from '../coverage/reach.ts';
 import { rankGuards } from '../map/guards.ts';
 import { dependantsOf, namesakesOf } from './circles.ts';
 import { type Mutant, mutantsOf } from './mutants.ts';
+import { screen } from './screen.ts';
 import type { Target } from './targets.ts';
 import { type Fate, trial } from './trial.ts';
 
@@ -21,6 +22,8 @@ export interface MutationRun {
 
 /** Enough to keep every checkout busy, without holding a faulty tree for each mutant of a project. */
 const AT_ONCE = 4;
+/** The mutants that share a warm worker. */
+const SCREENED = 40;
 
 /** Seeds each fault in turn, and runs the tests that reach it until one notices. */
 export async function mutate(
@@ -40,22 +43,34 @@ export async function mutate(
     return (await remember(finders, `${circle.name} ${file}`, find))(mutant);
   };
 
-  let done = 0;
-  const tryMutant = async (mutant: Mutant): Promise<Tried> => {
+  const tryMutant = async (mutant: Mutant): Promise<Fate> => {
     const seeded = { sound: tree, faulty: tree.with([[mutant.file, mutant.faultyText()]]) };
     // A file's own tests kill most of its mutants. The rest of the suite need not even run until one gets past them.
     const near = await unitsFor(mutant, namesakesOf);
-    let fate = await trial(replay, seeded, near);
-    if (fate.status === 'survived' || fate.status === 'uncovered') {
-      const far = (await unitsFor(mutant, dependantsOf)).filter(({ unit }) => !near.some((one) => one.unit === unit));
-      if (far.length > 0) fate = await trial(replay, seeded, far);
-    }
-    onTried?.(++done, mutants.length);
-    return { ...mutant, ...fate };
+    const fate = await trial(replay, seeded, near);
+    if (fate.status !== 'survived' && fate.status !== 'uncovered') return fate;
+    const far = (await unitsFor(mutant, dependantsOf)).filter(({ unit }) => !near.some((one) => one.unit === unit));
+    return far.length > 0 ? trial(replay, seeded, far) : fate;
   };
+
+  const fates = new Map<Mutant, Fate>();
+  const settle = (mutant: Mutant, fate: Fate): void => onTried?.(fates.set(mutant, fate).size, mutants.length);
+  await pLimit(AT_ONCE).map(found, async (ofFile = []) => {
+    const likeliest = new Map<Mutant, UnitOutcome | undefined>();
+    for (const mutant of ofFile) {
+      likeliest.set(mutant, (await unitsFor(mutant, namesakesOf))[0] ?? (await unitsFor(mutant, dependantsOf))[0]);
+    }
+    for (const [unit, group] of groupBy(ofFile, (mutant) => likeliest.get(mutant))) {
+      while (unit && group.length > 0) {
+        for (const [mutant, fate] of await screen(replay, tree, unit, group.splice(0, SCREENED))) settle(mutant, fate);
+      }
+    }
+  });
+  const rest = mutants.filter((mutant) => !fates.has(mutant));
+  await pLimit(AT_ONCE).map(rest, async (mutant) => settle(mutant, await tryMutant(mutant)));
   return {
     tree,
-    mutants: await pLimit(AT_ONCE).map(mutants, tryMutant),
+    mutants: mutants.map((mutant) => ({ ...mutant, ...(fates.get(mutant) as Fate) })),
     unsupported: targets.filter((_, index) => !found[index]).map(({ file }) => file),
   };
 }

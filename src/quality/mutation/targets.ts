@@ -1,6 +1,7 @@
 import { diffLines } from 'diff';
 import type { Kinds } from '../../audit/commits/kinds.ts';
 import type { Tree } from '../../git/tree.ts';
+import { outlineOf } from '../../syntax/index.ts';
 import { sourceAmong } from '../paths.ts';
 
 export interface Target {
@@ -14,8 +15,13 @@ export async function changedLines(kinds: Kinds, before: Tree, after: Tree): Pro
   const changes = before.changesTo(after);
   const removed = new Set(changes.map((change) => change.before?.oid));
   const edited = changes.filter((change) => change.after && !removed.has(change.after.oid)).map(({ path }) => path);
+  // The files are parsed while the runner starts.
+  const [source] = await Promise.all([
+    sourceAmong(kinds, after, edited),
+    ...edited.map((file) => outlineOf(after, file)),
+  ]);
   const targets: Target[] = [];
-  for (const file of await sourceAmong(kinds, after, edited)) {
+  for (const file of source) {
     const [earlier = '', later = ''] = await Promise.all([before.text(file), after.text(file)]);
     const lines = new Set<number>();
     let line = 1;

@@ -1,5 +1,5 @@
 import type { Evaluation } from '../javascript/coverage.ts';
-import type { Listing, RunRequest, Trace, UnitResult } from '../types.ts';
+import type { Listing, RunRequest, ScreenRequest, TestName, Trace, UnitResult } from '../types.ts';
 
 // Three kinds of process take part: tdd holds the session, the host holds Vitest, and Vitest's workers run the tests.
 
@@ -11,6 +11,7 @@ export interface HostApi {
   /** A host that is `spent` has shut Vitest down, and cannot be used again. */
   run(request: RunRequest): Promise<{ results: UnitResult[]; spent: boolean }>;
   related(paths: readonly string[]): Promise<string[]>;
+  screen(request: ScreenRequest): Promise<(TestName | null)[]>;
 }
 
 /** Paths are absolute, except `dir`. */

@@ -32,6 +32,7 @@ export async function startSession(
     },
     list: async () => (await ready()).call('list', undefined, seconds),
     related: async (paths) => (await ready()).call('related', paths, seconds),
+    screen: async (request) => (await ready()).call('screen', request, seconds),
     async run(request) {
       const { results, spent } = await (await ready()).call('run', request, request.timeoutSeconds);
       if (spent) {

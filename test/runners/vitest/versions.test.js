@@ -223,6 +223,13 @@ describe.each(VERSIONS)('Vitest $version', ({ version, ...tools }) => {
     expect(later['test/missing.test.js'].failure.kind).toBe('missing');
   });
 
+  it('screens faults in a warm worker from version 4', async () => {
+    const [file, unit] = ['src/late.js', 'test/missing.test.js'];
+    await project.update({ [file]: 'export const late = 1;' });
+    const killers = await project.session.screen({ unit, file, texts: ['export const late = 2;'] });
+    expect(killers).toEqual(Number(version) >= 4 ? [['is late']] : []);
+  });
+
   it.each(['shared.js', 'tsconfig.json', '.env.test', 'package.json'])(
     'cannot go on after a change to %s',
     async (file) => {

@@ -6,6 +6,8 @@ export interface NodeApi {
 }
 
 export interface Vitest {
+  /** Workers forget these files before the next run. */
+  readonly watcher?: { readonly invalidates: Set<string> };
   readonly config: Config;
   readonly projects: readonly Project[];
   readonly state: {

@@ -1,34 +1,65 @@
 import childProcess, { type ChildProcess, type ForkOptions } from 'node:child_process';
 import { syncBuiltinESMExports } from 'node:module';
+import { isDeepStrictEqual } from 'node:util';
+import type { Tracer } from '../../javascript/tracer.ts';
 import { deferCertificates } from '../worker/certificates.ts';
+import { KeptWorker } from './kept-worker.ts';
+
+/** The arguments of `fork`. */
+export type Recipe = [entry: string, args: string[], options: ForkOptions];
 
 /**
- * Starting a worker is most of what a small test file costs. With `ahead`, the next one starts while this one runs.
- * It loads only Vitest and waits for its first message, so it is as fresh as one that is started on demand.
+ * Starts the workers that Vitest asks for, which is most of what a small test file costs. A spare one starts ahead of
+ * time. It loads only Vitest and waits, and it serves only the very same recipe, so it is as good as a new one.
  */
-export function hastenForks(preload: string, ahead: boolean): void {
-  const { fork } = childProcess;
-  let spare: ChildProcess | undefined;
-  let lastKey: string | undefined;
+export class Forks {
+  /** Whether the next worker starts while this one runs. */
+  ahead = false;
+  private readonly fork = childProcess.fork;
+  private readonly tracer: Tracer;
+  private spares: ChildProcess[] = [];
+  private recipe: Recipe | undefined;
+  private keeping: { worker?: KeptWorker } | undefined;
 
-  const forkWorker = (entry: string, args: string[], options: ForkOptions): ChildProcess => {
-    const create = (): ChildProcess => fork(entry, args, { ...options, env: deferCertificates(options.env) });
-    const key = JSON.stringify([entry, args, options]);
-    const repeated = key === lastKey;
-    lastKey = key;
-    if (!repeated) spare?.kill('SIGKILL');
-    const worker = repeated && spare?.connected ? spare : create();
-    // A run of one file, as in a hook, would never use a spare.
-    spare = ahead && repeated ? create().on('error', () => {}) : undefined;
+  constructor(preload: string, tracer: Tracer) {
+    this.tracer = tracer;
+    childProcess.fork = new Proxy(this.fork, {
+      apply: (target, self, recipe: Recipe) => {
+        if (!recipe[2]?.execArgv?.includes(`--require=${preload}`)) return Reflect.apply(target, self, recipe);
+        if (!this.keeping) return this.take(recipe);
+        return (this.keeping.worker ??= new KeptWorker(this.take(recipe))).lend();
+      },
+    });
+    syncBuiltinESMExports();
+  }
+
+  /** Starts spare workers, until there are this many. */
+  reserve(count: number, recipe = this.recipe): void {
+    this.recipe = recipe;
+    while (recipe && this.spares.length < count) this.spares.push(this.create(recipe).on('error', () => {}));
+  }
+
+  /** Until `release`, every run gets the same worker. */
+  keep(): void {
+    this.keeping = {};
+  }
+
+  /** Kills the kept worker, which ends any run in it. */
+  release(): void {
+    this.keeping?.worker?.kill();
+    this.keeping = undefined;
+  }
+
+  private take(recipe: Recipe): ChildProcess {
+    const expected = isDeepStrictEqual(recipe, this.recipe);
+    if (!expected) for (const spare of this.spares.splice(0)) spare.kill('SIGKILL');
+    this.spares = this.spares.filter(({ connected }) => connected);
+    const worker = this.spares.shift() ?? this.create(recipe);
+    this.reserve(this.ahead && expected ? 1 : 0, recipe);
     return worker;
-  };
+  }
 
-  childProcess.fork = new Proxy(fork, {
-    apply(target, self, given: [string, string[], ForkOptions?]) {
-      const [entry, args, options] = given;
-      const isWorker = options?.execArgv?.includes(`--require=${preload}`);
-      return options && isWorker ? forkWorker(entry, args, options) : Reflect.apply(target, self, given);
-    },
-  });
-  syncBuiltinESMExports();
+  private create([entry, args, options]: Recipe): ChildProcess {
+    return this.tracer.untraced(() => this.fork(entry, args, { ...options, env: deferCertificates(options.env) }));
+  }
 }

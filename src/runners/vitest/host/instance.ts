@@ -4,7 +4,7 @@ import { unique } from '../../../system/collections.ts';
 import { describeError } from '../../javascript/failure.ts';
 import type { HostSetup } from '../protocol.ts';
 import type { Config, Project, RawSpec, Server, Vitest } from './api.ts';
-import { hastenForks } from './forks.ts';
+
 import type { Library } from './library.ts';
 import { isLimited, type Pooling, poolingOf } from './pooling.ts';
 
@@ -26,6 +26,7 @@ export interface Instance extends Pooling {
   /** The root project too, which may run no tests. */
   readonly projects: readonly Project[];
   readonly servers: readonly Server[];
+
   glob(): Promise<Spec[]>;
 }
 
@@ -63,8 +64,7 @@ export async function createInstance(library: Library, setup: HostSetup, onConfi
   // Nothing shows what tests print, and a flood of it would fill the memory.
   vitest.state.updateUserLog = () => {};
   outliveWorkers();
-  // The pools of earlier versions start their workers ahead by themselves.
-  hastenForks(setup.preload, major >= 4 && !instance.workersAge && !instance.singleUse);
+
   return instance;
 }
 

@@ -7,8 +7,9 @@ import type { Trace } from '../../types.ts';
 import type { HostSetup } from '../protocol.ts';
 import { Checkout } from './checkout.ts';
 import { Footing } from './footing.ts';
+import { Forks } from './forks.ts';
 import { createInstance, type Instance } from './instance.ts';
-import { type Library, vitestEnv } from './library.ts';
+import { type Library, usualWorker, vitestEnv } from './library.ts';
 import { Modules } from './modules.ts';
 import { Records } from './records.ts';
 import { placeSyntaxErrors } from './syntax-errors.ts';
@@ -21,6 +22,7 @@ export interface Host {
   readonly modules: Modules;
   readonly footing: Footing;
   readonly records: Records;
+  readonly forks: Forks;
 }
 
 export async function openHost(library: Library, setup: HostSetup): Promise<Host> {
@@ -28,6 +30,8 @@ export async function openHost(library: Library, setup: HostSetup): Promise<Host
   Object.assign(process.env, setup.env, vitestEnv(setup.env));
   const checkout = new Checkout(root, tracer);
   const records = new Records(setup.temp, checkout);
+  const forks = new Forks(setup.preload, tracer);
+  if (library.major >= 4) forks.reserve(1, usualWorker(library, setup.preload));
   const ofConfig: Trace[] = [];
   const instance = await withTemp(setup.temp, () =>
     createInstance(library, setup, () => void ofConfig.push(tracer.take())),
@@ -46,7 +50,7 @@ export async function openHost(library: Library, setup: HostSetup): Promise<Host
   // Whatever has been compiled so far, such as a workspace file and its imports, is part of the config.
   footing.addAll({ ...rest, lists: [] });
   footing.addRest(rest);
-  return { dir: setup.dir, tracer, checkout, instance, modules, footing, records };
+  return { dir: setup.dir, tracer, checkout, instance, modules, footing, records, forks };
 }
 
 /** Vitest picks its folder for compiled modules as it starts. The tests' own temp folder is emptied between runs. */

@@ -8,6 +8,8 @@ export interface Pooling {
   readonly singleUse: boolean;
   /** Workers that wait between runs may hold code of an earlier tree. */
   readonly workersAge: boolean;
+  /** Each file gets a worker that is started for it. The pools of earlier versions start theirs ahead by themselves. */
+  readonly onDemand: boolean;
   /** Whether one test file can see what another left in memory. */
   sharesMemory(project: Project): boolean;
 }
@@ -29,10 +31,15 @@ export function poolingOf(configs: readonly Config[], root: Config, major: numbe
     [process.env.NODE_OPTIONS, ...[config, ...pools(config)].flatMap(({ execArgv }) => execArgv ?? [])].some((flags) =>
       /(^|\s)(-r\b|--(require|import|loader|experimental-loader|env-file))/.test(flags ?? ''),
     );
+  const singleUse = configs.some(
+    (each) => each.globalSetup.length > 0 || each.typecheck?.enabled || each.browser?.enabled,
+  );
+  const workersAge = configs.some((config) => isShared(config) || config.pool.startsWith('vm') || mayPreload(config));
   return {
     serial: configs.some(isSerial),
-    singleUse: configs.some((each) => each.globalSetup.length > 0 || each.typecheck?.enabled || each.browser?.enabled),
-    workersAge: configs.some((config) => isShared(config) || config.pool.startsWith('vm') || mayPreload(config)),
+    singleUse,
+    workersAge,
+    onDemand: major >= 4 && !singleUse && !workersAge,
     sharesMemory: ({ config }) => isShared(config),
   };
 }

@@ -18,11 +18,13 @@ const CUT_SHORT: Failure = {
 };
 
 export async function runUnits(host: Host, all: readonly Spec[], request: RunRequest): Promise<UnitResult[]> {
-  const { instance, checkout, tracer, footing, records } = host;
+  const { instance, checkout, tracer, footing, records, forks } = host;
   const byFile = groupBy(all, ({ file }) => file);
   const specsOf = (unit: string): Spec[] => byFile.get(checkout.absolute(unit)) ?? [];
   const rawSpecs = (units: readonly string[]): Spec['raw'][] => units.flatMap(specsOf).map(({ raw }) => raw);
   records.begin(request.cover);
+  // A red commit runs one file and covers nothing, so it would never use a spare worker.
+  forks.ahead ||= instance.onDemand && (request.units.length > 1 || request.cover.size > 0 || request.bail);
   if (instance.singleUse) {
     await instance.vitest.initializeGlobalSetup(rawSpecs(request.units));
     footing.addAll(tracer.take());
@@ -48,7 +50,7 @@ export async function runUnits(host: Host, all: readonly Spec[], request: RunReq
   return results;
 }
 
-async function runSpecs({ instance }: Host, specs: Spec['raw'][]): Promise<void> {
+export async function runSpecs({ instance }: Host, specs: Spec['raw'][]): Promise<void> {
   const { vitest } = instance;
   vitest.state.filesMap.clear();
   vitest.state.idMap.clear();

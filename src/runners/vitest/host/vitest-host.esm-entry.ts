@@ -7,6 +7,7 @@ import { loadLibrary } from './library.ts';
 import { type Host, openHost } from './open.ts';
 import { relatedSpecs } from './related.ts';
 import { runUnits } from './run.ts';
+import { screenFaults } from './screen.ts';
 
 // A config that reads the command line must not find these.
 const library = loadLibrary(...(process.argv.splice(2) as [string, string]));
@@ -48,6 +49,8 @@ serve<HostApi>({
       if (singleUse) await vitest.close();
     }
   },
+
+  screen: async (request) => screenFaults(host, (await find()).specs, request),
 
   async related(paths) {
     const { specs } = await find();

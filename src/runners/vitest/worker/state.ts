@@ -4,7 +4,7 @@ import type { Tracer } from '../../javascript/tracer.ts';
 export interface WorkerState {
   rpc: Record<string, Method>;
   readonly filepath?: string;
-  readonly ctx: { readonly projectName?: string };
+  readonly ctx: { readonly projectName?: string; readonly invalidates?: readonly string[] };
   /** From Vitest 5, the source map is here, and not in the code. */
   readonly evaluatedModules?: { getModuleById(id: string): { meta?: { sourceMap?: string } } | undefined };
   readonly config: {
@@ -81,7 +81,9 @@ function tapsFor(state: WorkerState, tracer: Tracer, finish: Finish): Record<str
       if (leftToNode && !tracer.seesImports()) tracer.widen('tree');
       for (const [id, result] of packs) {
         const file = files.get(id);
-        if (file && /^(pass|fail|skip|todo)$/.test(result?.state ?? '')) finish(file, state.ctx.projectName ?? '');
+        if (!file || !/^(pass|fail|skip|todo)$/.test(result?.state ?? '')) continue;
+        finish(file, state.ctx.projectName ?? '');
+        forgetCode(state);
       }
       return send('onTaskUpdate', packs, ...rest);
     },
@@ -91,4 +93,9 @@ function tapsFor(state: WorkerState, tracer: Tracer, finish: Finish): Record<str
       return send('onUnhandledError', Object.assign(thrown, { VITEST_TEST_PATH: state.filepath }), type);
     },
   };
+}
+
+/** A file that changed for this run changes for the next. Vitest 5 would not fetch it again. */
+function forgetCode({ ctx, evaluatedModules }: WorkerState): void {
+  for (const file of ctx.invalidates ?? []) delete evaluatedModules?.getModuleById(file)?.meta;
 }
