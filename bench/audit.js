@@ -22,8 +22,8 @@ export default async function (bench) {
 
   const { report, megabytes } = cold.value;
   const judged = ({ verdict, commits, findings }) => ({ verdict, commits, findings });
-  bench.figure('cold audit against the whole suite at each commit', whole.seconds / cold.seconds, { atLeast: 12 });
-  bench.figure("cold audit against the expert's way", expert.seconds / cold.seconds, { atLeast: 2 });
+  bench.figure('cold audit against the whole suite at each commit', whole.seconds / cold.seconds, { atLeast: 25 });
+  bench.figure("cold audit against the expert's way", expert.seconds / cold.seconds, { atLeast: 3 });
   bench.figure('second audit against the first', cold.seconds / second.seconds, { atLeast: 25 });
   bench.figure('audit after rewording against the first', cold.seconds / reworded.seconds);
   bench.figure('test files that the cold audit ran', report.stats.ran, { unit: 'runs' });
