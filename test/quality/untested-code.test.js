@@ -74,18 +74,33 @@ describe('in code that coverage sees', () => {
   });
 });
 
-it('does not blame code that a subprocess may run', async () => {
-  const repo = createRepo({
-    ...NODE_PROJECT,
-    'cli.js': 'console.log(4);\n',
-    'cli.test.js': `import assert from 'node:assert';
-      import { execFileSync } from 'node:child_process';
-      import { test } from 'node:test';
-      test('prints', () => assert.equal(execFileSync(process.execPath, ['cli.js']), 4));`,
-  }).branch();
-  repo.commit('refactor: extract', { 'cli.js': "import { f } from './f.js';\nconsole.log(f(2));\n", 'f.js': DOUBLE });
-  expect(await repo.audit()).toMatchObject({
-    findings: [],
-    notChecked: [{ rule: 'untested-code', reason: expect.stringContaining('cli.test.js runs code in a subprocess') }],
+describe('with a test that runs a subprocess', () => {
+  const refactored = (files) => {
+    const repo = createRepo({
+      ...NODE_PROJECT,
+      'cli.js': 'console.log(4);\n',
+      'cli.test.js': `import assert from 'node:assert';
+        import { execFileSync } from 'node:child_process';
+        import { test } from 'node:test';
+        test('prints', () => assert.equal(execFileSync(process.execPath, ['cli.js']), 4));`,
+    }).branch();
+    repo.commit('refactor: extract', files);
+    return repo.audit();
+  };
+  const CALLS = "import { f } from './f.js';\nconsole.log(f(2));\n";
+
+  it.each([
+    ['by its name', CALLS],
+    ['unnamed', "import * as all from './double.js';\nconsole.log(Object.values(all)[0](2));\n"],
+  ])('does not blame code that the subprocess calls %s', async (_, cli) => {
+    expect(await refactored({ 'cli.js': cli, [cli === CALLS ? 'f.js' : 'double.js']: DOUBLE })).toMatchObject({
+      findings: [],
+      notChecked: [{ rule: 'untested-code', reason: expect.stringContaining('cli.test.js runs code in a subprocess') }],
+    });
+  });
+
+  it('blames an export that nothing names, and that the test can do without', async () => {
+    const { findings } = await refactored({ 'cli.js': CALLS, 'f.js': DOUBLE + IDLE });
+    expect(findings).toMatchObject([{ rule: 'untested-code', severity: 'error', message: expect.stringContaining('idle') }]);
   });
 });
