@@ -101,6 +101,8 @@ describe('with a test that runs a subprocess', () => {
 
   it('blames an export that nothing names, and that the test can do without', async () => {
     const { findings } = await refactored({ 'cli.js': CALLS, 'f.js': DOUBLE + IDLE });
-    expect(findings).toMatchObject([{ rule: 'untested-code', severity: 'error', message: expect.stringContaining('idle') }]);
+    expect(findings).toMatchObject([
+      { rule: 'untested-code', severity: 'error', message: expect.stringContaining('idle') },
+    ]);
   });
 });

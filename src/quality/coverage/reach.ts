@@ -7,9 +7,10 @@ import { remember } from '../../system/collections.ts';
 
 /** What the passing tests on one tree execute. Undefined always means that coverage cannot tell. */
 export class Reach {
+  /** The units that run code in a subprocess or from a build. */
+  readonly blind = new Set<UnitOutcome>();
   private readonly units: readonly UnitOutcome[];
   private readonly users = new Map<string, UnitOutcome[]>();
-  private readonly blind = new Set<UnitOutcome>();
 
   /** Coverage is of whole units, so one passing test speaks for its unit. So does a test in `flakyFiles`. */
   constructor({ units, tree }: Outcomes, flakyFiles: readonly string[] = []) {
@@ -31,6 +32,11 @@ export class Reach {
   /** The units that execute some of `span`, or that may. */
   unitsAt(file: string, span: Span): UnitOutcome[] {
     return this.usersOf(file).filter((unit) => this.executedBy(unit, file, span) !== false);
+  }
+
+  /** Whether only the blind units may execute `span`. */
+  isOnlyUnseen(file: string, span: Span): boolean {
+    return this.unitsAt(file, span).every((unit) => this.blind.has(unit));
   }
 
   /** Why `executes` may not know, as a sentence. */

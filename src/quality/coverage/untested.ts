@@ -12,6 +12,7 @@ import { functionChanges, functionsIn, outermost, type SourceFunction } from '..
 import { forkOf } from '../fork.ts';
 import { type Lineage, lineagesOf } from './lineage.ts';
 import { Reach } from './reach.ts';
+import { unneeded } from './unneeded.ts';
 
 /** Code that no passing test executes, and the commit that wrote it. */
 export interface Untested {
@@ -39,8 +40,11 @@ export async function untestedAtHead(trail: Trail, tools: RuleTools): Promise<Un
   );
 
   const entered = new Map(lineages.map(({ fn }) => [fn, reach.executes(fn.file, entryOf(fn))]));
-  const unknown = lineages.filter(({ fn }) => fn.exported && entered.get(fn) === undefined);
-  for (const reason of unique(unknown.map(({ fn }) => reach.doubtAbout(fn.file)))) {
+  const unknown = (): SourceFunction[] =>
+    [...entered].flatMap(([fn, ran]) => (fn.exported && ran === undefined ? fn : []));
+  const unseen = outermost(unknown()).filter((fn) => reach.isOnlyUnseen(fn.file, entryOf(fn)));
+  for (const fn of await unneeded(tools.replay, head.tree, unseen, [...reach.blind])) entered.set(fn, false);
+  for (const reason of unique(unknown().map(({ file }) => reach.doubtAbout(file)))) {
     tools.notChecked({ rule: 'untested-code', reason });
   }
 
