@@ -18,31 +18,31 @@ export async function reapply(repository: Repository, ref: string | undefined): 
   const commit = await readCommit(repository, await findKept(repository, ref));
   const head = await repository.resolveCommit('HEAD');
   const now = await repository.treeOf(head);
-  const files = filesOf(commit);
-  await requireUntouched(repository, files);
-
+  const byHand = `apply it yourself with \`git cherry-pick --no-commit ${shortSha(commit.sha)}\``;
   // The red's version of a test file is the one that must pass.
   const rewritten = (file: string): boolean => now.entry(file)?.oid !== commit.parents[0].tree.entry(file)?.oid;
-  const spared = files.filter((file) => belongsToTests(file) && now.has(file) && rewritten(file));
-  const conflicts = await stageAgain(repository, commit.sha, spared);
-  const byHand = `apply it yourself with \`git cherry-pick --no-commit ${shortSha(commit.sha)}\``;
-  try {
-    if (conflicts.length > 0) {
+  const spared = filesOf(commit).filter((file) => belongsToTests(file) && now.has(file) && rewritten(file));
+  const whileStaged = async <T>(use: () => Promise<T>): Promise<T> => {
+    await requireUntouched(repository, filesOf(commit));
+    try {
+      const conflicts = await stageAgain(repository, commit.sha, spared);
+      if (conflicts.length === 0) return await use();
       throw new TddError(`The change no longer applies to ${conflicts.join(', ')}.`, `To resolve that, ${byHand}.`);
+    } finally {
+      await unstageAgain(repository);
     }
-    const [tree, base] = await Promise.all([stagedTree(repository), policyBase(repository)]);
-    const { message, report } = await withLocalJudge(repository, { base }, async (judge) => {
-      const green = greenMessage(commit, judge);
-      return { message: green, ...(await judge.pending({ tree, parents: [head], message: green })) };
-    });
-    if (report.commits[0]?.phase !== 'green' || report.verdict === 'fail') throw notGreen(commit, report, byHand);
-    await commitStaged(repository, message);
-    await dropKept(repository, commit.sha);
-    return report;
-  } catch (error) {
-    await unstageAgain(repository);
-    throw error;
-  }
+  };
+
+  // Judging takes a while, in which a person may interrupt it or edit a file, so nothing stays staged meanwhile.
+  const [tree, base] = await Promise.all([whileStaged(() => stagedTree(repository)), policyBase(repository)]);
+  const { message, report } = await withLocalJudge(repository, { base }, async (judge) => {
+    const green = greenMessage(commit, judge);
+    return { message: green, ...(await judge.pending({ tree, parents: [head], message: green })) };
+  });
+  if (report.commits[0]?.phase !== 'green' || report.verdict === 'fail') throw notGreen(commit, report, byHand);
+  await whileStaged(() => commitStaged(repository, message));
+  await dropKept(repository, commit.sha);
+  return report;
 }
 
 export async function findKept(repository: Repository, ref: string | undefined): Promise<string> {

@@ -1,4 +1,5 @@
-import { execFile } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { TddError } from '../system/errors.ts';
 
 /** What `git rev-parse --local-env-vars` lists. Hooks inherit these, and they would aim a child at the wrong repository. */
@@ -8,6 +9,8 @@ const REPOSITORY_VARIABLE =
 export interface GitOptions {
   input?: string | Uint8Array;
   env?: Record<string, string | undefined>;
+  /** It takes a lock in the user's repository, so it must outlive a kill of this process group. It gets no terminal. */
+  locks?: boolean;
 }
 
 export interface GitResult {
@@ -23,18 +26,19 @@ export function gitEnv(): NodeJS.ProcessEnv {
 }
 
 /** Runs git, and leaves its exit code to the caller. The final newline of the output is dropped. */
-export function tryGit(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
-  return new Promise((resolve, reject) => {
-    const settings = { cwd, env: { ...gitEnv(), ...options.env }, maxBuffer: 500_000_000 };
-    const child = execFile('git', args, settings, (error, stdout, stderr) => {
-      const code = error ? error.code : 0;
-      if (typeof code === 'number') resolve({ code, stdout: chomp(stdout), stderr: chomp(stderr) });
-      else
-        reject(new TddError(`git could not be run in ${cwd}.`, 'Install git 2.39 or later, on PATH.', error?.message));
-    });
-    // Git may end before it has read its input, and its exit code then says why.
-    child.stdin?.on('error', () => {}).end(options.input);
-  });
+export async function tryGit(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
+  const child = spawn('git', args, { cwd, env: { ...gitEnv(), ...options.env }, detached: options.locks ?? false });
+  let [stdout, stderr] = ['', ''];
+  child.stdout.setEncoding('utf8').on('data', (text: string) => (stdout += text));
+  child.stderr.setEncoding('utf8').on('data', (text: string) => (stderr += text));
+  // Git may end before it has read its input, and its exit code then says why.
+  child.stdin.on('error', () => {}).end(options.input);
+  const [code, why] = (await once(child, 'close').catch((error: Error) => [null, error.message])) as [
+    number | null,
+    string,
+  ];
+  if (code !== null) return { code, stdout: chomp(stdout), stderr: chomp(stderr) };
+  throw new TddError(`git could not be run in ${cwd}.`, 'Install git 2.39 or later, on PATH.', why);
 }
 
 /** Runs git, and throws where it fails. */

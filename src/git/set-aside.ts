@@ -16,7 +16,7 @@ export async function keptChanges(repository: Repository): Promise<string[]> {
 }
 
 export async function dropKept(repository: Repository, sha: string): Promise<void> {
-  await repository.git(['update-ref', '-d', `${KEPT}${sha}`]);
+  await repository.git(['update-ref', '-d', `${KEPT}${sha}`], { locks: true });
 }
 
 /** Throws unless git can change `files` and commit them without touching anything that is not committed. */
@@ -41,7 +41,7 @@ export async function revertAndKeep(repository: Repository, sha: string): Promis
       stdout || stderr,
     );
   }
-  await repository.git(['update-ref', `${KEPT}${sha}`, sha]);
+  await repository.git(['update-ref', `${KEPT}${sha}`, sha], { locks: true });
 }
 
 /**

@@ -4,7 +4,8 @@ import type { Repository } from './repository.ts';
 
 /** The tree that git is about to commit. `commit -a` and `commit PATH` build it in an index that only the hook is told of. */
 export function stagedTree(repository: Repository, indexFile?: string): Promise<string> {
-  return repository.git(['write-tree'], { env: indexFile ? { GIT_INDEX_FILE: path.resolve(indexFile) } : {} });
+  const env = indexFile ? { GIT_INDEX_FILE: path.resolve(indexFile) } : {};
+  return repository.git(['write-tree'], { env, locks: true });
 }
 
 /** The further parents of the merge that is being made. */

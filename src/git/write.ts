@@ -40,12 +40,12 @@ export async function setRef(
   expected?: string | null,
 ): Promise<void> {
   const old = expected === undefined ? [] : [expected ?? ''];
-  await repository.git([...NO_HOOKS, 'update-ref', '-m', 'tdd', ref, sha, ...old]);
+  await repository.git([...NO_HOOKS, 'update-ref', '-m', 'tdd', ref, sha, ...old], { locks: true });
 }
 
 export async function deleteRefs(repository: Repository, prefix: string): Promise<void> {
   const input = await repository.git(['for-each-ref', '--format=delete %(refname)', prefix]);
-  if (input !== '') await repository.git([...NO_HOOKS, 'update-ref', '--stdin'], { input: `${input}\n` });
+  if (input !== '') await repository.git([...NO_HOOKS, 'update-ref', '--stdin'], { input: `${input}\n`, locks: true });
 }
 
 async function identityOf(repository: Repository, who: string): Promise<string> {

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import Module from 'node:module';
 import { isMainThread } from 'node:worker_threads';
 import { describeError } from '../javascript/failure.ts';
+import { printInStep } from '../javascript/output.ts';
 import { startTracing } from '../javascript/tracer.ts';
 import type { Trace } from '../types.ts';
 import { watchTests } from './events.ts';
@@ -34,6 +35,7 @@ function record(task: Task): void {
   if (own >= 0) process.execArgv.splice(own, process.execArgv[own] === __filename ? 0 : 1);
 
   const takeScripts = watchScripts(new Set(cover), tracer, task.preloads !== '');
+  printInStep();
   watchTests(write);
   process.on('uncaughtExceptionMonitor', (error) => write({ type: 'uncaught', error: describeError(error) }));
   // The tests' own listeners for `exit` may check or read more, so this comes after them.

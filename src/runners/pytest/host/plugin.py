@@ -30,6 +30,8 @@ OVERRIDES = {
     "color": "no",
 }
 
+CAPTURE_LIMIT = 200_000
+
 dumps, write = json.dumps, os.write
 
 
@@ -159,6 +161,9 @@ class Runner:
     def __init__(self, recorder):
         self.recorder = recorder
 
+    def pytest_sessionstart(self, session):
+        cap_capture(session.config.pluginmanager.getplugin("capturemanager"))
+
     def pytest_itemcollected(self, item):
         suites = [node.name for node in item.listchain() if isinstance(node, pytest.Class)]
         self.recorder.emit("collected", id=item.nodeid, name=[*suites, item.name])
@@ -182,6 +187,23 @@ class Runner:
         if report.failed or "Sub" not in type(report).__name__:
             text = report.longreprtext if report.failed else ""
             self.recorder.emit("report", id=report.nodeid, when=report.when, outcome=report.outcome, text=text)
+
+
+def cap_capture(manager):
+    """pytest would read all that a test printed into its report. What `capsys` and `capfd` give a test stays whole."""
+    if manager is None:
+        return
+    read = manager.read_global_capture
+
+    def read_start():
+        for name in ("out", "err"):
+            file = getattr(getattr(manager._global_capturing, name, None), "tmpfile", None)
+            # Only a real file is read back leniently, so only there may the cut fall inside a character.
+            if getattr(file, "errors", None) == "replace" and file.seek(0, os.SEEK_END) > CAPTURE_LIMIT:
+                file.truncate(CAPTURE_LIMIT)
+        return read()
+
+    manager.read_global_capture = read_start
 
 
 def safe_text(error):

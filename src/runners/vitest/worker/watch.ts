@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import Module from 'node:module';
 import { threadId } from 'node:worker_threads';
 import vm from 'node:vm';
+import { mute, printInStep } from '../../javascript/output.ts';
 import { startTracing, type Tracer } from '../../javascript/tracer.ts';
 import type { WorkerRecord, WorkerSetup } from '../protocol.ts';
 import { Profile } from './profile.ts';
@@ -43,9 +44,11 @@ export function watchWorker(setup: WorkerSetup): void {
     if (state) tapState(state, tracer, finish);
     if (state?.filepath && !started.has(state.filepath)) {
       started.add(state.filepath);
+      printInStep();
       cover = new Set(parse(tracer.untraced(() => readFileSync(setup.coverFile, 'utf8'))) as string[]);
       write({ file: state.filepath, project: state.ctx.projectName ?? '' });
     }
+    if (id === state?.filepath) mute(Reflect.get(realm, 'console') as object);
     evaluated.add(id);
     noteModule(tracer, id);
     if (!cover.has(id)) return;
