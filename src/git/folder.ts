@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { remember, unique } from '../system/collections.ts';
 import { TddError } from '../system/errors.ts';
 import type { Objects } from './objects.ts';
@@ -44,7 +45,7 @@ export function loadFolder(objects: Objects, oid: string): Promise<Folder> {
       const space = bytes.indexOf(' ', at);
       const nul = bytes.indexOf(0, space);
       const mode = bytes.toString('latin1', at, space);
-      const name = safeName(bytes.toString('utf8', space + 1, nul));
+      const name = safeName(nameAt(bytes, space + 1, nul));
       at = nul + 1 + objects.idBytes;
       const id = bytes.toString('hex', nul + 1, at);
       folder.set(name, { mode: MODES[mode] ?? 'file', oid: id });
@@ -53,6 +54,20 @@ export function loadFolder(objects: Objects, oid: string): Promise<Folder> {
     await Promise.all(below);
     return folder;
   });
+}
+
+/** Whether a path stands for one whose bytes are not UTF-8. No checkout has it under its true name. */
+export function isMisnamed(path: string): boolean {
+  return /\ufffd[89a-f][\da-f]/.test(path);
+}
+
+/** Bytes that are not UTF-8 are spelt out, so that two such names never become one. */
+function nameAt(bytes: Buffer, start: number, end: number): string {
+  const name = bytes.toString('utf8', start, end);
+  if (!name.includes('\ufffd') || isUtf8(bytes.subarray(start, end))) return name;
+  return bytes
+    .toString('latin1', start, end)
+    .replaceAll(/\P{ASCII}/gu, (byte) => `\ufffd${byte.charCodeAt(0).toString(16)}`);
 }
 
 function safeName(name: string): string {

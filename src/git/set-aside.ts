@@ -34,7 +34,12 @@ export async function requireUntouched(repository: Repository, files: readonly s
 export async function revertAndKeep(repository: Repository, sha: string): Promise<void> {
   const { code, stdout, stderr } = await repository.tryGit(['revert', '--no-edit', sha]);
   if (code !== 0) {
-    await repository.tryGit(['revert', '--abort']);
+    // Where only the commit failed, the revert is staged, and git knows of nothing to abort.
+    const isClean =
+      (await unmerged(repository)).length === 0 &&
+      (await repository.tryGit(['diff', '--cached', '--quiet'])).code !== 0;
+    await unstageAgain(repository);
+    if (isClean) throw notCommitted(stderr);
     throw new TddError(
       `${shortSha(sha)} does not revert cleanly, so nothing was changed.`,
       'If later commits build on it, roll those back first, the latest first.',
@@ -62,14 +67,26 @@ export async function stageAgain(repository: Repository, sha: string, spared: re
     ];
     await repository.git(restore, { input: spared.join('\0'), env: { GIT_LITERAL_PATHSPECS: '1' } });
   }
-  return (await repository.git(['diff', '--name-only', '--diff-filter=U', '-z'])).split('\0').filter(Boolean);
+  return unmerged(repository);
 }
 
-/** Takes back what `stageAgain` staged, and leaves other edits in the working tree. */
+/** Takes back what a revert or `stageAgain` staged, and leaves other edits in the working tree. */
 export async function unstageAgain(repository: Repository): Promise<void> {
   await repository.git(['reset', '--quiet', '--merge', 'HEAD']);
 }
 
 export async function commitStaged(repository: Repository, message: string): Promise<void> {
-  await repository.git(['commit', '--quiet', '--cleanup=whitespace', '--file=-'], { input: message });
+  const { code, stderr } = await repository.tryGit(['commit', '--quiet', '--cleanup=whitespace', '--file=-'], {
+    input: message,
+  });
+  if (code !== 0) throw notCommitted(stderr);
+}
+
+async function unmerged(repository: Repository): Promise<string[]> {
+  return (await repository.git(['diff', '--name-only', '--diff-filter=U', '-z'])).split('\0').filter(Boolean);
+}
+
+function notCommitted(output: string): TddError {
+  const remedy = 'Mend what git reports, such as a hook, your identity or the signer, then run this again.';
+  return new TddError('git could not make the commit, so nothing was changed.', remedy, output);
 }

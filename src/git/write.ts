@@ -32,6 +32,11 @@ export async function commitTree(repository: Repository, parent: string, tree: T
   return repository.git([...NO_HOOKS, 'fast-import', '--quiet', '--date-format=now'], { input });
 }
 
+/** Whether the user has git sign their commits. `commitTree` never does: a signer may ask for a touch each time. */
+export async function signsCommits(repository: Repository): Promise<boolean> {
+  return (await repository.tryGit(['config', '--type=bool', 'commit.gpgSign'])).stdout === 'true';
+}
+
 /** With `expected`, it fails unless the ref is there. Null expects no such ref. */
 export async function setRef(
   repository: Repository,

@@ -1,5 +1,6 @@
 import type { Judgement } from '../audit/judge.ts';
 import { isFailing, labelOf, observe } from '../audit/ledger/observe.ts';
+import { signsCommits } from '../git/write.ts';
 import { TddError } from '../system/errors.ts';
 import { judgeFrom } from './gate.ts';
 import { advanceBranch } from './landing.ts';
@@ -36,7 +37,8 @@ export async function conduct(run: Run): Promise<State['status']> {
     run.save();
   }
   const seconds = (Date.now() - run.started) / 1000;
-  run.emit('run_finished', undefined, { status, branch: state.branch, cost: costOf(state), seconds });
+  const unsigned = state.tip !== state.base && (await signsCommits(run.repository));
+  run.emit('run_finished', undefined, { status, branch: state.branch, cost: costOf(state), seconds, unsigned });
   return status;
 }
 

@@ -63,7 +63,8 @@ export interface Events {
   step_skipped: { reason: string };
   /** `unexpected` names the tests that failed only in the last run of the whole suite. */
   final_audit: { verdict: Verdict; head: string; passed: number; failed: number; unexpected: string[] };
-  run_finished: { status: string; branch: string; cost: number; seconds: number };
+  /** `unsigned`: the user signs their commits, and those of the result are not. */
+  run_finished: { status: string; branch: string; cost: number; seconds: number; unsigned: boolean };
 }
 
 export interface Stamp {

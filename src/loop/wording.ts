@@ -73,7 +73,7 @@ export function describeEvent(event: LoopEvent, state: State): Line | undefined 
     case 'run_finished':
       return say(
         state.status === 'done' ? 'good' : state.status === 'paused' ? 'plain' : 'bad',
-        `\n${describeEnd(state).join('\n')}`,
+        `\n${describeEnd(state, event.unsigned).join('\n')}`,
       );
     default:
       return undefined;
@@ -95,7 +95,7 @@ export function describeCost({ turns, cost, unpriced }: { turns: number; cost: n
   return `${unpriced > 0 ? 'at least ' : ''}$${cost.toFixed(cost < 1 ? 4 : 2)}`;
 }
 
-function describeEnd(state: State): string[] {
+function describeEnd(state: State, unsigned: boolean): string[] {
   const { status, branch, tip, base, mode } = state;
   const total = Object.values(state.spent).reduce(
     (sum, one) => ({ turns: sum.turns + one.turns, cost: sum.cost + one.cost, unpriced: sum.unpriced + one.unpriced }),
@@ -110,6 +110,7 @@ function describeEnd(state: State): string[] {
   return [
     ...describeResult(state),
     `Agent: ${count(total.turns, 'turn')}, cost ${describeCost(total)}.`,
+    unsigned && status === 'done' ? `To sign its commits: git rebase --force-rebase ${shortSha(base)} ${branch}` : '',
     advice[status],
   ].filter(Boolean);
 }

@@ -1,4 +1,6 @@
+import { isMisnamed } from '../../git/folder.ts';
 import type { Change, Tree } from '../../git/tree.ts';
+import { TddError } from '../../system/errors.ts';
 import type { SourceFile } from '../../syntax/declaration-diff.ts';
 import { outlineOf } from '../../syntax/index.ts';
 import { plainCode } from '../../syntax/plain.ts';
@@ -29,6 +31,13 @@ export async function readEdits(kinds: Kinds, before: Tree, after: Tree): Promis
     kind: await kinds.ofChange(before, after, change.path),
   });
   const files = await Promise.all(before.changesTo(after).map(classify));
+  const misnamed = files.find((file) => file.after && file.kind !== 'exempt' && isMisnamed(file.path));
+  if (misnamed) {
+    throw new TddError(
+      `The name of ${misnamed.path} is not UTF-8, so it cannot be replayed.`,
+      'Rename it in the commit that changes it.',
+    );
+  }
   const source = files.filter(({ kind }) => kind === 'source');
   const testing = files.filter(({ kind }) => kind !== 'source' && kind !== 'exempt');
 
