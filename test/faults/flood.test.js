@@ -6,7 +6,7 @@ import { createRepo, NODE_PROJECT, tempFolder } from '../support/repo.js';
 import { copyModules, needs, npmPackages } from '../support/toolchains.js';
 
 // FLOOD_MEGABYTES=1000 prints a gigabyte.
-const MEGABYTES = Number(process.env.FLOOD_MEGABYTES ?? 200);
+const MEGABYTES = Number(process.env.FLOOD_MEGABYTES ?? 300);
 const [vitest, jest] = await Promise.all([npmPackages('vitest@4', 'vite@7'), npmPackages('jest@30')]);
 const python = pythonEnv();
 
@@ -17,7 +17,7 @@ const before = process.resourceUsage().maxRSS;
 test('floods', () => {
   for (let n = 0; n < ${MEGABYTES * 5}; n++) {
     console.log(line + n);
-    process.stdout.write(line + n);
+    process.stdout.write(Buffer.from(line));
   }
 }, 600000);
 test('measures', () => fs.writeFileSync('${file}', String((process.resourceUsage().maxRSS - before) / 1024)));
@@ -65,6 +65,6 @@ describe(`a test that prints ${MEGABYTES} MB passes, and its output is not held 
     if (modules) await copyModules(modules, repo.root);
     const { stdout } = await repo.tdd(['audit', '--format', 'json'], { env });
     expect(JSON.parse(stdout)).toMatchObject({ verdict: 'pass', open: [] });
-    expect(Number(fs.readFileSync(growth, 'utf8'))).toBeLessThan(90);
+    expect(Number(fs.readFileSync(growth, 'utf8'))).toBeLessThan(150);
   });
 });

@@ -108,7 +108,7 @@ describe.runIf(needs('ssh-keygen'))('with commit signing turned on', () => {
     for (const pair of Object.entries({ ...settings, ...switches })) repo.git('config', ...pair);
   }
   const signatures = (repo, head) =>
-    repo.git('rev-list', '--no-commit-header', '--format=%G?', `main..${head}`).split('\n');
+    repo.git('log', '--no-show-signature', '--format=%G?', `main..${head}`).split('\n');
   const FAILING = ['config', 'gpg.ssh.program', 'false'];
   const WORKING = ['config', '--unset', 'gpg.ssh.program'];
 
