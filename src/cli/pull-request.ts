@@ -1,19 +1,7 @@
-import { readFile } from 'node:fs/promises';
-import { buffer } from 'node:stream/consumers';
 import type { RangeOptions } from '../audit/options.ts';
-import { TddError } from '../system/errors.ts';
-import { decode } from '../system/text.ts';
+import { readInput } from '../system/input.ts';
 
-/** The text that `--pr-body` names. `-` is standard input. */
+/** The text that `--pr-body` names. */
 export async function readPullRequest(file: string | undefined): Promise<RangeOptions['pullRequest']> {
-  if (file === undefined) return undefined;
-  const bytes = await (file === '-' ? buffer(process.stdin) : readFile(file)).catch((error: Error) => {
-    throw new TddError(
-      `The pull request text ${file} cannot be read.`,
-      'Check the path given to --pr-body.',
-      error.message,
-    );
-  });
-  if (bytes.includes(0)) throw new TddError(`${file} is not UTF-8 text.`, 'Save it as UTF-8.');
-  return { text: decode(bytes) };
+  return file === undefined ? undefined : { text: await readInput(file, '--pr-body') };
 }

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Repository } from '../git/repository.ts';
 import type { Tree } from '../git/tree.ts';
-import { TddError } from '../system/errors.ts';
+import { readInput } from '../system/input.ts';
 import { decode } from '../system/text.ts';
 import { defaultPolicy, parsePolicy, POLICY_FILE } from './parse.ts';
 import type { Policy } from './schema.ts';
@@ -23,12 +23,7 @@ export async function loadPolicy(
   file?: string,
   committedOnly = false,
 ): Promise<LoadedPolicy> {
-  if (file !== undefined) {
-    const text = await readText(file);
-    if (text === undefined)
-      throw new TddError(`The config ${file} cannot be read.`, 'Check the path given to --config.');
-    return { policy: parsePolicy(text, file), source: 'option' };
-  }
+  if (file !== undefined) return { policy: parsePolicy(await readInput(file, '--config'), file), source: 'option' };
   const uncommitted = committedOnly ? undefined : await readUncommitted(repository);
   if (uncommitted !== undefined) return { policy: parsePolicy(uncommitted, POLICY_FILE), source: 'working-tree' };
 
@@ -38,13 +33,9 @@ export async function loadPolicy(
 }
 
 async function readUncommitted(repository: Repository): Promise<string | undefined> {
-  const text = await readText(path.join(repository.root, POLICY_FILE));
+  const text = await readFile(path.join(repository.root, POLICY_FILE)).then(decode, () => undefined);
   if (text === undefined) return undefined;
   // Git knows what a checkout does to line ends, so it decides whether the file differs.
   const status = await repository.git(['status', '--porcelain', '--ignored', '--untracked-files', '--', POLICY_FILE]);
   return status === '' ? undefined : text;
-}
-
-function readText(file: string): Promise<string | undefined> {
-  return readFile(file).then(decode, () => undefined);
 }

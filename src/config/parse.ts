@@ -3,10 +3,10 @@ import { parse, type ParseError, printParseErrorCode } from 'jsonc-parser';
 import * as z from 'zod/mini';
 import english from 'zod/v4/locales/en.js';
 import { TddError } from '../system/errors.ts';
+import { INPUT_LIMIT } from '../system/input.ts';
 import { type Policy, policySchema } from './schema.ts';
 
 export const POLICY_FILE = '.tdd.config.json';
-const SIZE_LIMIT = 1_000_000;
 
 interface JsonSchema {
   properties?: Record<string, JsonSchema>;
@@ -25,7 +25,7 @@ export function parsePolicy(text: string, source: string): Policy {
 
 /** Reads JSON, with comments allowed, against a schema. Errors name the line or the key, and the nearest known key. */
 export function parseDocument<T extends z.ZodMiniType>(schema: T, text: string, source: string): z.output<T> {
-  if (text.length > SIZE_LIMIT) throw new TddError(`${source} is over 1 MB.`, 'Make it smaller.');
+  if (text.length > INPUT_LIMIT) throw new TddError(`${source} is over 1 MB.`, 'Make it smaller.');
   if (text.includes('\0')) throw new TddError(`${source} is not UTF-8 text.`, 'Save it as UTF-8, not UTF-16.');
 
   const errors: ParseError[] = [];

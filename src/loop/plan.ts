@@ -2,6 +2,8 @@ import path from 'node:path';
 import * as z from 'zod/mini';
 import { parseDocument } from '../config/parse.ts';
 
+/** Each step makes a few commits, and the result must fit in one audit. */
+const MOST_STEPS = 200;
 const TEST_LAYERS = ['unit', 'integration', 'contract', 'api', 'e2e'] as const;
 export const STATUSES = ['pending', 'red', 'green', 'refactored', 'coached', 'explored', 'done', 'rejected'] as const;
 
@@ -66,6 +68,7 @@ export function freeName(name: string, isTaken: (name: string) => boolean): stri
 }
 
 function faultsOf(steps: readonly PlanStep[]): string[] {
+  if (steps.length > MOST_STEPS) return [`it has ${steps.length} steps, and a run takes at most ${MOST_STEPS}`];
   const ids = steps.map((step) => step.id);
   const faults = [
     ...ids.filter((one, index) => ids.indexOf(one) < index).map((one) => `duplicate id "${one}": ids must be unique`),

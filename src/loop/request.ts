@@ -1,9 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { text as readStream } from 'node:stream/consumers';
 import { digest } from '../system/digest.ts';
 import { TddError } from '../system/errors.ts';
-import { decode } from '../system/text.ts';
+import { readInput } from '../system/input.ts';
 import { oneLine, parsePlan, type PlanStep } from './plan.ts';
 
 /** The ways into `tdd run`. Paths are as the person typed them. */
@@ -47,17 +46,6 @@ export async function readRequest(asked: Asked, root: string): Promise<Request |
     throw new TddError('The specification is empty.', 'Say what to build, as in `tdd run "add rate limiting"`.');
   const title = oneLine(words.split('\n', 1)[0] ?? '').replace(/^#+ /, '');
   return { mode: 'spec', spec: words, id: digest(words), title: [...title].slice(0, 100).join('') };
-}
-
-async function readInput(file: string, flag: string): Promise<string> {
-  const text =
-    file === '-'
-      ? await readStream(process.stdin)
-      : await fs.promises.readFile(file).then(decode, () => {
-          throw new TddError(`${file} cannot be read.`, `Check the path given to ${flag}.`);
-        });
-  if (text.includes('\0')) throw new TddError(`${file} is not UTF-8 text.`, 'Save it as UTF-8, not UTF-16.');
-  return text;
 }
 
 function insideRepository(given: string, root: string): string {

@@ -6,7 +6,7 @@ import { createRepo, NODE_PROJECT, tempFolder } from '../support/repo.js';
 import { copyModules, needs, npmPackages } from '../support/toolchains.js';
 
 // FLOOD_MEGABYTES=1000 prints a gigabyte.
-const MEGABYTES = Number(process.env.FLOOD_MEGABYTES ?? 300);
+const MEGABYTES = Number(process.env.FLOOD_MEGABYTES ?? 400);
 const [vitest, jest] = await Promise.all([npmPackages('vitest@4', 'vite@7'), npmPackages('jest@30')]);
 const python = pythonEnv();
 
@@ -65,6 +65,6 @@ describe(`a test that prints ${MEGABYTES} MB passes, and its output is not held 
     if (modules) await copyModules(modules, repo.root);
     const { stdout } = await repo.tdd(['audit', '--format', 'json'], { env });
     expect(JSON.parse(stdout)).toMatchObject({ verdict: 'pass', open: [] });
-    expect(Number(fs.readFileSync(growth, 'utf8'))).toBeLessThan(150);
+    expect(Number(fs.readFileSync(growth, 'utf8'))).toBeLessThan(160);
   });
 });

@@ -7,7 +7,8 @@ import { outline } from '../../src/syntax/index.ts';
 import { loopProject } from '../loop/support.js';
 import { NODE_PROJECT, openRepo, TDD, tempFolder } from '../support/repo.js';
 
-const project = loopProject().branch();
+const project = loopProject();
+project.branch();
 project.commit('docs: add a readme', { 'README.md': 'Carts.\n' });
 fs.writeFileSync(project.place('large'), `{ "steps": [${' '.repeat(1e6)}] }`);
 

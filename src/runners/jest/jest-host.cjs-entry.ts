@@ -1,3 +1,4 @@
+import { printInStep } from '../javascript/output.ts';
 import { serve } from '../javascript/serve.ts';
 import { openHost } from './host/host.ts';
 import type { JestHost } from './protocol.ts';
@@ -11,4 +12,5 @@ const host = {
   },
 } as JestHost;
 
+printInStep();
 serve(host);
