@@ -54,7 +54,10 @@ export async function mutate(
   };
 
   const fates = new Map<Mutant, Fate>();
-  const settle = (mutant: Mutant, fate: Fate): void => onTried?.(fates.set(mutant, fate).size, mutants.length);
+  const settle = (mutant: Mutant, fate: Fate): void => {
+    fates.set(mutant, fate);
+    onTried?.(fates.size, mutants.length);
+  };
   await pLimit(AT_ONCE).map(found, async (ofFile = []) => {
     const likeliest = new Map<Mutant, UnitOutcome | undefined>();
     for (const mutant of ofFile) {
