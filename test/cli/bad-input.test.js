@@ -17,12 +17,31 @@ it.each([
   [['audit', '--jobs', '0'], /whole number/],
   [['audit', '--frmat', 'json'], /Unknown option.*--help/s],
   [['audit', '--format', 'pdf'], /Use one of: text/],
+  [['metrics', '--output', 'src'], /src cannot be written.*--output/s],
+  [['help', 'adit'], /nearest is `tdd audit`/],
   [['adit'], /nearest is `tdd audit`/],
   [['explain', 'regresion'], /nearest is regression/],
 ])('tdd %j gives the cause and the remedy', async (args, message) => {
   const { exitCode, stderr, stdout } = await repo.tdd(args);
   expect({ exitCode, stdout }).toEqual({ exitCode: 2, stdout: '' });
   expect(stderr).toMatch(message);
+});
+
+it('refuses a pull request text past the limit', async () => {
+  const { exitCode, stderr } = await repo.tdd(['audit', '--pr-body', '-'], { input: 'x'.repeat(1_000_001) });
+  expect({ exitCode, stderr }).toEqual({ exitCode: 2, stderr: expect.stringContaining('Standard input is over 1 MB') });
+});
+
+it('asks for a first commit where there is none', async () => {
+  const empty = openRepo(tempFolder());
+  empty.git('init', '--quiet');
+  for (const name of ['audit', 'metrics']) expect((await empty.tdd([name])).stderr).toContain('has no commits');
+});
+
+it("gives a command's summary and flags as its help", async () => {
+  const { stdout } = await repo.tdd(['help', 'audit']);
+  expect(stdout).toMatch(/^Replay a range.*tdd audit \[range\].*--no-cache +Neither read nor store results\n/s);
+  expect((await repo.tdd(['audit', '--help'])).stdout).toBe(stdout);
 });
 
 it('prints a JSON report even outside a repository', async () => {

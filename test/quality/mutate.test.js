@@ -41,9 +41,15 @@ it('fails only below the threshold', async () => {
   });
 });
 
+it("takes the policy's threshold, unless the flag gives one", async () => {
+  repo.write({ '.git/policy.json': '{ "mutation": { "threshold": 84 } }' });
+  expect((await repo.tdd(['mutate', '--config', '.git/policy.json'])).exitCode).toBe(1);
+  expect((await repo.tdd(['mutate', '--config', '.git/policy.json', '--threshold', '0'])).exitCode).toBe(0);
+});
+
 it("writes the whole project's mutants for Stryker's viewer", async () => {
-  await repo.tdd(['mutate', '--all', '--format', 'json', '--output', '.git/report.json']);
-  const { schemaVersion, files } = JSON.parse(repo.read('.git/report.json'));
+  await repo.tdd(['mutate', '--all', '--format', 'json', '--output', '.git/reports/mutants.json']);
+  const { schemaVersion, files } = JSON.parse(repo.read('.git/reports/mutants.json'));
   expect(schemaVersion).toBe('2');
   expect(files['src/fare.js'].source).toBe(repo.read('src/fare.js'));
   expect(files['src/fare.js'].mutants).toEqual(
