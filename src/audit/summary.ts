@@ -40,7 +40,7 @@ export function summarise(
 }
 
 /** A commit, then the fixups that were folded into it. */
-export function describeCommit(commit: CommitFacts): CommitReport[] {
+function describeCommit(commit: CommitFacts): CommitReport[] {
   const { sha, subject, claim, phase, opened, closed } = commit;
   const derived = phase === 'combined' ? commit.derived : [];
   const counts = countsOf(commit.ledger.outcomes);

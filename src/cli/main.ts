@@ -1,25 +1,18 @@
 import path from 'node:path';
 import { setFlagsFromString } from 'node:v8';
-import { cac } from 'cac';
 import { closest } from 'fastest-levenshtein';
 import { errorReport } from '../audit/report.ts';
 import { renderError } from '../report/terminal.ts';
 import { TddError } from '../system/errors.ts';
 import { version } from '../system/package.ts';
+import { parseArguments } from './arguments.ts';
 import type { CliCommand } from './command.ts';
+import { renderHelp, renderOverview } from './help.ts';
 
 type AnyCommand = CliCommand<Record<string, unknown>>;
 
 const files = import.meta.glob<AnyCommand>('./commands/*.ts', { import: 'command' });
 const commands = new Map(Object.entries(files).map(([file, load]) => [path.basename(file, '.ts'), load]));
-
-// cac turns whatever looks like a number into one, which would corrupt a commit id such as 0123e45.
-const GUARD = '\0';
-const guard = (word: string): string =>
-  word.replace(/^(--[^=]+=)?(-$|[^-].*|$)/s, (all, flag = '', value: string) =>
-    value === '-' || Number.isFinite(Number(value)) ? `${flag}${GUARD}${value}` : all,
-  );
-const unguard = (word: string): string => word.replace(GUARD, '');
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
@@ -40,9 +33,16 @@ try {
 }
 
 async function main(): Promise<number> {
-  const [name = '--help'] = argv;
-  if (name === '--version' || name === '-v') return print(version);
-  if (['--help', '-h', 'help'].includes(name)) return print(await overview());
+  const [first = '--help', ...rest] = argv;
+  if (first === '--version' || first === '-v') return print(version);
+  const asksHelp = ['--help', '-h', 'help'].includes(first);
+  const name = asksHelp ? rest[0] : first;
+  if (name === undefined) {
+    return print(
+      renderOverview(await Promise.all([...commands].map(async ([one, load]) => [one, await load()] as const))),
+    );
+  }
+
   const command = await commands.get(name)?.();
   if (!command) {
     const nearest = closest(name, [...commands.keys()]);
@@ -51,33 +51,8 @@ async function main(): Promise<number> {
       `The nearest is \`tdd ${nearest}\`; \`tdd --help\` lists them all.`,
     );
   }
-
-  const cli = cac('tdd').help();
-  const parser = cli.command(`${name} ${command.operands ?? ''}`.trim(), command.summary);
-  for (const [flag, description] of Object.entries(command.flags ?? {})) parser.option(flag, description);
-  const { args, options } = cli.parse(['node', 'tdd', ...argv.map(guard)], { run: false });
-  if (options['help']) return 0;
-  try {
-    parser.action(() => {});
-    cli.runMatchedCommand();
-  } catch (error) {
-    throw new TddError(`${unguard((error as Error).message)}.`, `See \`tdd ${name} --help\`.`);
-  }
-
-  const flags = Object.entries(options).map(([flag, value]): [string, unknown] => {
-    const values = [value].flat().map((one: unknown) => (typeof one === 'string' ? unguard(one) : one));
-    return [flag, command.repeatable?.includes(flag) ? values : values.at(-1)];
-  });
-  return command.run([...args, ...(options['--'] as string[])].map(unguard), Object.fromEntries(flags));
-}
-
-async function overview(): Promise<string> {
-  const rows = await Promise.all([...commands].map(async ([name, load]) => ({ name, ...(await load()) })));
-  return [
-    'tdd proves that a test failed, then passed unchanged.\n\nUsage: tdd <command> [options]\n',
-    ...rows.filter((row) => !row.hidden).map((row) => `  ${row.name.padEnd(11)}${row.summary}`),
-    '\n`tdd <command> --help` gives the options of each.',
-  ].join('\n');
+  const given = asksHelp ? undefined : parseArguments(name, command, rest);
+  return given ? command.run(given.operands, given.flags) : print(renderHelp(name, command));
 }
 
 function print(text: string): number {

@@ -3,7 +3,7 @@ import { parse, type ParseError, printParseErrorCode } from 'jsonc-parser';
 import * as z from 'zod/mini';
 import english from 'zod/v4/locales/en.js';
 import { TddError } from '../system/errors.ts';
-import { INPUT_LIMIT } from '../system/input.ts';
+import { INPUT_LIMIT, requireUtf8 } from '../system/input.ts';
 import { type Policy, policySchema } from './schema.ts';
 
 export const POLICY_FILE = '.tdd.config.json';
@@ -26,10 +26,9 @@ export function parsePolicy(text: string, source: string): Policy {
 /** Reads JSON, with comments allowed, against a schema. Errors name the line or the key, and the nearest known key. */
 export function parseDocument<T extends z.ZodMiniType>(schema: T, text: string, source: string): z.output<T> {
   if (text.length > INPUT_LIMIT) throw new TddError(`${source} is over 1 MB.`, 'Make it smaller.');
-  if (text.includes('\0')) throw new TddError(`${source} is not UTF-8 text.`, 'Save it as UTF-8, not UTF-16.');
 
   const errors: ParseError[] = [];
-  const value: unknown = parse(text, errors, { allowTrailingComma: true });
+  const value: unknown = parse(requireUtf8(text, source), errors, { allowTrailingComma: true });
   if (errors[0]) {
     const line = text.slice(0, errors[0].offset).split('\n').length;
     const cause = printParseErrorCode(errors[0].error)

@@ -1,7 +1,8 @@
 import type { Range } from '../audit/judge.ts';
 import type { AuditOptions } from '../audit/options.ts';
 import { defaultBranch, listCommits, mergeBase } from '../git/history.ts';
-import { Repository } from '../git/repository.ts';
+import type { Repository } from '../git/repository.ts';
+import { withRepository } from '../git/with-repository.ts';
 import { TddError } from '../system/errors.ts';
 import { githubEvent } from './github.ts';
 import { gitlabEvent } from './gitlab.ts';
@@ -14,8 +15,7 @@ export type Subject = Omit<AuditOptions, 'base'> & Range & { base?: string | nul
 export async function withCiEvent(options: AuditOptions, env: NodeJS.ProcessEnv): Promise<Subject> {
   const event = (await githubEvent(env)) ?? gitlabEvent(env);
   if (!event) return options;
-  const repository = await Repository.open(options.cwd ?? process.cwd());
-  try {
+  return withRepository(options.cwd ?? process.cwd(), async (repository) => {
     if (!(await isAbout(repository, event, options))) return options;
     return {
       ...options,
@@ -27,9 +27,7 @@ export async function withCiEvent(options: AuditOptions, env: NodeJS.ProcessEnv)
       committedPolicy: event.pullRequest !== undefined,
       event,
     };
-  } finally {
-    repository.close();
-  }
+  });
 }
 
 /** A range that the caller names is the event's only if it ends at the event's head, or at the forge's merge of it. */

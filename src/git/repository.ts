@@ -57,6 +57,8 @@ export class Repository {
   async resolveCommit(ref: string): Promise<string> {
     const sha = await this.findCommit(ref);
     if (sha !== undefined) return sha;
+    if (ref === 'HEAD')
+      throw new TddError('This branch has no commits yet.', 'Commit your files: tdd reads only commits.');
     throw new TddError(
       `No commit is named "${ref}" in this repository.`,
       this.shallow

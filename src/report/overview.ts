@@ -1,7 +1,7 @@
-import type { Finding, Report, Verdict } from '../audit/report.ts';
+import type { CommitReport, Finding, Report, Verdict } from '../audit/report.ts';
 import { shortSha } from '../system/text.ts';
 
-// What the formats for reviewers say alike.
+// What the formats say alike.
 
 export const HEADLINES: Record<Verdict, string> = {
   pass: 'The trail holds',
@@ -9,6 +9,26 @@ export const HEADLINES: Record<Verdict, string> = {
   review: 'A person must accept this',
   error: 'Could not verify',
 };
+
+const POLICIES = {
+  option: 'the policy given with --config',
+  'working-tree': 'the uncommitted policy in the working tree',
+  base: "the base's policy",
+  defaults: 'the default policy',
+};
+
+export function policyOf({ policy }: Report): string {
+  return POLICIES[policy ?? 'defaults'];
+}
+
+export function effectOf({ opened, closed, derived, foldedInto }: CommitReport): string {
+  if (foldedInto) return `folded into ${shortSha(foldedInto)}`;
+  const effects = { opens: opened.length, closes: closed.length, proves: derived.length };
+  return Object.entries(effects)
+    .filter(([, amount]) => amount > 0)
+    .map((effect) => effect.join(' '))
+    .join(', ');
+}
 
 export function blocks({ severity, waived }: Finding): boolean {
   return severity === 'error' && !waived;
@@ -18,7 +38,7 @@ export function levelOf({ severity, waived }: Finding): string {
   return waived ? `waived ${severity}` : severity;
 }
 
-export function placeOf({ file, line }: Finding): string {
+export function placeOf({ file, line }: Pick<Finding, 'file' | 'line'>): string {
   return file === undefined ? '' : `${file}${line === undefined ? '' : `:${line}`}`;
 }
 

@@ -5,21 +5,25 @@ import { decode } from './text.ts';
 /** The most bytes of a config, a plan, a specification or a pull request's text. */
 export const INPUT_LIMIT = 1_000_000;
 
-/** The text of the file that `flag` was given. `-` is standard input. Nothing is read past the limit. */
-export async function readInput(file: string, flag: string): Promise<string> {
+/** The text of a file that the user names with `flag`. `-` is standard input. Reading stops at the limit. */
+export async function readInput(file: string, flag: string, limit = INPUT_LIMIT): Promise<string> {
   const name = file === '-' ? 'Standard input' : file;
   const chunks: Buffer[] = [];
-  let size = 0;
+  let room = limit;
   try {
     for await (const chunk of (file === '-' ? process.stdin : createReadStream(file)) as AsyncIterable<Buffer>) {
       chunks.push(chunk);
-      if ((size += chunk.length) > INPUT_LIMIT) break;
+      if ((room -= chunk.length) < 0) break;
     }
   } catch (error) {
     throw new TddError(`${name} cannot be read.`, `Check the path given to ${flag}.`, (error as Error).message);
   }
-  if (size > INPUT_LIMIT) throw new TddError(`${name} is over 1 MB.`, `Give ${flag} something smaller.`);
-  const bytes = Buffer.concat(chunks);
-  if (bytes.includes(0)) throw new TddError(`${name} is not UTF-8 text.`, 'Save it as UTF-8, not UTF-16.');
-  return decode(bytes);
+  if (room < 0) throw new TddError(`${name} is over ${limit / 1_000_000} MB.`, `Give ${flag} something smaller.`);
+  return requireUtf8(decode(Buffer.concat(chunks)), name);
+}
+
+/** UTF-16, as PowerShell and spreadsheets save it, would otherwise be read as nonsense. */
+export function requireUtf8(text: string, name: string): string {
+  if (text.includes('\0')) throw new TddError(`${name} is not UTF-8 text.`, 'Save it as UTF-8, not UTF-16.');
+  return text;
 }

@@ -27,9 +27,9 @@ it.each([
   expect(stderr).toMatch(message);
 });
 
-it('refuses a pull request text past the limit', async () => {
-  const { exitCode, stderr } = await repo.tdd(['audit', '--pr-body', '-'], { input: 'x'.repeat(1_000_001) });
-  expect({ exitCode, stderr }).toEqual({ exitCode: 2, stderr: expect.stringContaining('Standard input is over 1 MB') });
+it('refuses a pull request text in UTF-16', async () => {
+  const { stderr } = await repo.tdd(['audit', '--pr-body', '-'], { input: Buffer.from('RED', 'utf16le') });
+  expect(stderr).toContain('Standard input is not UTF-8');
 });
 
 it('asks for a first commit where there is none', async () => {

@@ -43,7 +43,6 @@ describe('an issue list', () => {
     ['{"message":"Bad credentials"}', 'bugs, issue 1 does not say when it was opened.'],
     ['[{"created":', 'bugs is not valid JSON.'],
     ['\n', 'bugs is empty.'],
-    ['d\0a\0', 'bugs is not UTF-8 text.'],
   ])('refuses %j and says why', (text, message) => expect(() => days(text)).toThrow(message));
 
   it('reads back any time in the forms that JavaScript writes', () => {

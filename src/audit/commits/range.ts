@@ -3,15 +3,16 @@ import type { Repository } from '../../git/repository.ts';
 import { TddError } from '../../system/errors.ts';
 import { shortSha } from '../../system/text.ts';
 
-export const COMMIT_LIMIT = 1000;
+const COMMIT_LIMIT = 1000;
 
 /** The commit at the tip of the base: the one named, or else the default branch's. */
 export async function resolveBase(repository: Repository, base: string | undefined): Promise<string> {
   const name = base ?? (await defaultBranch(repository));
   if (name === undefined) {
+    await repository.resolveCommit('HEAD');
     throw new TddError(
       'This repository has no default branch to compare with.',
-      'Name the base: `tdd audit --base <branch>`.',
+      'Name the branch that the work goes into, with `--base <branch>`.',
     );
   }
   // CI checks out one branch, and has the others only as remote ones.

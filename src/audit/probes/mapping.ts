@@ -13,7 +13,7 @@ const WORD = /[\p{L}_$][\p{L}\d_$]*/gu;
 /** Symbols that the source renamed, from the old name to the new. */
 export type Renames = ReadonlyMap<string, string>;
 
-export function renameTokens(tokens: Tokens, renames: Renames): Tokens {
+function renameTokens(tokens: Tokens, renames: Renames): Tokens {
   return tokens.map((token) => renames.get(token) ?? token);
 }
 

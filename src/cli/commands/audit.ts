@@ -1,16 +1,15 @@
-import { mkdir, writeFile } from 'node:fs/promises';
-import path from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
+import type { AuditOptions } from '../../audit/options.ts';
 import { withJudge } from '../../audit/with-judge.ts';
 import type { Judgement } from '../../audit/judge.ts';
 import { errorReport, EXIT_CODES, type Report } from '../../audit/report.ts';
 import { type Subject, withCiEvent } from '../../forges/subject.ts';
 import { FORMATS, renderReport } from '../../report/index.ts';
 import { renderError } from '../../report/terminal.ts';
+import { readInput } from '../../system/input.ts';
 import { type CliCommand, oneOf } from '../command.ts';
 import { JUDGE_FLAGS, type JudgeFlags, judgeOptions } from '../judge-flags.ts';
+import { deliver } from '../output.ts';
 import { withProgress } from '../progress.ts';
-import { readPullRequest } from '../pull-request.ts';
 import { fillShard } from '../shard.ts';
 
 interface Flags extends JudgeFlags {
@@ -41,18 +40,16 @@ export const command: CliCommand<Flags> = {
     const options = { ...judgeOptions(range, flags), acceptWaivers: flags.acceptWaivers, mutate: flags.mutate };
     if (flags.shard !== undefined) return fillShard(flags.shard, options, format);
 
-    const { report, trail, event } = await readPullRequest(flags.prBody)
-      .then((pullRequest) => withCiEvent({ ...options, pullRequest }, process.env))
-      .then(judge)
-      .catch((error: unknown): Judged => ({ report: errorReport(error) }));
+    const { report, trail, event } = await judge(options, flags.prBody).catch((error: unknown): Judged => ({
+      report: errorReport(error),
+    }));
     if (report.verdict === 'review' && event?.howToAccept) report.review.push(event.howToAccept);
 
     const textOnStdout = format === 'text' && flags.output === undefined;
     if (report.error) console.error(renderError(report.error));
     // The log of a CI job says what was found, wherever the report goes.
     else if (event && !textOnStdout) console.error(await renderReport(report, 'text'));
-    if (flags.output !== undefined) await save(flags.output, await renderReport(report, format));
-    else if (!report.error || format !== 'text') console.log(await renderReport(report, format));
+    if (!report.error || !textOnStdout) await deliver(await renderReport(report, format), flags.output);
 
     if (process.env['GITHUB_ACTIONS'] === 'true' || (event && process.env['GITHUB_EVENT_PATH'])) {
       const { publishToGithub } = await import('../../forges/publish.ts');
@@ -66,7 +63,9 @@ export const command: CliCommand<Flags> = {
 
 type Judged = { report: Report } & Partial<Judgement> & Pick<Subject, 'event'>;
 
-async function judge(subject: Subject): Promise<Judged> {
+async function judge(options: AuditOptions, prBody: string | undefined): Promise<Judged> {
+  const pullRequest = prBody === undefined ? undefined : { text: await readInput(prBody, '--pr-body') };
+  const subject = await withCiEvent({ ...options, pullRequest }, process.env);
   const judgement = await withProgress((onProgress) =>
     // Annotations need the trail, and a report alone may come from the cache.
     withJudge({ ...subject, onProgress }, async (one) =>
@@ -74,9 +73,4 @@ async function judge(subject: Subject): Promise<Judged> {
     ),
   );
   return { ...judgement, event: subject.event };
-}
-
-async function save(file: string, text: string): Promise<void> {
-  await mkdir(path.dirname(file), { recursive: true });
-  await writeFile(file, `${stripVTControlCharacters(text)}\n`);
 }

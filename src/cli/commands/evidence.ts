@@ -1,8 +1,8 @@
-import { writeFile } from 'node:fs/promises';
 import { withJudge } from '../../audit/with-judge.ts';
 import { withCiEvent } from '../../forges/subject.ts';
 import { type CliCommand, oneOf } from '../command.ts';
 import { JUDGE_FLAGS, type JudgeFlags, judgeOptions } from '../judge-flags.ts';
+import { deliver } from '../output.ts';
 import { withProgress } from '../progress.ts';
 
 interface Flags extends JudgeFlags {
@@ -27,9 +27,10 @@ export const command: CliCommand<Flags> = {
       }),
     );
 
-    const text = format === 'json' ? `${JSON.stringify({ ...report, evidence }, null, 2)}\n` : evidence;
-    if (flags.output === undefined) process.stdout.write(text);
-    else await writeFile(flags.output, text);
+    await deliver(
+      format === 'json' ? JSON.stringify({ ...report, evidence }, null, 2) : evidence.trimEnd(),
+      flags.output,
+    );
     if (report.verdict === 'fail') console.error('This trail fails the audit. Run `tdd audit` to see why.');
     return 0;
   },

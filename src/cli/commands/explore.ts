@@ -1,6 +1,6 @@
 import { exploreAlone } from '../../explore/alone.ts';
 import { renderExploration } from '../../explore/text.ts';
-import { Repository } from '../../git/repository.ts';
+import { withRepository } from '../../git/with-repository.ts';
 import type { CliCommand } from '../command.ts';
 import { LOOP_FLAGS, type LoopFlags, loopOptions } from '../loop-flags.ts';
 import { withProgress } from '../progress.ts';
@@ -18,11 +18,12 @@ export const command: CliCommand<LoopFlags & { head?: string }> = {
 
   async run(words, flags) {
     const { json, ...options } = loopOptions(flags);
-    const repository = await Repository.open(process.cwd());
     const explored = await withProgress((onProgress) => {
       const note = (activity: string): void => onProgress({ activity, done: 0, total: 0 });
-      return exploreAlone(repository, { ...options, focus: words.join(' '), head: flags.head, note });
-    }).finally(() => repository.close());
+      return withRepository(process.cwd(), (repository) =>
+        exploreAlone(repository, { ...options, focus: words.join(' '), head: flags.head, note }),
+      );
+    });
     console.log(json ? JSON.stringify(explored, null, 2) : renderExploration(explored));
     return explored.plan === null ? 0 : 1;
   },

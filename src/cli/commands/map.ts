@@ -39,9 +39,10 @@ export const command: CliCommand<Flags> = {
         await requireRunner(judge.replay, [tree]);
         const files = await filesNamed(judge.kinds, tree, root, names.length > 0 ? names : [root]);
         const map = await guardsOf(judge, tree, files);
-        if (flags.write)
-          return `Mapped ${count(map.length, 'file')}. Wrote ${(await writeMap(root, map)).join(' and ')}.`;
-        return format === 'json' ? mapAsJson(map) : renderMap(map) || 'There is no source file to map.';
+        const written = flags.write ? await writeMap(root, map) : undefined;
+        if (format === 'json') return mapAsJson(map);
+        if (written) return `Mapped ${count(map.length, 'file')}. Wrote ${written.join(' and ')}.`;
+        return renderMap(map) || 'There is no source file to map.';
       }),
     );
     console.log(output);

@@ -1,12 +1,11 @@
-import { writeFile } from 'node:fs/promises';
-import kleur from 'kleur';
-import { Repository } from '../../git/repository.ts';
+import { withRepository } from '../../git/with-repository.ts';
 import { parseSince } from '../../metrics/calendar.ts';
 import { renderHtml } from '../../metrics/formats/html.ts';
 import { renderText } from '../../metrics/formats/text.ts';
 import { measure } from '../../metrics/metrics.ts';
 import type { Metrics } from '../../metrics/types.ts';
 import { type CliCommand, oneOf } from '../command.ts';
+import { deliver } from '../output.ts';
 
 type Flags = Partial<Record<'since' | 'by' | 'issues' | 'dateOrder' | 'format' | 'output' | 'config', string>>;
 
@@ -32,14 +31,10 @@ export const command: CliCommand<Flags> = {
       since: since === undefined ? undefined : parseSince(since, Date.now()),
       dateOrder: dateOrder === undefined ? undefined : oneOf('--date-order', dateOrder, ['dmy', 'mdy']),
     };
-    const repository = await Repository.open(process.cwd());
-    const metrics = await measure(repository, { ...options, ref, issues, config }).finally(() => repository.close());
-
-    if (output === undefined) console.log(render(metrics));
-    else {
-      kleur.enabled = false;
-      await writeFile(output, `${render(metrics)}\n`);
-    }
+    const metrics = await withRepository(process.cwd(), (repository) =>
+      measure(repository, { ...options, ref, issues, config }),
+    );
+    await deliver(render(metrics), output);
     return 0;
   },
 };

@@ -1,5 +1,3 @@
-import { writeFile } from 'node:fs/promises';
-import kleur from 'kleur';
 import { withJudge } from '../../audit/with-judge.ts';
 import { requireRunner } from '../../audit/judgement.ts';
 import { commitsBetween } from '../../audit/commits/range.ts';
@@ -15,6 +13,7 @@ import { sourceAmong } from '../../quality/paths.ts';
 import { TddError } from '../../system/errors.ts';
 import { type CliCommand, oneOf } from '../command.ts';
 import { type JudgeFlags, judgeOptions, RANGE_FLAGS, REPLAY_FLAGS } from '../judge-flags.ts';
+import { deliver } from '../output.ts';
 import { withProgress } from '../progress.ts';
 
 interface Flags extends JudgeFlags {
@@ -29,7 +28,7 @@ export const command: CliCommand<Flags> = {
   summary: 'Seed faults in changed lines, and show those that no test notices',
   flags: {
     '--all': 'Seed faults in every source file',
-    '--threshold <percent>': 'Exit with 1 where the kill rate is lower',
+    '--threshold <percent>': 'Exit with 1 where the kill rate is lower (default: `mutation.threshold`)',
     '--format <format>': "text, or json for Stryker's viewer",
     '--output <file>': 'Write the report to a file',
     ...RANGE_FLAGS,
@@ -38,26 +37,25 @@ export const command: CliCommand<Flags> = {
 
   async run([range], flags) {
     const format = oneOf('--format', flags.format, ['text', 'json']);
-    const threshold = percentage(flags.threshold);
+    const asked = percentage(flags.threshold);
     const { base, head = 'HEAD', ...options } = judgeOptions(range, flags);
     if (flags.all && base !== undefined) {
       throw new TddError('--all was given together with a base.', 'Give one or the other.');
     }
-    if (flags.output !== undefined) kleur.enabled = false;
 
-    const { report, counts } = await withProgress((onProgress) =>
+    const { report, counts, threshold } = await withProgress((onProgress) =>
       withJudge({ ...options, base: flags.all ? head : base, head, onProgress }, async (judge) => {
         const { tree, targets } = await (flags.all ? wholeProject(judge) : changesUpTo(judge, head));
         await requireRunner(judge.replay, [tree]);
+        const threshold = asked ?? judge.policy.mutation.threshold;
         const onTried = (done: number, total: number): void => onProgress({ activity: 'trying mutants', done, total });
         const run = await mutate(judge.replay, tree, targets, onTried);
         const text =
           format === 'json' ? JSON.stringify(await strykerReport(run, threshold)) : await renderMutation(run);
-        return { report: text, counts: tally(run) };
+        return { report: text, counts: tally(run), threshold };
       }),
     );
-    if (flags.output === undefined) console.log(report);
-    else await writeFile(flags.output, `${report}\n`);
+    await deliver(report, flags.output);
 
     // Code that no test reaches at all must not pass for want of a rate.
     const rate = counts.rate ?? (counts.uncovered > 0 ? 0 : 100);

@@ -4,8 +4,8 @@ import picomatch from 'picomatch';
 import { resolveBase } from '../../audit/commits/range.ts';
 import { loadPolicy } from '../../config/load.ts';
 import { defaultBranch, mergeBase } from '../../git/history.ts';
-import { Repository } from '../../git/repository.ts';
 import type { Tree } from '../../git/tree.ts';
+import { withRepository } from '../../git/with-repository.ts';
 import { readWorkingTree } from '../../git/working-tree.ts';
 import { isCode } from '../../replay/paths.ts';
 import { languageOf } from '../../syntax/index.ts';
@@ -22,9 +22,8 @@ export interface LintOptions {
 }
 
 /** Lints the tests as they are on disk. */
-export async function lintWorkingTree({ cwd, paths, base, config }: LintOptions): Promise<LintReport> {
-  const repository = await Repository.open(cwd);
-  try {
+export function lintWorkingTree({ cwd, paths, base, config }: LintOptions): Promise<LintReport> {
+  return withRepository(cwd, async (repository) => {
     const [tree, head] = await Promise.all([readWorkingTree(repository, isCode), repository.findCommit('HEAD')]);
     const branch = base ?? (await defaultBranch(repository));
     const tip = branch === undefined ? head : await resolveBase(repository, branch);
@@ -34,10 +33,8 @@ export async function lintWorkingTree({ cwd, paths, base, config }: LintOptions)
     const suite = await testFilesOf(tree, policy);
     const chosen = await Promise.all(paths.map((given) => filesAt(given, { cwd, root: repository.root, tree, suite })));
     const files = paths.length > 0 ? unique(chosen.flat()) : suite;
-    return await lintSuite(tree, files, await repository.treeOf(fork ?? head ?? null), policy);
-  } finally {
-    repository.close();
-  }
+    return lintSuite(tree, files, await repository.treeOf(fork ?? head ?? null), policy);
+  });
 }
 
 async function filesAt(

@@ -10,7 +10,7 @@ import { shellLine } from '../../system/text.ts';
 import { isImportOf, isNamedAfter } from '../naming.ts';
 
 /** How a test meets a file, from the most direct way to the least. */
-export const RELATIONS = ['imports', 'runs', 'loads', 'reads', 'may use'] as const;
+const RELATIONS = ['imports', 'runs', 'loads', 'reads', 'may use'] as const;
 
 export interface Guard {
   /** The runner's unit: a test file, or a package of them. */

@@ -4,8 +4,7 @@ import { renderGrid } from '../html/grid.ts';
 import { type Html, markup, renderPage } from '../html/page.ts';
 import styles from '../html/report.css?raw';
 import { renderTimeline } from '../html/timeline.ts';
-import { figuresOf, HEADLINES, notCheckedOf, rangeOf } from '../overview.ts';
-import { POLICIES } from './text.ts';
+import { figuresOf, HEADLINES, notCheckedOf, policyOf, rangeOf } from '../overview.ts';
 
 const TONES = { pass: 'green', fail: 'red', review: 'amber', error: 'grey' };
 
@@ -23,13 +22,13 @@ export function render(report: Report): string {
 }
 
 function renderHeader(report: Report): Html {
-  const { verdict, error, review, policy, tests, findings } = report;
+  const { verdict, error, review, tests, findings } = report;
   const sections = { trail: true, tests: tests.length > 0, findings: findings.length > 0 };
   const links = Object.entries(sections).map(([id, shown]) => shown && markup`<a href="#${id}">${id}</a>`);
   const details = error
     ? markup`<p>${sentence(error.message)}</p>${error.output && markup`<pre>${error.output}</pre>`}
 <p class="remedy">${sentence(error.remedy)}</p>`
-    : markup`<p class="muted"><code>${rangeOf(report)}</code> under ${POLICIES[policy ?? 'defaults']}</p>
+    : markup`<p class="muted"><code>${rangeOf(report)}</code> under ${policyOf(report)}</p>
 ${review.length > 0 && markup`<ul>${review.map((reason) => markup`<li>${reason}</li>`)}</ul>`}
 <dl class="figures">${figuresOf(report).map(([amount, noun]) => markup`<div><dt>${noun}</dt><dd>${amount}</dd></div>`)}</dl>`;
   return markup`<header class="card verdict ${TONES[verdict]}">

@@ -2,8 +2,18 @@ import type { CommitReport, Finding, Phase, Report } from '../../audit/report.ts
 import { groupBy, unique } from '../../system/collections.ts';
 import { clip, count, shortSha } from '../../system/text.ts';
 import { code, fence, fitting, prose, tableHead, tableRow } from '../markup.ts';
-import { blocks, byWeight, figuresOf, HEADLINES, levelOf, notCheckedOf, placeOf, rangeOf } from '../overview.ts';
-import { effectOf, POLICIES } from './text.ts';
+import {
+  blocks,
+  byWeight,
+  effectOf,
+  figuresOf,
+  HEADLINES,
+  levelOf,
+  notCheckedOf,
+  placeOf,
+  policyOf,
+  rangeOf,
+} from '../overview.ts';
 
 /** Characters for the findings, and as many for the table. At three bytes each, both fit in a job summary's 1 MiB. */
 const ROOM = 160_000;
@@ -27,7 +37,7 @@ export function render(report: Report): string {
   const more = (amount: number, noun: string): string => (amount > 0 ? `And ${count(amount, `more ${noun}`)}.` : '');
   return [
     title,
-    `**${HEADLINES[verdict]}.** ${figures.join(', ')}. Judged ${code(rangeOf(report))} under ${POLICIES[report.policy ?? 'defaults']}.`,
+    `**${HEADLINES[verdict]}.** ${figures.join(', ')}. Judged ${code(rangeOf(report))} under ${policyOf(report)}.`,
     list(report.review.map(prose)),
     [tableHead(['Phase', 'Commit', 'Subject', 'Tests', 'Findings']), ...table].join('\n'),
     more(rows.length - table.length, 'commit'),

@@ -1,8 +1,8 @@
 import kleur from 'kleur';
-import type { CommitReport, Finding, Phase, Report } from '../../audit/report.ts';
+import type { Finding, Phase, Report } from '../../audit/report.ts';
 import { groupBy } from '../../system/collections.ts';
-import { count, shortSha } from '../../system/text.ts';
-import { provenTests } from '../overview.ts';
+import { shortSha } from '../../system/text.ts';
+import { blocks, effectOf, figuresOf, notCheckedOf, placeOf, policyOf } from '../overview.ts';
 import { plain, quoted, renderError } from '../terminal.ts';
 
 const TESTS_SHOWN = 5;
@@ -13,17 +13,11 @@ const COLOURS: Partial<Record<Phase, (text: string) => string>> = {
   combined: kleur.magenta,
   unproven: kleur.yellow,
 };
-export const POLICIES = {
-  option: 'the policy given with --config',
-  'working-tree': 'the uncommitted policy in the working tree',
-  base: "the base's policy",
-  defaults: 'the default policy',
-};
 
 export function render(report: Report): string {
   if (report.error) return renderError(report.error);
   const subjects = new Map(report.commits.map(({ sha, subject }) => [sha, subject]));
-  const notChecked = [...groupBy(report.notChecked, ({ rule, reason }) => `${rule}: ${reason}`).keys()];
+  const notChecked = notCheckedOf(report);
   return [
     renderTrail(report),
     ...report.findings.map((finding) =>
@@ -41,7 +35,7 @@ export function renderTrail({ commits, findings }: Report): string {
   return commits
     .map((commit) => {
       const own = blamed.get(commit.sha) ?? [];
-      const failed = own.some(({ severity, waived }) => severity === 'error' && !waived);
+      const failed = own.some(blocks);
       const mark = failed ? kleur.red('✗') : own.length > 0 ? kleur.yellow('!') : kleur.green('✓');
       const phase = (COLOURS[commit.phase] ?? kleur.dim)(commit.phase.padEnd(width));
       const effect = effectOf(commit);
@@ -52,13 +46,13 @@ export function renderTrail({ commits, findings }: Report): string {
 
 /** `about` follows the rule on the first line: the commit, in an audit. */
 export function renderFinding(finding: Omit<Finding, 'commit'>, about = ''): string {
-  const { severity, waived, tests, file, line } = finding;
+  const { severity, waived, tests, file } = finding;
   const label = waived
     ? kleur.cyan(`waived ${severity}`)
     : (severity === 'error' ? kleur.red() : kleur.yellow()).bold(severity);
   const more = tests.length > TESTS_SHOWN ? [`… and ${tests.length - TESTS_SHOWN} more`] : [];
   const places = [
-    ...(file === undefined ? [] : [`at ${file}${line === undefined ? '' : `:${line}`}`]),
+    ...(file === undefined ? [] : [`at ${placeOf(finding)}`]),
     ...(tests.length > 1 ? tests.slice(0, TESTS_SHOWN) : []),
     ...more,
   ];
@@ -74,7 +68,7 @@ export function renderFinding(finding: Omit<Finding, 'commit'>, about = ''): str
   ].join('\n');
 }
 
-export function renderDiff(diff: string): string {
+function renderDiff(diff: string): string {
   const colour = (line: string): string =>
     (line.startsWith('+') ? kleur.green : line.startsWith('-') ? kleur.red : kleur.dim)(line);
   return plain(diff)
@@ -84,16 +78,12 @@ export function renderDiff(diff: string): string {
 }
 
 function renderVerdict(report: Report): string {
-  const { verdict, commits, findings, review, policy, stats } = report;
-  const amount = (severity: string): number => findings.filter((finding) => finding.severity === severity).length;
-  const facts = [
-    count(commits.length, 'commit'),
-    `${count(provenTests(report), 'test')} from red to green`,
-    ...['error', 'warning'].filter(amount).map((severity) => count(amount(severity), severity)),
-  ];
+  const { verdict, review, stats } = report;
+  // Errors and warnings, which come last, are named only where there are some.
+  const facts = figuresOf(report).flatMap(([amount, noun], at) => (at < 2 || amount > 0 ? `${amount} ${noun}` : []));
   const colour = verdict === 'pass' ? kleur.green() : verdict === 'review' ? kleur.yellow() : kleur.red();
   const lines = [
-    `${colour.bold(verdict.toUpperCase())}  ${facts.join(', ')}  ${kleur.dim(`(${POLICIES[policy ?? 'defaults']}, ${stats.seconds.toFixed(1)} s)`)}`,
+    `${colour.bold(verdict.toUpperCase())}  ${facts.join(', ')}  ${kleur.dim(`(${policyOf(report)}, ${stats.seconds.toFixed(1)} s)`)}`,
   ];
   if (verdict === 'review')
     lines.push(
@@ -101,15 +91,6 @@ function renderVerdict(report: Report): string {
       `  ${kleur.cyan('→')} A person must accept this: read it, then run again with --accept-waivers.`,
     );
   return lines.join('\n');
-}
-
-export function effectOf({ opened, closed, derived, foldedInto }: CommitReport): string {
-  if (foldedInto) return `folded into ${shortSha(foldedInto)}`;
-  const effects = { opens: opened.length, closes: closed.length, proves: derived.length };
-  return Object.entries(effects)
-    .filter(([, amount]) => amount > 0)
-    .map((effect) => effect.join(' '))
-    .join(', ');
 }
 
 function oneLine(text: string): string {

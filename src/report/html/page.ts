@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { type Content, Html, markup } from './html.ts';
 import shared from './page.css?raw';
 
@@ -10,14 +9,11 @@ export interface Page {
   readonly body: Content;
   /** CSS to follow the shared styles, whose variables hold the colours for light and dark. */
   readonly styles?: string;
-  /** The one script that the page may run. */
-  readonly script?: string;
 }
 
-/** One self-contained page. Its policy lets it load nothing. */
-export function renderPage({ title, body, styles = '', script = '' }: Page): string {
-  const hash = createHash('sha256').update(script).digest('base64');
-  const policy = `default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-${hash}'`;
+/** One self-contained page. Its policy lets it load and run nothing. */
+export function renderPage({ title, body, styles = '' }: Page): string {
+  const policy = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
   return markup`<!doctype html>
 <html lang="en">
 <head>
@@ -29,7 +25,6 @@ export function renderPage({ title, body, styles = '', script = '' }: Page): str
 </head>
 <body>
 <main>${body}</main>
-${script !== '' && markup`<script>${new Html(script)}</script>`}
 </body>
 </html>`.markup;
 }

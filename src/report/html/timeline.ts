@@ -1,7 +1,7 @@
 import type { CommitReport, Finding, Report } from '../../audit/report.ts';
 import { groupBy } from '../../system/collections.ts';
 import { shortSha } from '../../system/text.ts';
-import { effectOf } from '../formats/text.ts';
+import { effectOf } from '../overview.ts';
 import { type Content, type Html, markup } from './html.ts';
 import { findingTone, phaseTone } from './tones.ts';
 

@@ -45,7 +45,9 @@ export async function init(repository: Repository, questions: Questions, options
   const unwired = written.includes('.gitlab/tdd.yml') && !written.includes('.gitlab-ci.yml');
   const notes = [
     ...planned.flatMap(({ note }) => note ?? []),
-    ...(unwired ? ['Add `- local: .gitlab/tdd.yml` under `include:` in your .gitlab-ci.yml.'] : []),
+    ...(unwired
+      ? ['Add `- local: .gitlab/tdd.yml` under `include:` in your .gitlab-ci.yml. The job needs a stage named `test`.']
+      : []),
   ];
   return [
     ...policy.notes.map((note) => `${kleur.green('✓')} ${plain(note)}`),

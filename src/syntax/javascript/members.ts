@@ -61,7 +61,7 @@ export function memberSlot(owner: Pick<Slot, 'name' | 'exported'>, member: Synta
   };
 }
 
-export function declared(
+function declared(
   slot: Slot,
   kind: Declaration['kind'],
   pieces: readonly Piece[],
