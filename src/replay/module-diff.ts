@@ -10,8 +10,8 @@ export interface Difference {
   readonly after: Span;
   /** In the earlier version: the body that holds it, then the bodies around that. Empty for a new function. */
   readonly within: readonly Span[];
-  /** For a whole function that only one version has: its name, and its body if that version is the later. */
-  readonly extra?: { readonly name: string; readonly body: Span | undefined };
+  /** For a whole function that only one version has: its name, and its body if that version is the later. Inline tests have neither. */
+  readonly extra?: { readonly name: string | undefined; readonly body: Span | undefined };
 }
 
 interface Version {
@@ -21,7 +21,7 @@ interface Version {
 }
 
 interface Extra {
-  readonly name: string;
+  readonly name: string | undefined;
   readonly span: Span;
   readonly body: Span | undefined;
 }
@@ -53,15 +53,16 @@ function extrasOf(file: string, { text, outline, inside }: Version, other: Versi
   const functions = fresh.flatMap((declaration) => {
     const own = inside.get(undefined)?.find((one) => contains(declaration.span, one.span));
     const span = declaration.kind === 'function' && own && modules?.inertSpan(text, declaration, own);
-    return span ? { name: declaration.name, span, body: own.body } : [];
+    return span ? { name: declaration.name.split('.').at(-1), span, body: own.body } : [];
   });
   const exports = fresh.flatMap((declaration) => {
     const { name, kind } = declaration;
     const span =
-      kind === 'wiring' && functions.some((one) => one.name === name) && modules?.exportSpan(text, declaration);
+      kind === 'wiring' && functions.some((one) => one.name === name) && modules?.exportSpan?.(text, declaration);
     return span ? { name, span, body: undefined } : [];
   });
-  return [...functions, ...exports];
+  const tests = modules?.ownTests?.(text, outline).map((span) => ({ name: undefined, span, body: undefined }));
+  return [...functions, ...exports, ...(tests ?? [])];
 }
 
 /** Walks a function of each version, or their top levels, together. Only the bodies inside, and the extras, may differ. */
@@ -113,9 +114,9 @@ interface Stop {
   readonly extra?: Extra;
 }
 
-/** The extras, and the bodies of the other functions directly inside `outer`. One in a parameter is part of the text. */
+/** The extras, and the bodies of the other functions directly inside `outer`. One in a parameter, or that leaks, is part of the text. */
 function stopsIn({ outline, inside }: Version, outer: FunctionInfo | undefined, extras: readonly Extra[]): Stop[] {
-  const functions = inside.get(outer && outline.functions.indexOf(outer)) ?? [];
+  const functions = inside.get(outer && outline.functions.indexOf(outer))?.filter(({ leaks }) => !leaks) ?? [];
   const bodies = functions
     .filter(
       ({ body }) =>

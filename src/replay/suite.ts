@@ -125,8 +125,16 @@ export class Suite {
    * run has loaded the new version. The quickest unit goes first; if that does not settle it, all go.
    */
   private doubtful(tree: Tree, found: ReadonlyMap<string, Carried>, tried: boolean): string[] {
+    // Whether a file compiles depends on the files that it uses, so only a result that holds on this tree shows it.
+    const compiled = new Set(
+      [...found.values()].flatMap(
+        ({ result, narrowed }) => result.compiled?.filter((one) => !narrowed.includes(one)) ?? [],
+      ),
+    );
+    const loads = ({ compiled: compiles }: UnitResult, file: string): boolean =>
+      compiles ? compiled.has(file) : this.loadable.has(`${tree.entry(file)?.oid} ${file}`);
     const doubted = [...found.values()]
-      .filter(({ narrowed }) => narrowed.some((file) => !this.loadable.has(`${tree.entry(file)?.oid} ${file}`)))
+      .filter(({ result, narrowed }) => !narrowed.every((file) => loads(result, file)))
       .sort((a, b) => a.result.milliseconds - b.result.milliseconds);
     const unloadable = tried && [...found.values()].some(({ result }) => result.files.some(({ failure }) => failure));
     return doubted.slice(0, unloadable ? undefined : 1).map(({ result }) => result.unit);

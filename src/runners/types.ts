@@ -149,6 +149,8 @@ export interface UnitResult {
   readonly trace: Trace;
   /** For each file of `cover` that the unit loaded. Undefined where the runner cannot measure it. */
   readonly coverage?: Readonly<Record<string, Coverage>>;
+  /** From a runner that compiles: the files of `cover` that compiled, in the form in which other units use them. */
+  readonly compiled?: readonly string[];
   readonly milliseconds: number;
 }
 

@@ -35,10 +35,12 @@ export interface Modules<Uses = unknown> {
    * modules that code outside the tree may have gone through, as a runner does with a test file.
    */
   mayList(file: string, loaded: ReadonlyMap<string, Uses>, opened: ReadonlySet<string>): boolean;
+  /** The inline tests that are left out of a file when another takes it. */
+  ownTests?(text: string, outline: Outline): Span[];
   /** A top-level function with its comment and the space above, if declaring it does nothing but bind its name. */
   inertSpan(text: string, declaration: Declaration, own: FunctionInfo): Span | undefined;
   /** The wiring of such a function with its separator, if it does nothing but export the function by its own name. */
-  exportSpan(text: string, wiring: Declaration): Span | undefined;
+  exportSpan?(text: string, wiring: Declaration): Span | undefined;
 }
 
 /** All that the judge knows of a file. It is plain data, and outlives the syntax tree. */
@@ -144,6 +146,8 @@ export interface FunctionInfo {
   readonly tokens: Tokens;
   /** The code that it runs only on a condition, less that of the functions inside it. */
   readonly branches: readonly Branch[];
+  /** Its body can matter to code that never enters it, as where a compiler infers a type from it. */
+  readonly leaks?: boolean;
 }
 
 export interface Branch {

@@ -6,7 +6,7 @@ export interface FunctionRules {
   readonly functions: ReadonlySet<string>;
   /** For each type of node that branches: the parts of it that run only on a condition. */
   readonly branches: Readonly<Record<string, (node: SyntaxNode) => readonly (Span | undefined)[]>>;
-  describe(node: SyntaxNode): Pick<FunctionInfo, 'name' | 'body' | 'exported' | 'tokens'>;
+  describe(node: SyntaxNode): Pick<FunctionInfo, 'name' | 'body' | 'exported' | 'tokens' | 'leaks'>;
 }
 
 /** The functions among `nodes`, which are in the order of the source. */
