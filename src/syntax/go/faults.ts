@@ -1,4 +1,5 @@
 import type { Faults } from '../faults.ts';
+import { OPERATOR_MUTATIONS } from '../kit/braces/mutations.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 import { lineage } from '../kit/walk.ts';
 import { isFunction, namesIn } from './file.ts';
@@ -20,40 +21,16 @@ export const faults: Faults = {
   },
 
   mutations: [
-    {
-      name: 'ArithmeticOperator',
-      types: ['binary_expression'],
-      field: 'operator',
-      into: { '+': ['-'], '-': ['+'], '*': ['/'], '/': ['*'], '%': ['*'] },
-    },
-    {
-      name: 'EqualityOperator',
-      types: ['binary_expression'],
-      field: 'operator',
-      into: { '<': ['<=', '>='], '<=': ['<', '>'], '>': ['>=', '<='], '>=': ['>', '<'], '==': ['!='], '!=': ['=='] },
-    },
-    { name: 'LogicalOperator', types: ['binary_expression'], field: 'operator', into: { '&&': ['||'], '||': ['&&'] } },
-    {
-      name: 'AssignmentOperator',
-      types: ['assignment_statement'],
-      field: 'operator',
-      into: { '+=': ['-='], '-=': ['+='], '*=': ['/='], '/=': ['*='] },
-    },
+    ...OPERATOR_MUTATIONS,
     { name: 'UpdateOperator', types: ['inc_statement'], into: ({ text }) => [text.replace(/\+\+$/, '--')] },
     { name: 'UpdateOperator', types: ['dec_statement'], into: ({ text }) => [text.replace(/--$/, '++')] },
-    { name: 'BooleanLiteral', types: ['true', 'false'], into: { true: ['false'], false: ['true'] } },
-    { name: 'UnaryOperator', types: ['unary_expression'], field: 'operator', into: { '!': [''], '-': ['+'] } },
+    { name: 'UnaryOperator', types: ['unary_expression'], field: 'operator', into: { '-': ['+'] } },
     // The condition stays, or the names in it might go unused.
     {
       name: 'ConditionalExpression',
       types: ['if_statement'],
       field: 'condition',
       into: ({ text }) => [`true || (${text})`, `false && (${text})`],
-    },
-    {
-      name: 'StringLiteral',
-      types: ['interpreted_string_literal'],
-      into: ({ text }) => [text === '""' ? '"tdd junk"' : '""'],
     },
   ],
 

@@ -2,7 +2,7 @@ import type { Mutation } from '../../faults.ts';
 
 const onOperator = { types: ['binary_expression'], field: 'operator' };
 
-/** The operators that Rust and Java spell alike. */
+/** The operators that Go, Rust and Java spell alike. */
 export const OPERATOR_MUTATIONS: readonly Mutation[] = [
   {
     name: 'ArithmeticOperator',
@@ -18,7 +18,7 @@ export const OPERATOR_MUTATIONS: readonly Mutation[] = [
   { name: 'LogicalOperator', ...onOperator, into: { '&&': ['||'], '||': ['&&'] } },
   {
     name: 'AssignmentOperator',
-    types: ['compound_assignment_expr', 'assignment_expression'],
+    types: ['compound_assignment_expr', 'assignment_expression', 'assignment_statement'],
     field: 'operator',
     into: { '+=': ['-='], '-=': ['+='], '*=': ['/='], '/=': ['*='] },
   },
@@ -35,7 +35,7 @@ export const OPERATOR_MUTATIONS: readonly Mutation[] = [
   },
   {
     name: 'StringLiteral',
-    types: ['string_literal'],
+    types: ['string_literal', 'interpreted_string_literal'],
     into: ({ text }) => (text === '""' ? ['"tdd"'] : text.startsWith('"') ? ['""'] : []),
   },
 ];
