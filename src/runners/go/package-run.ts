@@ -89,6 +89,7 @@ export async function runPackage(
     coverage: isMeasured
       ? await coverageOf(first.profile ?? '', first.built ? covered : [], request.cover, workspace)
       : undefined,
+    compiled: first.built ? covered.flatMap((one) => one.files).filter((file) => request.cover.has(file)) : [],
     milliseconds: performance.now() - started,
   };
 }

@@ -34,7 +34,7 @@ export async function traceOf(packages: readonly Package[], log: string, { root,
   return {
     // `go vet` reads every function of the package under test, entered or not.
     reads: unique([...own, ...imported.filter((file) => !file.endsWith('.go')), ...local([...opened, ...seen])]),
-    loads: imported.filter((file) => file.endsWith('.go')),
+    loads: [...own, ...imported].filter((file) => file.endsWith('.go')),
     lists: unique([
       ...packages.flatMap(({ dir, embeds }) => (embeds ? dir : [])),
       ...local(opened).filter((file) => !tree.has(file)),

@@ -46,7 +46,9 @@ export function readFunctions(nodes: readonly SyntaxNode[]): FunctionInfo[] {
     describe(node) {
       const { start, end } = node.child('body') ?? { start: node.end - 1, end: node.end + 1 };
       const name = functionName(node);
-      return { name, body: [start + 1, end - 1], exported: isExported(name), tokens: tokensOf(node) };
+      // `go vet` checks the calls of a function that hands its arguments to `Printf`.
+      const leaks = /\.\.\.\s*(?:any\b|interface\b)/.test(node.child('parameters')?.text ?? '');
+      return { name, body: [start + 1, end - 1], exported: isExported(name), tokens: tokensOf(node), leaks };
     },
   });
 }

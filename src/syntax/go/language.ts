@@ -5,6 +5,7 @@ import { goChecks, handlesIn } from './checks.ts';
 import { readDeclarations, readFunctions, readTypes } from './declarations.ts';
 import { readFile } from './file.ts';
 import { readImports } from './imports.ts';
+import { modules } from './modules.ts';
 import { readTests } from './test-cases.ts';
 
 export const language: Language = {
@@ -12,6 +13,7 @@ export const language: Language = {
   grammars: { '.go': 'go' },
   // Since Go 1.26 `new` takes any expression, and the grammar allows only a type.
   mask: (text) => text.replaceAll(/\bnew\((?![\s*[\]\w.]*\)|(?:struct|map|chan|func|interface)\b)/g, 'New('),
+  modules,
   outline(parsed, text) {
     const root = readFile(parsed, text);
     const nodes = descendants(root);
