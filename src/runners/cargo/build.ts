@@ -1,12 +1,15 @@
 import path from 'node:path';
-import { groupBy, unique } from '../../system/collections.ts';
+import { groupBy } from '../../system/collections.ts';
 import { runnerCrashed } from '../failures.ts';
 import { cleanMessage } from '../javascript/failure.ts';
 import type { Failure } from '../types.ts';
-import type { CallOptions, Cargo } from './cargo.ts';
+import type { Cargo } from './cargo.ts';
+import { emptyProfiles } from './coverage/measure.ts';
 import { compileFailure, type Diagnostic } from './diagnostics.ts';
 import { closureOf, kindOf, type RawTarget, targetsBehind } from './metadata.ts';
+import { compilationsFor, selectionFlags } from './plan.ts';
 import type { CargoUnit, Package, Target } from './types.ts';
+import { compileOnly } from './wrappers.ts';
 
 interface Message {
   reason: string;
@@ -28,8 +31,8 @@ export interface Built {
   readonly failure: Failure | undefined;
   /** The libraries and programs of the workspace that it uses. */
   readonly artifacts: readonly string[];
-  /** It is a library that compiles, with or without its tests. */
-  readonly isUsable: boolean;
+  /** Its own target and those behind it that compiled without their tests. */
+  readonly usable: readonly Target[];
   /** The variables that its build script and its programs add. */
   readonly env: Record<string, string>;
   readonly libraryFolders: readonly string[];
@@ -40,19 +43,16 @@ export async function build(
   cargo: Cargo,
   units: readonly CargoUnit[],
   packages: readonly Package[],
-  options: CallOptions,
+  cover: ReadonlySet<string>,
 ): Promise<(unit: CargoUnit) => Built> {
-  const { root } = cargo.workspace;
+  const { root, tree, temp, timeouts } = cargo.workspace;
   const { cargoArgs } = cargo.project.settings;
   const profile = cargoArgs.some((word) => /^(-r|--release|--profile)\b/.test(word)) ? [] : ['--profile=test'];
-  const args = [
-    '--keep-going',
-    ...profile,
-    ...cargoArgs,
-    ...packageFlags(units, packages, cargoArgs),
-    ...targetFlags(units),
-  ];
-  const { code, stdout, stderr } = await cargo.build(args, options);
+  const args = ['--keep-going', ...profile, ...cargoArgs, ...selectionFlags(units, packages, cargoArgs)];
+  const wanted = await compilationsFor(tree, units, packages, cover);
+  // Build scripts and macros are instrumented too.
+  const env = { ...compileOnly(wanted, temp), ...emptyProfiles(cargo.workspace).env };
+  const { stdout, stderr } = await cargo.build(args, { seconds: timeouts.install, env });
   const messages = stdout
     .split('\n')
     .flatMap((line) => (line.startsWith('{"reason"') ? (JSON.parse(line) as Message) : []));
@@ -74,7 +74,7 @@ export async function build(
       one === target || !artifact(one, false) ? errorsOf(one) : [],
     );
     if (errors.length > 0) return compileFailure(errors, cargo);
-    if (code === 0 || target.needsFeatures || !target.tested) return undefined;
+    if (target.needsFeatures || !target.tested) return undefined;
     // A dependency that does not build is a fault of the machine, and no red.
     const isOwnScript = closureOf(owner, packages).some(({ name }) =>
       stderr.includes(`custom build command for \`${name} v`),
@@ -97,42 +97,9 @@ export async function build(
       artifacts: targetsBehind(unit, packages).flatMap((one) =>
         one.kind === 'custom-build' ? [] : (artifact(one, false)?.filenames ?? []),
       ),
-      isUsable: target.kind === 'lib' && artifact(target, false) !== undefined,
+      usable: targetsBehind(unit, packages).filter((one) => artifact(one, false)),
       env: Object.fromEntries([...programs, ...(script?.env ?? []), ...(script ? [['OUT_DIR', script.out_dir]] : [])]),
       libraryFolders: scripts.flatMap((one) => one.linked_paths ?? []).map((folder) => folder.replace(/^\w+=/, '')),
     };
   };
-}
-
-/**
- * Cargo unites the features that the chosen packages ask for. Where that could matter all are chosen, so that a result
- * does not depend on which other units ran.
- */
-function packageFlags(
-  units: readonly CargoUnit[],
-  packages: readonly Package[],
-  cargoArgs: readonly string[],
-): string[] {
-  const asked = groupBy(
-    packages.flatMap(({ dependencies }) => dependencies),
-    ({ name }) => name,
-  );
-  const unites =
-    cargoArgs.length > 0 ||
-    packages.some(({ hasFeatures }) => hasFeatures) ||
-    [...asked.values()].some((all) => all.some(({ features }) => features !== all[0]?.features));
-  return unites ? ['--workspace'] : unique(units.map(({ owner }) => `--package=${specOf(owner)}`));
-}
-
-function targetFlags(units: readonly CargoUnit[]): string[] {
-  const targets = units.map(({ target }) => target);
-  if (targets.every(({ kind, needsFeatures }) => kind === 'test' && !needsFeatures)) {
-    return unique(targets.map(({ name }) => `--test=${name}`));
-  }
-  // Doc tests link to the library as its users do.
-  return ['--tests', ...(targets.some(({ doctested }) => doctested) ? ['--lib'] : [])];
-}
-
-export function specOf({ name, version }: Package): string {
-  return `${name}@${version}`;
 }

@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
 import type { Tree } from '../../git/tree.ts';
 import { runnerCrashed } from '../failures.ts';
-import { specOf } from './build.ts';
-import type { CallOptions, Cargo } from './cargo.ts';
+import type { CallOptions, Cargo, Ran } from './cargo.ts';
 import { type Printed, readLibtest } from './libtest.ts';
-import type { CargoUnit } from './types.ts';
+import { specOf } from './metadata.ts';
+import { filesIn } from './modules.ts';
+import type { CargoUnit, Package, Target } from './types.ts';
 
 /** A fence, or an indented block after a blank line, in a doc comment; or documentation from elsewhere. */
 const EXAMPLE = /^\s*\/\/[/!].*(```|~~~)|^\s*\/\/[/!]\s*\n\s*\/\/[/!] {5}|\bdoc\s*=|\/\*[*!]/m;
@@ -17,30 +18,26 @@ export interface DocTest extends Printed {
 }
 
 /** Rustdoc is slow to start, so it is spared a library that has no examples. */
-export async function hasExamples(tree: Tree, files: Iterable<string>): Promise<boolean> {
-  return (await Promise.all(Array.from(files, (file) => tree.text(file)))).some((text) => EXAMPLE.test(text ?? ''));
+export async function hasExamples(tree: Tree, target: Target): Promise<boolean> {
+  const files = target.doctested ? await filesIn(tree, [target], 'with tests') : [];
+  return (await Promise.all(files.map((file) => tree.text(file)))).some((text) => EXAMPLE.test(text ?? ''));
 }
 
 export async function runDocTests(
   cargo: Cargo,
   { owner }: CargoUnit,
+  _packages: readonly Package[],
   options: CallOptions,
   measure: boolean,
 ): Promise<DocTest[]> {
   const { cargoArgs, testArgs } = cargo.project.settings;
   const flags = measure ? ['--config', 'build.rustdocflags=["-Cinstrument-coverage"]'] : [];
-  const command = [
-    'cargo',
-    'test',
-    '--doc',
-    '--offline',
-    `--package=${specOf(owner)}`,
-    ...flags,
-    ...cargoArgs,
-    '--',
-    ...testArgs,
-  ];
-  const { code, stdout, stderr } = await cargo.call(command, options);
+  const call = (selection: string, env: CallOptions['env']): Promise<Ran> =>
+    cargo.call(['cargo', 'test', '--doc', '--offline', selection, ...flags, ...cargoArgs, '--', ...testArgs], {
+      ...options,
+      env: { ...options.env, ...env },
+    });
+  const { code, stdout, stderr } = await call(`--package=${specOf(owner)}`, {});
   const printout = readLibtest(stdout);
   if (!printout && code !== 0) throw runnerCrashed(cargo.project, stderr);
   return (printout?.tests ?? []).map((test) => {

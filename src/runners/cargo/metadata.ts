@@ -1,5 +1,7 @@
 import path from 'node:path';
+import type { Tree } from '../../git/tree.ts';
 import { reachable } from '../../syntax/kit/walk.ts';
+import { groupBy } from '../../system/collections.ts';
 import { TddError } from '../../system/errors.ts';
 import { describeProject } from '../failures.ts';
 import type { Cargo } from './cargo.ts';
@@ -30,6 +32,7 @@ interface RawPackage {
 }
 
 const KINDS = ['bin', 'test', 'example', 'bench', 'custom-build'] as const;
+const SETTINGS = /^(Cargo|config)\.toml$/;
 
 /** The members of the workspace, as Cargo sees them. */
 export async function readPackages(cargo: Cargo): Promise<Package[]> {
@@ -92,11 +95,51 @@ export function closureOf(owner: Package, packages: readonly Package[]): Package
   ];
 }
 
-/** The targets that are compiled for a unit, its own first. */
+/** The targets that are compiled for a unit: its own with its tests, then each that it needs without. */
 export function targetsBehind({ owner, target }: CargoUnit, packages: readonly Package[]): Target[] {
-  const shared = closureOf(owner, packages).flatMap(({ targets }) =>
-    targets.filter(({ kind }) => kind === 'lib' || kind === 'custom-build'),
+  const closure = closureOf(owner, packages);
+  // What a library's tests use may use that library.
+  const isUsedBack = closure.some((one) =>
+    one.dependencies.some(({ dir, forTests }) => dir === owner.dir && (one === owner || !forTests)),
   );
-  const programs = target.kind === 'test' ? owner.targets.filter(({ kind }) => kind === 'bin') : [];
-  return [...new Set([target, ...shared, ...programs])];
+  const shared = closure
+    .flatMap(({ targets }) => targets)
+    .filter((one) => (one.kind === 'lib' || one.kind === 'custom-build') && (one !== target || isUsedBack));
+  const runsPrograms = target.kind === 'test' || target.kind === 'bench';
+  return [target, ...shared, ...owner.targets.filter(({ kind }) => runsPrograms && kind === 'bin')];
+}
+
+/**
+ * Cargo unites the features that the chosen packages ask for. Where that could matter all must be chosen, so that a
+ * result does not depend on which other units ran.
+ */
+export function unitesFeatures(packages: readonly Package[], cargoArgs: readonly string[]): boolean {
+  const asked = groupBy(
+    packages.flatMap(({ dependencies }) => dependencies),
+    ({ name }) => name,
+  );
+  return (
+    cargoArgs.length > 0 ||
+    packages.some(({ hasFeatures }) => hasFeatures) ||
+    [...asked.values()].some((all) => all.some(({ features }) => features !== all[0]?.features))
+  );
+}
+
+/**
+ * Whether `users` may be built from folders of the tree that their dependencies do not lead to: through a crate that is
+ * no member, or one that a `[patch]` or a vendored source puts in place of a crate from a registry.
+ */
+export async function hasUnlistedCrates(
+  tree: Tree,
+  users: readonly Package[],
+  packages: readonly Package[],
+): Promise<boolean> {
+  const folders = users.flatMap(({ dependencies }) => dependencies.flatMap(({ dir }) => dir ?? []));
+  if (folders.some((folder) => !packages.some(({ dir }) => dir === folder))) return true;
+  const texts = await Promise.all(tree.find(SETTINGS).map((file) => tree.text(file)));
+  return texts.some((text) => /^\s*\[(patch|replace|source)\b/m.test(text ?? ''));
+}
+
+export function specOf({ name, version }: Package): string {
+  return `${name}@${version}`;
 }

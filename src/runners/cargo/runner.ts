@@ -1,6 +1,9 @@
+import { posix } from 'node:path';
 import type { ProjectSettings } from '../../config/schema.ts';
+import type { Change } from '../../git/tree.ts';
 import { wordsOf } from '../compiled/settings.ts';
-import type { Runner } from '../types.ts';
+import { isWithin } from '../javascript/folders.ts';
+import type { Runner, Trace } from '../types.ts';
 import { manifest, workspacesIn } from './manifest.ts';
 import { fingerprint } from './toolchain.ts';
 import type { CargoProject } from './types.ts';
@@ -19,7 +22,7 @@ export const runner: Runner = {
   configure: async (settings) => configure(settings),
   isHarness: (path) => HARNESS.test(path),
   manifest,
-  reaches: ({ path }) => SETTINGS.test(path),
+  reaches,
   fingerprint,
 
   command(project, units, only) {
@@ -49,6 +52,12 @@ export const runner: Runner = {
     return new CargoSession(project as CargoProject, workspace);
   },
 };
+
+/** A new file may be a second one for a module, or one that a macro finds by listing its folder. */
+function reaches({ path, before }: Change, { loads }: Trace): boolean {
+  if (SETTINGS.test(path)) return true;
+  return !before && path.endsWith('.rs') && loads.some((file) => isWithin(posix.dirname(file), path));
+}
 
 function configure({ dir, testRunner, testCommand }: ProjectSettings): CargoProject | undefined {
   const words = (testCommand !== undefined && wordsOf(testCommand)) || [];

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Built } from './build.ts';
-import type { CallOptions, Cargo } from './cargo.ts';
+import type { CallOptions, Cargo, Ran } from './cargo.ts';
 import { type Printed, readLibtest } from './libtest.ts';
 import { readToml, tableIn } from './manifest.ts';
 import type { CargoUnit } from './types.ts';
@@ -32,7 +32,7 @@ export async function runProgram(
       .flat()
       .join(path.delimiter),
   };
-  const call = (...args: readonly string[]): ReturnType<Cargo['call']> =>
+  const call = (...args: readonly string[]): Promise<Ran> =>
     cargo.call([executable, ...args], { ...given, dir: owner.dir, env });
 
   const { testArgs } = cargo.project.settings;
@@ -51,7 +51,7 @@ export async function runProgram(
   return tests;
 }
 
-function judgeAlone(name: string, { code, stdout, stderr }: Awaited<ReturnType<Cargo['call']>>): Printed {
+function judgeAlone(name: string, { code, stdout, stderr }: Ran): Printed {
   const [, passed, failed] = /^test result: \w+\. (\d+) passed; (\d+) failed/m.exec(stdout) ?? [];
   if (failed === '0' && code === 0) return { name, status: passed === '0' ? 'skipped' : 'passed', output: '' };
   const ended = `The test ended the process${code === undefined ? '' : ` with code ${code}`}.\n${stderr.replaceAll(/ \(\d+\)/g, '')}`;

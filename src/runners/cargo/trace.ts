@@ -1,11 +1,10 @@
-import { posix } from 'node:path';
 import type { Tree } from '../../git/tree.ts';
 import { unique } from '../../system/collections.ts';
 import { reachOf, type Vocabulary } from '../compiled/reach.ts';
 import { isWithin } from '../javascript/folders.ts';
 import type { Trace } from '../types.ts';
-import { closureOf, targetsBehind } from './metadata.ts';
-import { filesNear, modulesOf } from './modules.ts';
+import { closureOf, hasUnlistedCrates, targetsBehind } from './metadata.ts';
+import { filesIn, filesNear } from './modules.ts';
 import type { CargoUnit, Package } from './types.ts';
 
 const RUST: Vocabulary = {
@@ -19,65 +18,46 @@ export async function traceOf(
   tree: Tree,
   unit: CargoUnit,
   packages: readonly Package[],
-  isBuilt: boolean,
+  outcome: 'unbuilt' | 'failed' | 'passed',
 ): Promise<Trace> {
   const targets = targetsBehind(unit, packages);
-  const loads = unique(
-    (await Promise.all(targets.map((target) => modulesOf(tree, target)))).flatMap((found) => [...found.keys()]),
-  );
+  const own = await filesIn(tree, [unit.target], 'with tests');
+  const loads = unique([...own, ...(await filesIn(tree, targets, 'without tests'))]);
   const closure = closureOf(unit.owner, packages);
-  const dependencies = closure.flatMap((one) => one.dependencies);
   const scripts = targets.filter(({ kind }) => kind === 'custom-build').map(({ root }) => root);
   const reach = await reachOf(
     tree,
     loads.filter((file) => !scripts.includes(file)),
     RUST,
   );
-  // A build script may run any tool on any file, and a crate that is not a member has files that are not listed here.
-  const isOpaque =
-    !isBuilt ||
-    scripts.length > 0 ||
-    dependencies.some(({ dir }) => dir !== undefined && !packages.some((member) => member.dir === dir)) ||
-    (await replacesCrates(tree));
+  // A build script may run any tool on any file.
+  const isOpaque = outcome === 'unbuilt' || scripts.length > 0 || (await hasUnlistedCrates(tree, closure, packages));
   if (reach === 'subprocess' || reach === 'tree' || isOpaque) {
     return { loads, reads: loads, lists: [], beyond: reach === 'subprocess' ? reach : 'tree' };
   }
 
+  const all = packages.flatMap((one) => one.targets);
+  const known = new Set([...all.map(({ root }) => root), ...(await filesIn(tree, targets, 'with tests'))]);
   // A crate from a registry may open files for it, as a snapshot library does.
-  const opensFiles = reach === 'package' || dependencies.some(({ dir }) => dir === undefined);
-  const roots = new Set(packages.flatMap((one) => one.targets.map(({ root }) => root)));
-  const ownFiles = ({ dir }: Package): string[] =>
-    tree
-      .paths(dir)
-      .filter(
-        (file) => !packages.some((other) => other.dir !== dir && isWithin(dir, other.dir) && isWithin(other.dir, file)),
-      );
-  const opened = opensFiles
-    ? closure.flatMap(ownFiles).filter((file) => !roots.has(file) && (reach === 'package' || file.endsWith('.rs')))
-    : [];
+  const opensFiles = reach === 'package' || closure.some((one) => one.dependencies.some(({ dir }) => !dir));
+  const opened = (opensFiles ? closure : [])
+    .flatMap((one) => ownFiles(tree, one, packages))
+    .filter((file) => reach === 'package' || file.endsWith('.rs'));
   // A macro may declare a module that the syntax does not show.
-  const nearby = targets
-    .filter(({ kind }) => kind !== 'test')
-    .flatMap((target) =>
-      filesNear(
-        tree,
-        target,
-        packages.flatMap((one) => one.targets),
-      ),
-    );
+  const nearby = targets.filter(({ kind }) => kind !== 'test').flatMap((target) => filesNear(tree, target, all));
+  // Coverage misses what a macro runs in the compiler, and all that a process ran if it crashed or a test killed it.
+  const isMeasured =
+    outcome === 'passed' && !targets.some((one) => one.isMacro || (one.kind === 'bin' && one !== unit.target));
   return {
     loads,
-    // Any edit can stop a crate from compiling, so no result is carried over one, whatever its coverage.
-    reads: unique([...loads, ...nearby, ...opened]),
-    lists: reach === 'package' ? closure.map(({ dir }) => dir) : unique(targets.map(({ root }) => posix.dirname(root))),
+    reads: unique([...(isMeasured ? own : loads), ...[...nearby, ...opened].filter((file) => !known.has(file))]),
+    lists: reach === 'package' ? closure.map(({ dir }) => dir) : [],
     beyond: opensFiles ? 'data' : 'nothing',
   };
 }
 
-const SETTINGS = /^(Cargo|config)\.toml$/;
-
-/** A `[patch]` or a vendored source puts a folder of the tree in place of a crate from a registry. */
-async function replacesCrates(tree: Tree): Promise<boolean> {
-  const texts = await Promise.all(tree.find(SETTINGS).map((file) => tree.text(file)));
-  return texts.some((text) => /^\s*\[(patch|replace|source)\b/m.test(text ?? ''));
+/** The files in a package's folder, less those of the packages inside it. */
+function ownFiles(tree: Tree, { dir }: Package, packages: readonly Package[]): string[] {
+  const inner = packages.filter((other) => other.dir !== dir && isWithin(dir, other.dir));
+  return tree.paths(dir).filter((file) => !inner.some((other) => isWithin(other.dir, file)));
 }

@@ -3,6 +3,7 @@ import type { SyntaxNode } from '../kit/node.ts';
 import { descendants } from '../kit/walk.ts';
 import type { Declaration, FunctionInfo, Span, Tokens } from '../types.ts';
 import { usesOf } from './imports.ts';
+import { leaks } from './leaks.ts';
 import { attributed, calleeOf, isContainer, isPublic, type Item, pathOf, type RustFile, tokensOf } from './items.ts';
 
 const TYPE = /^(struct|enum|union|type|trait|function_signature)_item$|^associated_type$/;
@@ -40,6 +41,7 @@ export function readFunctions({ root, items, isTestFile }: RustFile): FunctionIn
           body: body.type === 'block' ? inside(body) : body.span,
           exported: item !== undefined && isPublic(item),
           tokens: tokensOf(node),
+          leaks: !item || leaks(item),
         };
       },
     },

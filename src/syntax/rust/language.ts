@@ -6,9 +6,10 @@ import { readDeclarations, readFunctions } from './declarations.ts';
 import { type Example, readExamples } from './examples.ts';
 import { readImports } from './imports.ts';
 import { isContainer, type Item, pathOf, readFile, type RustFile, tokensOf } from './items.ts';
+import { modules } from './modules.ts';
 import { readTests } from './test-cases.ts';
 
-export const language: Language = { name: 'rust', grammars: { '.rs': 'rust' }, outline };
+export const language: Language = { name: 'rust', grammars: { '.rs': 'rust' }, outline, modules };
 
 function outline(root: Node, text: string, path: string): Outline {
   const file = readFile(root, text, path);

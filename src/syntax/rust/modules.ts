@@ -1,30 +1,18 @@
-import type { Node } from 'web-tree-sitter';
-import { descendants } from '../kit/walk.ts';
-import { attributeNamed, pathOf, readFile, tokensOf } from './items.ts';
+import type { Modules } from '../types.ts';
+import { withCommentAbove } from '../kit/braces/comments.ts';
 
-/** A `mod name;`, whose code is in another file. */
-export interface ModuleLink {
-  /** The inline modules around it, then its own name. */
-  readonly names: readonly string[];
-  /** As `#[path]` gives it. */
-  readonly path: string | undefined;
-}
+export const modules: Modules = {
+  // No code can go through the functions of a module, and a glob import clashes only over a name that is used.
+  uses: () => undefined,
+  mayList: () => false,
 
-export function readModules(syntax: Node, text: string): ModuleLink[] {
-  return readFile(syntax, text, '').items.flatMap((item): ModuleLink[] => {
-    const { node, parent } = item;
-    if (node.type === 'mod_item' && !node.child('body')) {
-      const path = tokensOf(attributeNamed(item, 'path')).find((token) => token.startsWith('"'));
-      return [{ names: pathOf(item), path: path?.slice(1, -1) }];
-    }
-    // Macros such as `cfg_if!` declare modules too.
-    const tokens = descendants(node, ({ field }) => field === 'body').some(({ type }) => type === 'macro_invocation')
-      ? tokensOf(node)
-      : [];
-    return tokens.flatMap((token, at) =>
-      token === 'mod' && tokens[at + 2] === ';'
-        ? [{ names: [...pathOf(parent), tokens[at + 1] ?? ''], path: undefined }]
-        : [],
-    );
-  });
-}
+  // An example stays: a derive may read the comment that holds it.
+  ownTests: (text, { inlineTests }) =>
+    inlineTests.filter(([start]) => !text.startsWith('//', start)).map((span) => withCommentAbove(text, span, '"')),
+
+  inertSpan(text, { span, exported }, own) {
+    // What is public without saying so is in the `impl` of a trait, where it replaces the trait's own.
+    const overrides = exported && !text.startsWith('pub', own.span[0]);
+    return own.leaks || overrides ? undefined : withCommentAbove(text, span, '"');
+  },
+};

@@ -5,9 +5,7 @@ import { manifest } from '../../../src/runners/cargo/manifest.ts';
 import { append, replace } from '../../support/conformance.js';
 import { createRepo } from '../../support/repo.js';
 import { needs } from '../../support/toolchains.js';
-
-const crate = (name, more = '') => `[package]\nname = "${name}"\nversion = "0.1.0"\nedition = "2021"\n${more}`;
-const test = (name, body) => `#[test]\nfn ${name}() {\n    ${body}\n}\n`;
+import { crate, test } from './support.js';
 
 describe.runIf(needs('cargo'))('a workspace in a subfolder', () => {
   let repo;

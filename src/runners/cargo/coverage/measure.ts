@@ -9,16 +9,17 @@ import type { Coverage, Workspace } from '../../types.ts';
 import { type Region, regionsIn } from './mapping.ts';
 import { addProfile, type Counts } from './profile.ts';
 
-/** Cargo runs it in place of the compiler for the members of the workspace alone, whatever flags the project sets. */
-const WRAPPER = '#!/bin/sh\nexec "$@" -C instrument-coverage\n';
+/** Whether the toolchain, whose standard library is in this folder, can instrument code. */
+export function canMeasure(libraries: string): boolean {
+  return fs.existsSync(libraries) && fs.readdirSync(libraries).some((name) => name.includes('profiler_builtins'));
+}
 
-/** The variables that make Cargo instrument the workspace. Undefined where the toolchain, in `libraries`, cannot. */
-export function instrumentation(buildFolder: string, libraries: string): Record<string, string> | undefined {
-  if (!fs.existsSync(libraries) || !fs.readdirSync(libraries).some((name) => name.includes('profiler_builtins')))
-    return undefined;
-  const wrapper = path.join(buildFolder, 'instrument');
-  if (!fs.existsSync(wrapper)) fs.writeFileSync(wrapper, WRAPPER, { mode: 0o755 });
-  return { RUSTC_WORKSPACE_WRAPPER: wrapper };
+/** An empty folder for what instrumented programs count, and the variables that send it there. */
+export function emptyProfiles({ temp }: Workspace): { folder: string; env: Record<string, string> } {
+  const folder = path.join(temp, 'profiles');
+  fs.rmSync(folder, { recursive: true, force: true });
+  fs.mkdirSync(folder);
+  return { folder, env: { LLVM_PROFILE_FILE: path.join(folder, '%p-%m.profraw') } };
 }
 
 /** What ran of `files`, by the profiles in a folder. Undefined where those cannot be read. */

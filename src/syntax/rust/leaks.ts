@@ -1,0 +1,31 @@
+import type { SyntaxNode } from '../kit/node.ts';
+import { descendants } from '../kit/walk.ts';
+import { type Item, tokensOf } from './items.ts';
+
+/** Items that take effect wherever they stand. */
+const GLOBAL = /^(impl_item|macro_definition|static_item|foreign_mod_item|mod_item)$/;
+
+/**
+ * Whether the body of a function can matter to a crate that never enters it. It is compiled there if it is generic or
+ * inlined, and may run in the compiler if it is `const`. It decides whether an `impl Trait` or a future is `Send`. A
+ * macro in an attribute may make anything of it.
+ */
+export function leaks({ node, attributes, parent }: Item): boolean {
+  const isOpen = (part: SyntaxNode): boolean =>
+    /^(abstract_type|function_modifiers|type_parameter|const_parameter)$/.test(part.type);
+  const header = descendants(node, ({ field }) => field === 'body');
+  return (
+    node.type === 'trait_item' ||
+    header.some(isOpen) ||
+    attributes.some((one) => /^#\[\s*inline\b/.test(one.text) || !/^(#\[cfg\(|$)/.test(tokensOf(one).join(''))) ||
+    (node.type === 'function_item' && descendants(node).some(isGlobal)) ||
+    (parent !== undefined && leaks(parent))
+  );
+}
+
+function isGlobal(node: SyntaxNode): boolean {
+  return (
+    GLOBAL.test(node.type) ||
+    (node.type === 'attribute_item' && node.parent?.type === 'block' && tokensOf(node).length > 0)
+  );
+}
