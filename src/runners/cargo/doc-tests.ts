@@ -3,9 +3,10 @@ import type { Tree } from '../../git/tree.ts';
 import { runnerCrashed } from '../failures.ts';
 import type { CallOptions, Cargo, Ran } from './cargo.ts';
 import { type Printed, readLibtest } from './libtest.ts';
-import { specOf } from './metadata.ts';
+import { specOf, unitesFeatures } from './metadata.ts';
 import { filesIn } from './modules.ts';
 import type { CargoUnit, Package, Target } from './types.ts';
+import { documentOnly } from './wrappers.ts';
 
 /** A fence, or an indented block after a blank line, in a doc comment; or documentation from elsewhere. */
 const EXAMPLE = /^\s*\/\/[/!].*(```|~~~)|^\s*\/\/[/!]\s*\n\s*\/\/[/!] {5}|\bdoc\s*=|\/\*[*!]/m;
@@ -26,7 +27,7 @@ export async function hasExamples(tree: Tree, target: Target): Promise<boolean> 
 export async function runDocTests(
   cargo: Cargo,
   { owner }: CargoUnit,
-  _packages: readonly Package[],
+  packages: readonly Package[],
   options: CallOptions,
   measure: boolean,
 ): Promise<DocTest[]> {
@@ -37,7 +38,15 @@ export async function runDocTests(
       ...options,
       env: { ...options.env, ...env },
     });
-  const { code, stdout, stderr } = await call(`--package=${specOf(owner)}`, {});
+  const together =
+    unitesFeatures(packages, cargoArgs) && packages.length > 1
+      ? await call('--workspace', documentOnly(owner.name, cargo.workspace.temp))
+      : undefined;
+  // One library that does not compile stops the doc tests of the whole workspace.
+  const { code, stdout, stderr } =
+    together && (together.code === 0 || readLibtest(together.stdout))
+      ? together
+      : await call(`--package=${specOf(owner)}`, {});
   const printout = readLibtest(stdout);
   if (!printout && code !== 0) throw runnerCrashed(cargo.project, stderr);
   return (printout?.tests ?? []).map((test) => {

@@ -1,8 +1,7 @@
-import { createHash } from 'node:crypto';
 import path from 'node:path';
-import { inflateSync } from 'node:zlib';
 import { remember } from '../../../system/collections.ts';
 import { type Counts, functionKey } from './profile.ts';
+import { Reader, referenceTo } from './reader.ts';
 import { sectionsOf } from './sections.ts';
 
 // LLVM's "Code Coverage Mapping Format" says which code each counter stands for. Rust ships no tool that reads it.
@@ -19,27 +18,21 @@ export interface Region {
 const FUNCTION_HEADER = 28;
 const [ZERO, COUNTER, SUBTRACT] = [0, 1, 2];
 
-/** The regions of code in a program or a library. */
-export function regionsIn(binary: Buffer, counts: Counts): Region[] {
+/** The functions in a program or a library, each with its `functionKey` and its regions of code. */
+export function functionsIn(binary: Buffer, counts: Counts): { key: string; regions: Region[] }[] {
   const sections = sectionsOf(binary);
   const named = (name: string): Buffer[] => sections.filter((one) => one.name === name).map(({ bytes }) => bytes);
   const tables = new Map(
     named('__llvm_covmap')
       .flatMap((bytes) => recordsIn(bytes, 16, 4))
-      .map((record) => [
-        createHash('md5').update(record.subarray(16)).digest('hex').slice(0, 16),
-        filesIn(record.subarray(16)),
-      ]),
+      .map((record) => [referenceTo(record.subarray(16)), filesIn(record.subarray(16))]),
   );
   return named('__llvm_covfun')
     .flatMap((bytes) => recordsIn(bytes, FUNCTION_HEADER, 8))
-    .flatMap((record) =>
-      regionsOf(
-        record.subarray(FUNCTION_HEADER),
-        tables.get(record.toString('hex', 20, 28)) ?? [],
-        counts.get(functionKey(record, 0, 12)) ?? [],
-      ),
-    );
+    .map((record) => {
+      const [key, table] = [functionKey(record, 0, 12), tables.get(record.toString('hex', 20, 28))];
+      return { key, regions: regionsOf(record.subarray(FUNCTION_HEADER), table ?? [], counts.get(key) ?? []) };
+    });
 }
 
 /** Each has a header that gives the size of the rest, and starts at a multiple of 8. */
@@ -56,8 +49,8 @@ function recordsIn(bytes: Buffer, headerSize: number, sizeAt: number): Buffer[] 
 /** The first name is the compiler's folder, and the others may be relative to it. */
 function filesIn(table: Buffer): string[] {
   const outer = new Reader(table);
-  const [length, size, packedSize] = [outer.number(), outer.number(), outer.number()];
-  const inner = new Reader(packedSize > 0 ? inflateSync(outer.take(packedSize)) : outer.take(size));
+  const length = outer.number();
+  const inner = new Reader(outer.unpack());
   const names = Array.from({ length }, () => inner.take(inner.number()).toString());
   return names.map((name) => path.resolve(names[0] ?? '', name));
 }
@@ -86,32 +79,4 @@ function regionsOf(mapping: Buffer, table: readonly string[], counters: readonly
     };
     return reader.list(region).flat();
   });
-}
-
-class Reader {
-  private readonly bytes: Buffer;
-  private at = 0;
-
-  constructor(bytes: Buffer) {
-    this.bytes = bytes;
-  }
-
-  /** In LEB128. */
-  number(): number {
-    let value = 0;
-    for (let scale = 1; ; scale *= 128) {
-      const byte = this.bytes[this.at++] ?? 0;
-      value += (byte % 128) * scale;
-      if (byte < 128) return value;
-    }
-  }
-
-  take(size: number): Buffer {
-    this.at += size;
-    return this.bytes.subarray(this.at - size, this.at);
-  }
-
-  list<T>(item: () => T): T[] {
-    return Array.from({ length: this.number() }, item);
-  }
 }

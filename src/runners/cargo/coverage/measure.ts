@@ -3,11 +3,11 @@ import path from 'node:path';
 import { outlineOf } from '../../../syntax/index.ts';
 import { overlaps } from '../../../syntax/spans.ts';
 import type { Span } from '../../../syntax/types.ts';
-import { groupBy } from '../../../system/collections.ts';
+import { groupBy, unique } from '../../../system/collections.ts';
 import { offsetsIn } from '../../regions.ts';
 import type { Coverage, Workspace } from '../../types.ts';
-import { type Region, regionsIn } from './mapping.ts';
-import { addProfile, type Counts } from './profile.ts';
+import { functionsIn, type Region } from './mapping.ts';
+import { othersRun, readProfile, sumOf } from './profile.ts';
 
 /** Whether the toolchain, whose standard library is in this folder, can instrument code. */
 export function canMeasure(libraries: string): boolean {
@@ -25,29 +25,48 @@ export function emptyProfiles({ temp }: Workspace): { folder: string; env: Recor
 /** What ran of `files`, by the profiles in a folder. Undefined where those cannot be read. */
 export async function readCoverage(
   { root, tree }: Workspace,
-  profiles: string,
+  folder: string,
   binaries: readonly string[],
   files: readonly string[],
 ): Promise<Record<string, Coverage> | undefined> {
-  const counts: Counts = new Map();
-  if (!fs.readdirSync(profiles).every((name) => addProfile(counts, fs.readFileSync(path.join(profiles, name)))))
-    return undefined;
+  const read = fs.readdirSync(folder).map((name) => readProfile(fs.readFileSync(path.join(folder, name))));
+  if (!read.every((profile) => profile !== undefined)) return undefined;
+  if (files.length === 0) return {};
+  const counts = sumOf(read);
+  const mapped = binaries.flatMap((binary) => functionsIn(fs.readFileSync(binary), counts));
   const regions = groupBy(
-    binaries.flatMap((binary) => regionsIn(fs.readFileSync(binary), counts)),
+    mapped.flatMap((one) => one.regions),
     ({ file }) => path.relative(root, file),
   );
+  // A generic or inlined function is compiled into each doc test that calls it, and rustdoc deletes those programs.
+  const keys = new Set(mapped.map(({ key }) => key));
+  const unmapped = unique(read.flatMap((profile) => othersRun(profile, keys)));
+
   const coverageOf = async (file: string): Promise<[string, Coverage]> => {
     const offset = offsetsIn((await tree.text(file)) ?? '');
     const spanOf = ({ from, to }: Region): Span => [offset(from[0], from[1] - 1), offset(to[0], to[1] - 1)];
-    const spans = (ran: boolean): Span[] =>
-      merged((regions.get(file) ?? []).filter((one) => one.ran === ran).map(spanOf));
-    const ran = spans(true);
+    const spans = (ran: boolean): Span[] => (regions.get(file) ?? []).filter((one) => one.ran === ran).map(spanOf);
+    const functions = (await outlineOf(tree, file))?.functions.filter(({ name }) => name !== '') ?? [];
+    const isAmongUnmapped = (names: string[]): boolean =>
+      unmapped.some((symbol) => names.every((name) => spells(symbol, name)));
+    const entered = functions.filter(({ name }) => isAmongUnmapped(name.split('.')));
     // A `const fn` may have run in the compiler.
-    const constant = (await outlineOf(tree, file))?.functions.filter(({ tokens }) => tokens[0] === 'const') ?? [];
-    const excused = [...ran, ...constant.map(({ span }) => span)];
-    return [file, { ran, unrun: spans(false).filter((span) => !excused.some((other) => overlaps(span, other))) }];
+    const unknown = functions.filter(
+      ({ name, tokens }) => tokens[0] === 'const' || isAmongUnmapped(name.split('.').slice(-1)),
+    );
+    const ran = merged([...spans(true), ...entered.map(({ body: [start] }): Span => [start, start + 1])]);
+    const excused = [...ran, ...unknown.map(({ span }) => span)];
+    return [
+      file,
+      { ran, unrun: merged(spans(false)).filter((span) => !excused.some((other) => overlaps(span, other))) },
+    ];
   };
   return Object.fromEntries(await Promise.all(files.map(coverageOf)));
+}
+
+/** A mangled symbol gives each name after its length, with a `_` between where the name starts with one. */
+function spells(symbol: string, name: string): boolean {
+  return symbol.includes(`${name.length}${name}`) || symbol.includes(`${name.length}_${name}`);
 }
 
 /** Sorted, with those that overlap made one. */
