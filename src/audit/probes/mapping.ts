@@ -9,6 +9,8 @@ const SPECIFIER =
   /(?<=['"`])(?:\.{1,2}|[@~#][\w-]*)\/[^'"`\s]+(?=['"`])|(?<=(?:patch|setattr|import_module)\(\s*['"])\w+\.[\w.]+(?=['"])/g;
 
 const WORD = /[\p{L}_$][\p{L}\d_$]*/gu;
+/** In Ruby and Elixir a name may end in `?` or `!`. */
+const MARKED_WORD = /[\p{L}\d_]+[?!]/gu;
 
 /** Symbols that the source renamed, from the old name to the new. */
 export type Renames = ReadonlyMap<string, string>;
@@ -64,7 +66,7 @@ function withClass(file: string, counterpart: string, renames: Renames): Renames
 function renameSymbols(file: string, text: string, renames: Renames, modelText: string): Promise<string | undefined> {
   if (renames.size === 0) return Promise.resolve(text);
   const usesIn = (source: string): RegExpExecArray[] =>
-    [...source.matchAll(WORD)].filter(([word]) => renames.has(word));
+    [WORD, MARKED_WORD].flatMap((word) => [...source.matchAll(word)]).filter(([word]) => renames.has(word));
   const staying = new Set(usesIn(modelText).map(phraseAround));
   const due = usesIn(text).filter((use) => !staying.has(phraseAround(use)));
   return withSyntax(file, text, (root) => {
@@ -72,8 +74,10 @@ function renameSymbols(file: string, text: string, renames: Renames, modelText: 
       const renamed = renames.get(word);
       const node = renamed === undefined ? null : root.descendantForIndex(index, index + word.length);
       // A string that is just the name, as in `spyOn(cart, 'total')`, may name the symbol; but it may be an expected value.
+      // Elixir's `Shop.Cart` and `total:` are one node each.
       const isSymbol =
-        node?.text === word &&
+        node !== null &&
+        (node.text === word || /^(alias|keyword)$/.test(node.type)) &&
         (!/string|comment|text/.test(node.type) ||
           /(spyOn|method|patch\S*|stub)\([^()]*$/.test(text.slice(Math.max(0, index - 80), index)));
       return renamed !== undefined && isSymbol ? [{ span: [index, index + word.length], text: renamed }] : [];
