@@ -1,10 +1,13 @@
 import { unique } from '../system/collections.ts';
 import { diffFile, type FileDiff, isCode, renamedName, type SourceFile } from './declaration-diff.ts';
 import { onlyDeletesIn } from './deletions.ts';
+import { isLiteral, splitAt } from './kit/braces/tokens.ts';
 import { isWord, sameTokens, startsWith } from './kit/tokens.ts';
 import { findRenames } from './renames.ts';
 import { respellingsIn } from './respellings.ts';
-import type { Declaration, Outline } from './types.ts';
+import type { Declaration, Outline, Tokens } from './types.ts';
+
+const TYPE = /^([A-Z][a-z]\w*|int|long|double|float|bool(ean)?|char|string)$/;
 
 export interface SourceChange {
   /** Anything changed but types, comments, formatting and the order of imports. */
@@ -79,11 +82,21 @@ function onlyGainsParameters(later: Declaration, earlier: Declaration): boolean 
   if (later.kind !== 'function' || later.name !== earlier.name || later.exported !== earlier.exported) return false;
   const end = earlier.tokens.indexOf(')');
   const gained = later.tokens.slice(end, end + later.tokens.length - earlier.tokens.length);
+  const isNew = (name: string): boolean => isWord(name) && !earlier.tokens.includes(name);
   return (
     gained.length > 0 &&
-    gained.every((token) => token === ',' || (isWord(token) && !earlier.tokens.includes(token))) &&
+    (gained[0] === ',' || earlier.tokens[end - 1] === '(') &&
+    splitAt(gained, ',').every((parameter) => namesIn(parameter).every(isNew)) &&
     startsWith(later.tokens, [...earlier.tokens.slice(0, end), ...gained, ...earlier.tokens.slice(end)])
   );
+}
+
+/** The tokens of a parameter, less its type and a default that is a literal. */
+function namesIn(parameter: Tokens): Tokens {
+  const sign = parameter.findIndex((token) => token === '=' || token === '\\\\');
+  const declared = sign > 0 && isLiteral(parameter.slice(sign + 1)) ? parameter.slice(0, sign) : parameter;
+  if (declared[1] === ':' && !declared.includes('=')) return declared.slice(0, 1);
+  return declared.length > 1 ? declared.filter((token) => !TYPE.test(token)) : declared;
 }
 
 /** Wiring that led to working code, which now finds something else or nothing. */
