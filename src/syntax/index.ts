@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { Node, Parser } from 'web-tree-sitter';
 import type { Tree } from '../git/tree.ts';
 import { remember } from '../system/collections.ts';
+import { packageFile } from '../system/package.ts';
 import type { Language, Outline } from './types.ts';
 
 /** A larger file is generated or minified, and is judged as plain text. */
@@ -38,7 +39,8 @@ export async function withSyntax<T>(
   const language = languageOf(file);
   const grammar = language?.grammars[path.extname(file)];
   if (!language || !grammar || text.length > SIZE_LIMIT) return undefined;
-  const syntax = (await remember(parsers, grammar, () => loadParser(grammar))).parse(language.mask?.(text) ?? text);
+  const parser = await remember(parsers, grammar, () => loadParser(grammar, language));
+  const syntax = parser.parse(language.mask?.(text) ?? text);
   try {
     return syntax ? read(syntax.rootNode, language) : undefined;
   } finally {
@@ -46,12 +48,15 @@ export async function withSyntax<T>(
   }
 }
 
-async function loadParser(grammar: string): Promise<Parser> {
+async function loadParser(grammar: string, { isBundled }: Language): Promise<Parser> {
   library ??= import('web-tree-sitter').then(async (loaded) => {
     await loaded.Parser.init();
     return loaded;
   });
   const { Parser, Language } = await library;
-  const file = createRequire(import.meta.url).resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar}.wasm`);
+  const name = `tree-sitter-${grammar}.wasm`;
+  const file = isBundled
+    ? packageFile('dist', 'grammars', name)
+    : createRequire(import.meta.url).resolve(`@vscode/tree-sitter-wasm/wasm/${name}`);
   return new Parser().setLanguage(await Language.load(file));
 }

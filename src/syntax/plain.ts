@@ -1,16 +1,12 @@
 import path from 'node:path';
 
-/** What is no code, in languages that have no syntax support. Only whole lines are safe to find without a parser. */
-const REMARKS: readonly (readonly [extensions: RegExp, remark: RegExp])[] = [
-  [
-    /^\.exs?$/,
-    /^[ \t]*(#(?!\{).*|@(module|type)?doc +(~[sS])?("""[^]*?"""|".*"|false)|@spec .*::.*[\w)\]}])[ \t\r]*$/gm,
-  ],
-  [/^\.(cs|fs|kts?|scala|groovy|swift|dart|zig|sol)$/, /^[ \t]*\/\/.*$/gm],
-];
+/** Languages with no syntax support whose comments start with `//`. */
+const SLASHED = /^\.(cs|fs|kts|scala|groovy|swift|dart|zig|sol)$/;
+/** Only whole lines are safe to find without a parser. */
+const COMMENT = /^[ \t]*\/\/.*$/gm;
 
 /** The text of a file that has no outline, less what cannot change its behaviour. */
 export function plainCode(file: string, text: string): string {
-  const remark = REMARKS.find(([extensions]) => extensions.test(path.extname(file)))?.[1];
-  return (remark ? text.replaceAll(remark, '') : text).replaceAll(/\s+/g, ' ').trim();
+  const code = SLASHED.test(path.extname(file)) ? text.replaceAll(COMMENT, '') : text;
+  return code.replaceAll(/\s+/g, ' ').trim();
 }

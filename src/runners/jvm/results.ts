@@ -1,5 +1,5 @@
 import type { Tree } from '../../git/tree.ts';
-import { languageOf } from '../../syntax/index.ts';
+import { outlineOf } from '../../syntax/index.ts';
 import { groupBy } from '../../system/collections.ts';
 import { completed } from '../compiled/results.ts';
 import type { ReportedCase } from '../reports/types.ts';
@@ -8,7 +8,8 @@ import { thrownFailure } from './failures.ts';
 
 export const JVM_CODE = /\.(java|kt|groovy|scala)$/;
 
-const HOLDS_TESTS = /@(\w+\.)*\w*Test\b|(:|extends)\s*\w*(Spec|Specification|Suite)\b/;
+const ANNOTATED = /@(\w+\.)*\w*Test\b/;
+const SPEC = /(:|extends)\s*\w*(Spec|Specification|Suite|Spek)\b/;
 /** What JUnit and Gradle call a failure of a class as a whole. */
 const WHOLE_CLASS = /^(|initializationError|executionError|classMethod)$/;
 
@@ -38,12 +39,18 @@ export async function moduleResults(
     const ofClass = own.filter(isWholeClass).map(failureOf).find(Boolean);
     const results = await completed(tree, file, tests, ofClass ?? failure);
     if (ofClass) return [{ file, tests: results[0]?.tests ?? [], failure: ofClass }];
-    // Without syntax, only the words in a file say that it has tests to hide.
-    const isHidden =
-      failure && own.length === 0 && !languageOf(file) && HOLDS_TESTS.test((await tree.text(file)) ?? '');
+    const isHidden = failure && results.length === 0 && (await holdsUnreadTests(tree, file));
     return isHidden ? [{ file, tests: [], failure }] : results;
   };
   return (await Promise.all(files.map(resultOf))).flat();
+}
+
+/** Where the syntax shows no tests, only the words in a file say that it has some to hide. */
+async function holdsUnreadTests(tree: Tree, file: string): Promise<boolean> {
+  const text = (await tree.text(file)) ?? '';
+  return (await outlineOf(tree, file))
+    ? file.endsWith('.kt') && SPEC.test(text)
+    : SPEC.test(text) || ANNOTATED.test(text);
 }
 
 export function packageOf(text: string): string {
@@ -67,8 +74,9 @@ function isWholeClass({ title = '', className }: ReportedCase): boolean {
   return WHOLE_CLASS.test(title) || title === className;
 }
 
-/** `shop.CartTest$Refunds` and `adds(int)[2]` make `CartTest > Refunds > adds > [2]`. */
+/** `shop.CartTest$Refunds` and `adds(int)[2]` make `CartTest > Refunds > adds > [2]`. Kotlin adds `$module` to what is internal. */
 function nameOf({ className = '', title = '' }: ReportedCase): string[] {
-  const [, method = title, row] = /^(.+?)(?:[({][^(){}]*[)}])?(\[.*\])?$/s.exec(title) ?? [];
+  const [, method = title, row] =
+    /^(.+?)(?:(?<! )\$\w+_\w*[tT]est)?(?:(?<! )[({][^(){}]*[)}])?((?<! )\[.*\])?$/s.exec(title) ?? [];
   return [...(className.split('.').at(-1) ?? '').split('$'), method, ...(row ? [row] : [])];
 }

@@ -73,11 +73,11 @@ function functionOf(node: SyntaxNode, name: string): Item {
   const initializers = node.childOfType('field_initializer_list');
   // `(void)amount;` only quiets the warning about an unused parameter.
   const statements = body?.parts.filter(({ text }) => !/^\(void\)\s*\w+;$/.test(text)) ?? [];
-  const stub = stubOf(statements, node.child('type') === undefined, {
+  const stub = stubOf(statements, {
     throws: (statement) =>
       statement.type === 'throw_statement' || /^(std::)?(abort|terminate)$/.test(calleeOf(statement.parts[0]) ?? ''),
     returnsConstant: (statement) => statement.type === 'return_statement' && isConstant(statement),
-    stores: ({ text }) => /^(this->)?\w+\s*=\s*\w+;$/.test(text),
+    stores: node.child('type') ? undefined : ({ text }) => /^(this->)?\w+\s*=\s*\w+;$/.test(text),
   });
   const computes =
     initializers &&

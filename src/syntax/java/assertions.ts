@@ -91,7 +91,7 @@ function fluent(start: Tokens, calls: readonly Call[]): Claim[] {
   let subject = start;
   return calls.flatMap(({ name, args }) => {
     const expected = separated(args).flat();
-    if (!PASSES.test(name)) return matcher(subject, name, expected);
+    if (!PASSES.test(name)) return fluentClaim(subject, name, expected);
     if (!/^(as|describedAs|\w+Message)$/.test(name)) subject = [...subject, '.', name, '(', ...expected, ')'];
     return [];
   });
@@ -103,10 +103,11 @@ function hamcrest(subject: Tokens, tokens: Tokens): Claim[] {
   if (name === 'allOf') return splitAt(inner, ',').flatMap((part) => hamcrest(subject, part));
   if (name === 'not' && inner[0] === 'nullValue') return [equality(subject, ['null'], false)];
   const wrapsMatcher = name === 'is' && /^[a-z]/.test(inner[0] ?? '') && inner[1] === '(';
-  return wrapsMatcher ? hamcrest(subject, inner) : [matcher(subject, name, inner)];
+  return wrapsMatcher ? hamcrest(subject, inner) : [fluentClaim(subject, name, inner)];
 }
 
-function matcher(subject: Tokens, name: string, expected: Tokens): Claim {
+/** What one link of a fluent chain, or one matcher, claims. */
+export function fluentClaim(subject: Tokens, name: string, expected: Tokens): Claim {
   const word = name.replace(/^is/, '').toLowerCase();
   const [comparison, value] = [BOUNDS[word], VALUES[word]];
   if (comparison) return bound(subject, comparison, expected);

@@ -6,13 +6,8 @@ import type { SyntaxNode } from '../kit/node.ts';
 import { joinTokens } from '../kit/tokens.ts';
 import type { Check, Import, TestCase, Tokens } from '../types.ts';
 import { javaChecks } from './checks.ts';
+import { HOOK, LABEL, MARKER, TEST } from './junit.ts';
 import { annotationName, annotationsOf, hasModifier, isType, type Member, nestOf, tokensOf } from './members.ts';
-
-const TEST = /^(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory|Property)$/;
-const MARKER = /^(Disabled|Ignore)$/;
-const HOOK = /^((Before|After)\w*|(Class)?Rule|RegisterExtension|Parameters|DataPoints?)$/;
-/** Annotations that say nothing of what a test asks. */
-const LABEL = /^(Disabled\w*|Enabled\w+|Ignore|Nested|Tag|Order|Category)$/;
 
 export function readTests(
   root: SyntaxNode,

@@ -20,9 +20,9 @@ export function includesInOrder(items: readonly string[], wanted: readonly strin
   return found === wanted.length;
 }
 
-/** An identifier or a keyword. */
+/** An identifier or a keyword. In Ruby and Elixir it may end in `?` or `!`. */
 export function isWord(token: string): boolean {
-  return /^[#$_\p{ID_Start}][$\p{ID_Continue}]*$/u.test(token);
+  return /^[#$_\p{ID_Start}][$\p{ID_Continue}]*[?!]?$/u.test(token);
 }
 
 /** A string, a number or a truth value. */

@@ -8,6 +8,8 @@ import { claimsOf } from './checks.ts';
 import { testsIn } from './test-cases.ts';
 import { bodyOf, calleeOf, tokensOf } from './tokens.ts';
 
+const STORES = /^\$this->\w+\s*=\s*(\$\w+|\[\]|[\w'"]+);$/;
+
 export const language: Language = {
   name: 'php',
   grammars: { '.php': 'php' },
@@ -37,10 +39,10 @@ function itemOf(node: SyntaxNode): Item | undefined {
     return { name, kind: 'type' };
   if (/^(class|trait|enum)_declaration$/.test(type)) return { name, kind: 'class', members: bodyOf(node) };
   if (type === 'method_declaration' || type === 'function_definition') {
-    const stub = stubOf(bodyOf(node), name === '__construct', {
+    const stub = stubOf(bodyOf(node), {
       throws: ({ parts: [only] }) => only?.type === 'throw_expression',
       returnsConstant: (statement) => statement.type === 'return_statement' && isConstant(statement),
-      stores: ({ text }) => /^\$this->\w+\s*=\s*(\$\w+|\[\]|[\w'"]+);$/.test(text),
+      stores: name === '__construct' ? ({ text }) => STORES.test(text) : undefined,
     });
     // A constructor that promotes its parameters has an empty body, and works.
     return {
@@ -68,8 +70,8 @@ function itemOf(node: SyntaxNode): Item | undefined {
   }
   if (/^(require|include)/.test(node.parts[0]?.type ?? ''))
     return { name: '', kind: 'wiring', from: /['"](.*)['"]/.exec(node.text)?.[1] ?? node.text };
-  if (type === 'namespace_definition') return { name: '', kind: 'wiring', members: bodyOf(node) };
-  return /^(php_tag|declare_statement)$/.test(type) ? { name: '', kind: 'wiring' } : undefined;
+  if (type === 'namespace_definition') return { name: '', kind: 'wiring', binds: ['*'], members: bodyOf(node) };
+  return /^(php_tag|declare_statement)$/.test(type) ? { name: '', kind: 'wiring', binds: ['*'] } : undefined;
 }
 
 function isConstant(value: SyntaxNode): boolean {

@@ -41,18 +41,10 @@ function itemOf(node: SyntaxNode): Item | undefined {
   const name = node.child('name')?.text.replaceAll('::', '.') ?? '';
   if (/^(class|module|singleton_class)$/.test(node.type)) return { name, kind: 'class', members: statementsOf(node) };
   if (/^(singleton_)?method$/.test(node.type)) {
-    const stub = stubOf(statementsOf(node), name === 'initialize', {
+    const stub = stubOf(statementsOf(node), {
       throws: (statement) => /^(raise|fail)$/.test(calleeOf(statement) ?? ''),
       returnsConstant: isConstant,
-      stores: (statement) => {
-        const value = statement.child('right');
-        return (
-          statement.type === 'assignment' &&
-          statement.child('left')?.type === 'instance_variable' &&
-          value !== undefined &&
-          (value.type === 'identifier' || isConstant(value))
-        );
-      },
+      stores: name === 'initialize' ? stores : undefined,
     });
     return { name, kind: 'function', stub, body: node.child('body') };
   }
@@ -73,6 +65,12 @@ function itemOf(node: SyntaxNode): Item | undefined {
     return { name: '', kind: 'wiring' };
   }
   return callee.startsWith('attr_') ? { name: textOf(first), kind: 'constant', stub: 'constant' } : undefined;
+}
+
+function stores(statement: SyntaxNode): boolean {
+  const value = statement.child('right');
+  const setsField = statement.type === 'assignment' && statement.child('left')?.type === 'instance_variable';
+  return setsField && value !== undefined && (value.type === 'identifier' || isConstant(value));
 }
 
 function isConstant(value: SyntaxNode): boolean {

@@ -1,12 +1,14 @@
 import type { CheckRules } from '../braces/checks.ts';
 import type { SyntaxNode } from '../node.ts';
-import type { Declaration, TestCase, TextEdit, Tokens } from '../../types.ts';
+import type { Declaration, Import, TestCase, TextEdit, Tokens } from '../../types.ts';
 
-// This folder holds what Ruby, PHP and C++ share: each describes its syntax, and `compactLanguage` makes the outline.
+// This folder holds what Ruby, PHP, C++, Kotlin and Elixir share: each describes its syntax, and `compactLanguage` makes the outline.
 
 export interface Dialect {
   /** Other names for types of node. A list of statements must be a `block`. Comments are dropped. */
   readonly types: Readonly<Record<string, string>>;
+  /** Mends a node in place, after its children, where the grammar's shape for it is wrong or one of several. */
+  reshape?(node: SyntaxNode): void;
   /** The node runs only on a condition, or its failure may be caught. */
   isGuarded: CheckRules['isGuarded'];
   tokensOf: CheckRules['tokensOf'];
@@ -14,6 +16,8 @@ export interface Dialect {
   localOf: CheckRules['localOf'];
   /** What a statement of the top level, or a member, declares. Undefined for a bare statement. */
   itemOf(node: SyntaxNode): Item | undefined;
+  /** The modules that code names with no import. */
+  impliedImports?(root: SyntaxNode): Import[];
   testsIn(root: SyntaxNode, path: string): FoundTest[];
   /** The name of the helper that a node calls on the test itself. */
   calleeOf(node: SyntaxNode): string | undefined;
@@ -28,11 +32,16 @@ export interface Item {
   readonly isPrivate?: boolean;
   /** What it holds, which is no part of its own tokens. */
   readonly members?: readonly SyntaxNode[];
+  /** Beside `members`: its own code. By default, the children that are not its body. */
+  readonly header?: readonly SyntaxNode[];
   /** A function's statements. */
   readonly body?: SyntaxNode | undefined;
-  /** For an import: where from, and the names that it binds. */
+  /** For an import: where from. */
   readonly from?: string;
+  /** For wiring that does nothing but bind names: those, or `*` for any. It counts only where code uses one. */
   readonly binds?: readonly string[];
+  /** An import that can be moved, although it is not at the top level. */
+  readonly isPlain?: boolean;
 }
 
 export interface FoundTest extends Pick<TestCase, 'name' | 'pattern'> {

@@ -4,7 +4,7 @@ import { copyTree, firstError } from '../copy.ts';
 import type { SyntaxNode } from '../node.ts';
 import { joinTokens } from '../tokens.ts';
 import { descendants } from '../walk.ts';
-import type { Declaration, FunctionInfo, Language, TestCase } from '../../types.ts';
+import type { Declaration, FunctionInfo, Import, Language, TestCase, Tokens } from '../../types.ts';
 import type { Dialect, FoundTest, Item } from './dialect.ts';
 
 interface Placed extends Item {
@@ -15,6 +15,7 @@ export function outliner(dialect: Dialect): Language['outline'] {
   return (parsed, text, path) => {
     const root = copyTree(parsed, text, (node) => {
       if (node.named) node.type = dialect.types[node.type] ?? node.type;
+      dialect.reshape?.(node);
       return node.type === 'comment' ? undefined : node;
     });
     const items = itemsIn(root.parts, '', dialect);
@@ -32,11 +33,9 @@ export function outliner(dialect: Dialect): Language['outline'] {
       tests: found.map((test) => testCaseOf(test, checksIn, dialect)),
       inlineTests: [],
       types: declare(items.filter(({ kind }) => kind === 'type')),
-      declarations: declare(items.filter(({ kind }) => kind !== 'type')),
+      declarations: declare(codeAmong(items, dialect)),
       functions: items.flatMap((item) => functionOf(item, dialect)),
-      imports: items.flatMap(({ node, from, binds = [] }) =>
-        from === undefined ? [] : { from, names: binds, span: node.span, plain: node.parent === root, line: node.line },
-      ),
+      imports: [...items.flatMap((item) => importOf(item, root)), ...(dialect.impliedImports?.(root) ?? [])],
       checks: checksIn(root),
     };
   };
@@ -59,22 +58,36 @@ function itemsIn(nodes: readonly SyntaxNode[], owner: string, dialect: Dialect):
   });
 }
 
-function declarationOf(
-  { node, name, kind, stub, isPrivate, members, from }: Placed,
-  { tokensOf }: Dialect,
-): Declaration {
-  const header = node.children.filter(
-    (child) => !members?.some((member) => child.holds(member)) && child.field !== 'body',
-  );
+/** All but types, and the wiring that only types use. */
+function codeAmong(items: readonly Placed[], dialect: Dialect): Placed[] {
+  const code = items.filter(({ kind, binds }) => kind !== 'type' && !binds);
+  const words = new Set(joinTokens(code.map((item) => ownTokens(item, dialect))));
+  const isUsed = (name: string): boolean => (name === '*' ? code.length > 0 : words.has(name));
+  return items.filter(({ kind, binds }) => kind !== 'type' && (binds?.some(isUsed) ?? true));
+}
+
+function ownTokens({ node, members, header }: Placed, { tokensOf }: Dialect): Tokens {
+  if (!members) return tokensOf(node);
+  const isOwn = (child: SyntaxNode): boolean => child.field !== 'body' && !members.some((one) => child.holds(one));
+  return tokensOf(...(header ?? node.children.filter(isOwn)));
+}
+
+function declarationOf(item: Placed, dialect: Dialect): Declaration {
+  const { node, name, kind, stub, isPrivate, from } = item;
   return {
     name,
     kind: kind === 'type' ? 'class' : kind,
-    tokens: members ? tokensOf(...header) : tokensOf(node),
+    tokens: ownTokens(item, dialect),
     exported: !isPrivate && from === undefined && kind !== 'statement' && kind !== 'wiring',
     stub: kind === 'class' ? 'constant' : stub,
     line: node.line,
     span: node.span,
   };
+}
+
+function importOf({ node, from, binds = [], isPlain }: Placed, root: SyntaxNode): Import | [] {
+  const plain = isPlain ?? node.parent === root;
+  return from === undefined ? [] : { from, names: binds, span: node.span, plain, line: node.line };
 }
 
 function functionOf(

@@ -1,0 +1,74 @@
+import { helperClaim } from '../kit/braces/checks.ts';
+import { type Claim, claim, equality } from '../kit/braces/claims.ts';
+import { closeTo, comparison, connective, type Read } from '../kit/comparison.ts';
+import type { SyntaxNode } from '../kit/node.ts';
+import { type Comparison, numberIn } from '../kit/ranges.ts';
+import { isTooDeep } from '../kit/walk.ts';
+import type { Tokens } from '../types.ts';
+import { argumentsOf, calleeOf, operatorOf } from './calls.ts';
+import { tokensOf } from './tokens.ts';
+
+/** ExUnit's assertions. A last argument that is only a message or a time limit is left out. */
+export function claimsOf(node: SyntaxNode, read: Read): Claim[] {
+  const name = calleeOf(node) ?? '';
+  if (!/^(assert|refute|check|verify|expect|ensure)/.test(name)) return [];
+  const piped = node.field === 'right' && operatorOf(node.parent) === '|>' ? node.parent?.parts.slice(0, 1) : [];
+  const args = [...(piped ?? []), ...argumentsOf(node)];
+  const [first, second, third] = args;
+  const holds = !name.startsWith('refute');
+  if (name === 'assert' || name === 'refute') return truthOf(first, holds, read);
+  if (name === 'assert_in_delta') return [closeTo(read(first), read(second), numberIn(read(third)) ?? 0)];
+  if (name === 'assert_raise') {
+    const code = read(args.at(-1));
+    return [
+      claim(code, 'raises', 'partial', read(first)),
+      ...(third ? [claim(code, 'message', 'partial', read(second))] : []),
+    ];
+  }
+  if (/^(assert|refute)_received?$/.test(name)) return [matches(['mailbox'], first, holds)];
+  return helperClaim(name.replace(/^refute/, 'assert_not'), args.map(read));
+}
+
+/** What it says that an expression is truthy, or is not. */
+function truthOf(node: SyntaxNode | undefined, holds: boolean, read: Read): Claim[] {
+  if (!node || isTooDeep(node)) return [];
+  if (node.type === 'block' && node.parts.length === 1) return truthOf(node.parts[0], holds, read);
+  const [operator = '', left, right] = [operatorOf(node), node.child('left'), node.child('right')];
+  if (operator === '!' || operator === 'not') return truthOf(node.child('operand'), !holds, read);
+  if (/^(and|&&|or|\|\|)$/.test(operator)) {
+    const parts = [left, right].map((part) => truthOf(part, holds, read));
+    return connective(/and|&&/.test(operator), holds, parts, read(node));
+  }
+  if (/^([=!]==?|[<>]=?)$/.test(operator))
+    return [comparison([left, right], operator.slice(0, 2) as Comparison, holds, read)];
+  if (operator === '=') return [matches(read(right), left, holds)];
+  if (operator === '=~') return [claim(read(left), holds ? 'contains' : 'not.contains', 'partial', read(right))];
+  if (operator === 'in' || operator === 'not in') {
+    const not = holds === (operator === 'in') ? '' : 'not.';
+    // A longer list of choices asks for less, so it is one token, which no other list extends.
+    if (right?.type === 'list') return [claim(read(left), `${not}among`, 'partial', [read(right).join(' ')])];
+    return [claim(read(right), `${not}contains`, 'partial', read(left))];
+  }
+
+  const [name = '', [first, second]] = [calleeOf(node), argumentsOf(node)];
+  if (name === 'match?') return [matches(read(second), first, holds)];
+  if (name === 'is_nil') return [equality(read(first), ['null'], holds)];
+  if (/^is_(atom|binary|boolean|float|function|integer|list|map|number|pid|struct|tuple)$/.test(name))
+    return [claim(read(first), holds ? name : `not.${name}`, 'existence', read(second))];
+  const subject = read(node);
+  const isPredicate = subject.some((token, at) => token.endsWith('?') && subject[at + 1] === '(');
+  return [holds && !isPredicate ? claim(subject, 'truthy', 'existence') : equality(subject, [String(holds)], true)];
+}
+
+/** A pattern with a variable, a map or a tail leaves some of the value open. */
+function matches(subject: Tokens, pattern: SyntaxNode | undefined, holds: boolean): Claim {
+  const tokens = tokensOf(pattern);
+  const isVariable = (token: string, at: number): boolean =>
+    /^(?!(true|false|null)$)[a-z_]/.test(token) && tokens[at + 1] !== ':' && !/^[\^@]$/.test(tokens[at - 1] ?? '');
+  const fixed = tokens.filter((token, at) => !isVariable(token, at));
+  if (fixed.length === 0 && holds) return claim(subject, 'truthy', 'existence');
+  const isWhole = fixed.length === tokens.length && !tokens.includes('%');
+  return isWhole
+    ? equality(subject, fixed, holds)
+    : claim(subject, holds ? 'matches' : 'not.matches', 'partial', fixed);
+}

@@ -1,0 +1,51 @@
+import { outliner } from '../kit/compact/outline.ts';
+import type { SyntaxNode } from '../kit/node.ts';
+import { descendants } from '../kit/walk.ts';
+import type { Import, Language } from '../types.ts';
+import { calleeOf, operatorOf, reshape } from './calls.ts';
+import { claimsOf } from './checks.ts';
+import { itemOf } from './items.ts';
+import { testsIn } from './test-cases.ts';
+import { tokensOf } from './tokens.ts';
+
+export const language: Language = {
+  name: 'elixir',
+  grammars: { '.ex': 'elixir', '.exs': 'elixir' },
+  isBundled: true,
+  outline: outliner({
+    types: {},
+    reshape,
+    tokensOf,
+    calleeOf,
+    claimsOf,
+    testsIn,
+    itemOf,
+    impliedImports,
+    isGuarded,
+    localOf(statement) {
+      const [name, value] = [statement.child('left'), statement.child('right')];
+      return operatorOf(statement) === '=' && name?.type === 'identifier' && value
+        ? { name: name.text, value }
+        : undefined;
+    },
+  }),
+};
+
+function isGuarded({ type, field, parent }: SyntaxNode): boolean {
+  // A `case` of one clause fails where that does not match.
+  if (type === 'stab_clause') return parent?.type === 'block' && parent.parts.length > 1;
+  if (type !== 'block' || parent?.type !== 'call' || field === 'after') return false;
+  const catches =
+    parent.child('catch') ??
+    parent
+      .child('rescue')
+      ?.parts.find(({ text }) => /^(\w+\s*->|.*AssertionError)/.test(text) && !/^[A-Z]\w*\s*->/.test(text));
+  return field !== 'do' || /^(if|unless|with)$/.test(calleeOf(parent) ?? '') || catches !== undefined;
+}
+
+/** Code reaches any module by its full name, with no import. A test that follows a move changes that name. */
+function impliedImports(root: SyntaxNode): Import[] {
+  const modules = descendants(root).filter(({ type, field }) => type === 'alias' && field === 'left');
+  const byTop = new Map(modules.map((node) => [node.text.split('.')[0] ?? '', node]));
+  return [...byTop].map(([from, { span, line }]) => ({ from, names: [from], span, line, plain: false }));
+}

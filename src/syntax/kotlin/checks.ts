@@ -1,0 +1,90 @@
+import { chainClaims, fluentClaim } from '../java/assertions.ts';
+import { type Claim, claim, condition } from '../kit/braces/claims.ts';
+import type { Read } from '../kit/comparison.ts';
+import type { SyntaxNode } from '../kit/node.ts';
+import { isWord } from '../kit/tokens.ts';
+import type { Tokens } from '../types.ts';
+import { annotationName, type Call, callOf, nameOf } from './nodes.ts';
+
+const THROWS = /^(assertFails(With)?|assertThrows(Exactly)?|shouldThrow(Exactly|Any|Unit)?)$/;
+const JUNIT_4 = /^import (org\.junit\.(Assert\b|\*)|junit\.framework)/m;
+
+/** The words of kotlin.test, Kotest and MockK, and those of Java's libraries. */
+export function claimsOf(node: SyntaxNode, read: Read): Claim[] {
+  if (node.type === 'infix_expression') {
+    const [subject, word, expected] = node.parts;
+    return should(read(subject), word?.text ?? '', read(expected));
+  }
+  const expected = annotationName(node) === 'Test' && /\(\s*expected\w*\s*=\s*([\w.]+)/.exec(node.text)?.[1];
+  if (expected) return [claim([], 'throws', 'partial', [expected])];
+  const call = callOf(node);
+  if (!call || !/^(assert|check|verify|coVerify|expect|ensure|should)/.test(call.name)) return [];
+  const { name, receiver, types, block } = call;
+  const args = argumentsOf(call, read);
+  const [first = [], second = []] = args;
+  if (THROWS.test(name)) {
+    const thrown = types ? read(types) : first.includes('class') ? first.slice(0, first.indexOf('::')) : [];
+    return [
+      claim(
+        block ? read(block) : second,
+        'throws',
+        'partial',
+        /^(Exception|Throwable)$/.test(thrown.join('')) ? [] : thrown,
+      ),
+    ];
+  }
+  if (name.startsWith('should')) return receiver ? should(read(receiver), name, types ? read(types) : first) : [];
+  // A method of the object under test may have such a name too.
+  if (
+    receiver &&
+    !(/^(\w+\.)*[A-Z]\w*$/.test(receiver.text) && (name.startsWith('assert') || receiver.text === 'Mockito'))
+  )
+    return [];
+  if (/^(coV|v)erify/.test(name) && block)
+    return block.parts.map((one) =>
+      claim(read(one), name, one.text.includes('any') ? 'partial' : 'exact', args.flat()),
+    );
+  if (name === 'assert' || name === 'check') return condition(first, true);
+  if (/^assert(True|False)$/.test(name) && block && !first.some(isWord))
+    return condition(read(block.parts.at(-1)), name === 'assertTrue');
+  if (name === 'assertIs') return [claim(first, 'instanceOf', 'existence', read(types))];
+  if (name === 'assertContains') return [claim(first, 'contains', 'partial', second)];
+  if (name === 'assertSoftly') return [];
+
+  const chain = [
+    { name: name.replace('ContentEquals', 'Equals'), args: block && args.length === 0 ? [read(block)] : args },
+  ];
+  for (let link = linkAfter(node); link; link = linkAfter(link)) {
+    const next = callOf(link) as Call;
+    chain.push({ name: next.name, args: [...argumentsOf(next, read), ...(next.block ? [read(next.block)] : [])] });
+  }
+  return chainClaims(chain, JUNIT_4.test(node.source.text));
+}
+
+/** Kotest's `total shouldBe 3` and `items.shouldBeEmpty()`, in AssertJ's words. */
+function should(subject: Tokens, word: string, expected: Tokens): Claim[] {
+  const [, not, rest] = /^should(Not)?(?:Be)?((?:[A-Z]\w*)?)$/.exec(word) ?? [];
+  if (rest === undefined) return [];
+  const asked = rest
+    .replace(/^Have/, 'has')
+    .replace(/^Contain(?=Exactly|$)/, 'contains')
+    .replace(/Equal$/, 'EqualTo');
+  if (not && asked === '' && expected.join('') === 'null') return [fluentClaim(subject, 'notNull', [])];
+  if (!not && asked === '' && !word.includes('Be')) return [claim(subject, 'should', 'partial', expected)];
+  return [fluentClaim(subject, not ? `not${asked || 'EqualTo'}` : asked, expected)];
+}
+
+/** By position, less a message. `expected` comes before `actual`, however they are named. */
+function argumentsOf({ args }: Call, read: Read): Tokens[] {
+  const labelOf = (argument: SyntaxNode): string => (argument.childOfType('=') ? nameOf(argument) : '');
+  return args
+    .filter((argument) => labelOf(argument) !== 'message')
+    .toSorted((a, b) => Number(labelOf(b) === 'expected') - Number(labelOf(a) === 'expected'))
+    .map((argument) => read(argument.parts.at(-1)));
+}
+
+/** The call that is made on the result of this one. */
+function linkAfter(node: SyntaxNode): SyntaxNode | undefined {
+  const outer = node.parent?.type === 'navigation_expression' ? node.parent.parent : undefined;
+  return [outer, outer?.parent].find((one) => callOf(one)?.receiver === node);
+}

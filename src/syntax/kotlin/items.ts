@@ -1,0 +1,122 @@
+import type { Item } from '../kit/compact/dialect.ts';
+import { stubOf } from '../kit/compact/stubs.ts';
+import type { SyntaxNode } from '../kit/node.ts';
+import { descendants, isTooDeep } from '../kit/walk.ts';
+import { annotationsOf, callOf, hasModifier, isClass, membersOf, nameOf, statementsOf } from './nodes.ts';
+import { tokensOf } from './tokens.ts';
+
+/** The words of a constant: its values, and the calls that only wrap them. */
+const CONSTANT =
+  /^([A-Z].*|true|false|null|empty[A-Z]\w*|\w*([lL]ist|[sS]et|[mM]ap|[aA]rray|sequence)Of|to|of|valueOf|success)$/;
+/** Code uses an operator without naming it. */
+const OPERATOR =
+  /^([gs]et(Value)?|provideDelegate|invoke|(plus|minus|times|div|rem)(Assign)?|unary\w+|inc|dec|not|range\w+|contains|compareTo|iterator|component\d+)$/;
+
+export function itemOf(node: SyntaxNode): Item | undefined {
+  const { type } = node;
+  const named = { name: nameOf(node), isPrivate: hasModifier(node, 'private') };
+  const path = node.childOfType('qualified_identifier')?.text ?? '';
+  // A file's package counts as an import: a test that follows a move must take the new one.
+  if (type === 'package_header') return { name: '', kind: 'wiring', from: path, binds: [] };
+  if (type === 'import') {
+    const name = node.childOfType('*') ? '*' : named.name || (path.split('.').at(-1) ?? '');
+    return { name, kind: 'wiring', from: path, binds: [OPERATOR.test(name) ? '*' : name] };
+  }
+  if (type === 'file_annotation')
+    return { name: '', kind: /^@file:(Suppress|OptIn)\b/.test(node.text) ? 'type' : 'wiring' };
+  if (isClass(node) && !isTooDeep(node)) {
+    const name = named.name || 'Companion';
+    return {
+      ...named,
+      name,
+      kind: holdsCode(node) ? 'class' : 'type',
+      members: membersOf(node),
+      header: headerOf(node),
+    };
+  }
+  if (type === 'type_alias' || isShape(node)) return { ...named, kind: 'type' };
+  if (type === 'secondary_constructor')
+    return { ...named, ...functionOf(node, node.childOfType('block')), name: 'constructor' };
+  if (type === 'function_declaration') return { ...named, ...functionOf(node, node.childOfType('function_body')) };
+  if (!/^(property_declaration|class_parameter|enum_entry)$/.test(type)) return undefined;
+
+  const values = valuesOf(node);
+  const [getter] = values;
+  if (getter?.type === 'getter' && values.length === 1)
+    return { ...named, ...functionOf(node, getter.childOfType('function_body')) };
+  const stub = values.every(isConstant) ? 'constant' : values.every(throws) ? 'throws' : undefined;
+  return { ...named, kind: 'constant', stub };
+}
+
+/** Interfaces are left out: to name one changes no behaviour. */
+function headerOf(node: SyntaxNode): SyntaxNode[] {
+  const own = node.children.filter(
+    ({ type }) => !/^(\w*class_body|primary_constructor|delegation_specifiers|:)$/.test(type),
+  );
+  return [...own, ...annotationsOf(node.childOfType('primary_constructor') ?? node.twin('')), ...parentsOf(node)];
+}
+
+/** The class that it extends, and the objects that it delegates to. */
+function parentsOf(node: SyntaxNode): SyntaxNode[] {
+  return node.childOfType('delegation_specifiers')?.parts.filter((one) => !one.childOfType('user_type')) ?? [];
+}
+
+/** It runs, or a framework reads its annotations. The rest only gives a shape to data. */
+function holdsCode(node: SyntaxNode): boolean {
+  if (tokensOf(...annotationsOf(node)).length > 0) return true;
+  if (isClass(node)) return parentsOf(node).some(({ text }) => !text.endsWith('()')) || membersOf(node).some(holdsCode);
+  if (node.type === 'function_declaration') return node.childOfType('function_body') !== undefined;
+  return /^(secondary_constructor|anonymous_initializer|ERROR)$/.test(node.type) || valuesOf(node).length > 0;
+}
+
+/** A member with no code. In a class that has some, the order of parameters and entries matters, so those count. */
+function isShape(node: SyntaxNode): boolean {
+  if (holdsCode(node)) return false;
+  if (node.type === 'function_declaration' || node.type === 'property_declaration') return true;
+  const owner = node.type === 'class_parameter' ? node.parent?.parent?.parent : node.parent?.parent;
+  return owner !== undefined && !holdsCode(owner);
+}
+
+/** The code of a property, a parameter or an entry: its value, delegate, accessors or arguments. */
+function valuesOf({ children }: SyntaxNode): SyntaxNode[] {
+  return children.filter(
+    ({ type, children: own }, at) =>
+      children[at - 1]?.type === '=' ||
+      /^(property_delegate|value_arguments|class_body)$/.test(type) ||
+      (/^[gs]etter$/.test(type) && own.some((part) => part.type === 'function_body')),
+  );
+}
+
+function functionOf(node: SyntaxNode, body: SyntaxNode | undefined): Pick<Item, 'kind' | 'stub' | 'body'> {
+  const isExpression = body?.type === 'function_body' && !body.childOfType('block');
+  const stub = stubOf(statementsOf(body), {
+    throws: (statement) => throws(statement.type === 'return_statement' ? statement.parts[0] : statement),
+    returnsConstant: (statement) => (isExpression || statement.type === 'return_statement') && isConstant(statement),
+  });
+  // A constructor that only passes its arguments on works.
+  const passed = node.childOfType('constructor_delegation_call');
+  if (!passed || !stub) return { kind: 'function', stub, body };
+  const computes = descendants(passed).some(({ type }) => type.endsWith('_expression'));
+  return { kind: 'function', stub: computes ? undefined : 'constant', body };
+}
+
+function throws(node: SyntaxNode | undefined): boolean {
+  const call = callOf(node);
+  return (
+    node?.type === 'throw_expression' || (call !== undefined && !call.receiver && /^(TODO|error)$/.test(call.name))
+  );
+}
+
+function isConstant(value: SyntaxNode): boolean {
+  return descendants(value).every((node) => {
+    const { type, text, parent } = node;
+    if (type === 'identifier')
+      return (
+        text !== 'TODO' && (CONSTANT.test(text) || (parent?.type === 'value_argument' && parent.parts.at(-1) !== node))
+      );
+    if (type.endsWith('string_literal')) return !/(?<!\\)\$[\p{L}_{]/u.test(text);
+    return !/^(lambda_literal|\w+_function|object_literal|class_body|[gs]etter|callable_reference|(this|super|if|when|try|index|throw)_expression)$/.test(
+      type,
+    );
+  });
+}
