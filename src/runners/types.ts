@@ -46,6 +46,8 @@ export interface Booted {
 export interface Manifest {
   /** Matches the file's own name. Lockfiles match too. */
   readonly name: RegExp;
+  /** It lists source files too, so it goes with its tree's source, and is taken apart even in a test folder. */
+  readonly namesSource?: boolean;
   /** `later`, with its test script and runner settings as in `earlier`. The very same text where those agree. */
   restoreHarness(path: string, earlier: string, later: string): string;
 }

@@ -55,7 +55,8 @@ export function backRun(
   const follows = moved || renamed.size > 0 || moves.some(({ before }) => before);
   const mapping = follows ? new Map([...renamed].map(([old, now]) => [now, old])) : undefined;
   const manifests = edits.files.filter(
-    ({ path, before, after }) => manifestOf(path) && after && (before || !path.includes('/')),
+    ({ path, before, after }) =>
+      manifestOf(path) && !manifestOf(path)?.namesSource && after && (before || !path.includes('/')),
   );
   const source = edits.before.withFrom(
     edits.after,

@@ -15,7 +15,7 @@ export type Changed = Pick<Edits, 'testing' | 'inline'>;
 export async function graft(tests: Tree, source: Tree, { testing, inline }: Changed): Promise<Tree> {
   const edits: [string, FileEdit][] = [];
   for (const { path, kind } of testing) {
-    const manifest = kind === 'harness' ? manifestOf(path) : undefined;
+    const manifest = kind === 'harness' || manifestOf(path)?.namesSource ? manifestOf(path) : undefined;
     const [from, onto] = manifest ? await Promise.all([tests.text(path), source.text(path)]) : [];
     const mixed = from !== undefined && onto !== undefined ? manifest?.restoreHarness(path, from, onto) : undefined;
     edits.push([path, mixed ?? tests.entry(path)]);
