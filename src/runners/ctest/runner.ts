@@ -3,21 +3,24 @@ import { coldRunner, foldersWith, outermost, versionOf } from '../cold/define.ts
 import { standingOf } from '../javascript/detect/layout.ts';
 import { isWithin } from '../javascript/folders.ts';
 import { exactPattern } from '../javascript/name-pattern.ts';
+import { manifest } from './manifest.ts';
 
-const LISTS = /^CMakeLists\.txt$/;
 const ENABLES = /^\s*(enable_testing\s*\(|include\s*\(\s*CTest\s*\))/im;
 
 export const runner = coldRunner({
   name: 'ctest',
   program: /^ctest /,
+  manifest,
   version: ['cmake', '--version'],
   installed: (_project, host) => versionOf(['c++', '--version'], host),
 
   async folders(tree) {
     const enabling = await Promise.all(
-      tree.find(LISTS).map(async (file) => (ENABLES.test((await tree.text(file)) ?? '') ? [posix.dirname(file)] : [])),
+      tree
+        .find(manifest.name)
+        .map(async (file) => (ENABLES.test((await tree.text(file)) ?? '') ? [posix.dirname(file)] : [])),
     );
-    return outermost(foldersWith(tree, LISTS)).filter((dir) =>
+    return outermost(foldersWith(tree, manifest.name)).filter((dir) =>
       enabling.flat().some((inner) => isWithin(dir, inner) && standingOf(inner, false) !== 'sample'),
     );
   },
