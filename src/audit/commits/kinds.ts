@@ -20,8 +20,12 @@ const SURELY_FOR_TESTS =
   /\.(test|spec|cy|e2e)s?(-d)?\.|_(test|spec)s?\.|Tests?\.|^test_|^test-(setup|utils?|helpers?|data|support|fixtures?|server|db|env|app|client|factor|mock|stub|render|wrapper|context|config|harness|kit)/;
 const TEST_LIBRARY = /^(node:test|vitest|@jest\/|@testing-library\/|@playwright\/|msw|sinon|supertest)/;
 
+/** Several runners keep settings in package.json, and each restores its own. */
 export function manifestOf(file: string): Manifest | undefined {
-  return runners.find(({ manifest }) => manifest?.name.test(path.posix.basename(file)))?.manifest;
+  const all = runners.flatMap(({ manifest }) => (manifest?.name.test(path.posix.basename(file)) ? manifest : []));
+  const restoreHarness: Manifest['restoreHarness'] = (name, earlier, later) =>
+    all.reduce((text, manifest) => manifest.restoreHarness(name, earlier, text), later);
+  return all[0] && { ...all[0], restoreHarness };
 }
 
 /** Says what a file is to the audit. */
