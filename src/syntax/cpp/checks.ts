@@ -4,13 +4,16 @@ import { closeTo, type Read } from '../kit/comparison.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 import { type Comparison, numberIn } from '../kit/ranges.ts';
 import { joinTokens } from '../kit/tokens.ts';
-import { calleeOf } from './tokens.ts';
+import { enclosing } from '../kit/walk.ts';
+import { calleeOf, nameOf } from './tokens.ts';
 
 /** The macros of GoogleTest, Catch2 and doctest, and C's own. */
 const MACRO = /^(?:EXPECT|ASSERT|REQUIRE|CHECK|assert)(?:_([A-Z_]+))?$/;
+const FAILS = /\b(return\s+|exit\s*\(\s*)(-?[1-9]|EXIT_FAILURE)\w*\)?;\s*\}?$/;
 const BOUNDS: Readonly<Record<string, Comparison>> = { LT: '<', LE: '<=', GT: '>', GE: '>=' };
 
 export function claimsOf(node: SyntaxNode, read: Read): Claim[] {
+  if (node.type === 'return_statement' || node.type === 'if_statement') return exitClaims(node, read);
   const name = calleeOf(node);
   if (name === undefined || !/^(assert|check|verify|expect|ensure|require)/i.test(name)) return [];
   const args = (node.child('arguments')?.parts ?? []).map(read);
@@ -28,4 +31,17 @@ export function claimsOf(node: SyntaxNode, read: Read): Claim[] {
   if (/^(STR|FLOAT_|DOUBLE_)?(EQ|NE)$/.test(kind)) return [equality(first, second, kind.endsWith('EQ'))];
   if (kind === 'NEAR') return [closeTo(first, second, numberIn(third) ?? 0)];
   return [claim(first, kind, 'partial', joinTokens(args.slice(1)))];
+}
+
+/** A plain program passes where its `main` returns 0. */
+function exitClaims(statement: SyntaxNode, read: Read): Claim[] {
+  const owner = enclosing(statement, ({ type }) => /^(function_definition|lambda_expression)$/.test(type));
+  const [value] = statement.parts;
+  if (!owner || !value || nameOf(owner) !== 'main') return [];
+  if (statement.type === 'if_statement')
+    return FAILS.test(statement.child('consequence')?.text ?? '') ? condition(read(value), false) : [];
+  const isSuccess = (code: SyntaxNode | undefined): boolean => /^(0|EXIT_SUCCESS)$/.test(code?.text ?? '');
+  if (value.type === 'conditional_expression')
+    return condition(read(value.child('condition')), isSuccess(value.child('consequence')));
+  return /^(-?\d+|EXIT_\w+)$/.test(value.text) ? [] : condition(read(value), false);
 }

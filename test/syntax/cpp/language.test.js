@@ -57,3 +57,9 @@ it('sees a rename, and no behaviour in a comment or a prototype', async () => {
     ['total', 'price'],
   ]);
 });
+
+it('takes the exit code of a plain program for its checks', async () => {
+  const code = 'int main(void) { if (fee(1) != 11) { puts("no"); return 1; } return fee(2) > 0 ? 0 : 1; }';
+  const [{ checks }] = await testsIn(code, 'tests/fee_test.c');
+  expect(checks.map(({ matcher, expected }) => [matcher, ...expected].join(' '))).toEqual(['equals 11', '> 0']);
+});
