@@ -4,6 +4,7 @@ import { TddError } from '../../system/errors.ts';
 import { shellLine } from '../../system/text.ts';
 import { offerManager } from '../javascript/dependencies/build.ts';
 import { fingerprint } from '../javascript/dependencies/fingerprint.ts';
+import { scriptEnv } from '../javascript/environment.ts';
 import { isWithin, joinFolder } from '../javascript/folders.ts';
 import { manifestOf } from '../javascript/harness.ts';
 import { hasPackage } from '../javascript/packages.ts';
@@ -31,7 +32,8 @@ export const runner: Runner = {
 
   async start(project, workspace) {
     const { commandSession } = await import('./session.ts');
-    return commandSession(project as CommandProject, workspace);
+    const { dir, settings } = project as CommandProject;
+    return commandSession(project, workspace, async () => ({ ...settings, env: scriptEnv(dir, 'test', workspace) }));
   },
 };
 

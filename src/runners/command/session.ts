@@ -1,8 +1,7 @@
 import path from 'node:path';
 import { TddError } from '../../system/errors.ts';
 import { type Exit, run } from '../../system/process.ts';
-import { RunTimeout, WHOLE_TREE } from '../failures.ts';
-import { scriptEnv } from '../javascript/environment.ts';
+import { runnerCrashed, RunTimeout, WHOLE_TREE } from '../failures.ts';
 import { cleanMessage } from '../javascript/failure.ts';
 import { failureOf } from '../reports/failure.ts';
 import { parseJunit } from '../reports/junit.ts';
@@ -11,14 +10,14 @@ import { fileMentioned, type Site } from '../reports/site.ts';
 import { parseTap } from '../reports/tap.ts';
 import { testFilesIn } from '../reports/test-files.ts';
 import type { Report } from '../reports/types.ts';
-import type { FileResult, Session, UnitResult, Workspace } from '../types.ts';
+import type { FileResult, Project, Session, UnitResult, Workspace } from '../types.ts';
 import { clearReports, readReports } from './report-files.ts';
-import type { CommandProject } from './types.ts';
+import type { Job } from './types.ts';
 
 const PARSERS = { junit: parseJunit, tap: parseTap };
 const FORMATS = { junit: 'JUnit XML', tap: 'TAP' };
 
-export function commandSession(project: CommandProject, workspace: Workspace): Session {
+export function commandSession(project: Project, workspace: Workspace, jobOf: () => Promise<Job>): Session {
   return {
     update: async () => true,
     async list() {
@@ -27,23 +26,23 @@ export function commandSession(project: CommandProject, workspace: Workspace): S
       return { units: [{ id: '.', files }], harness: [], serial: true, trace: WHOLE_TREE };
     },
     run: async ({ units, timeoutSeconds }) =>
-      units.length > 0 ? [await runAll(project, workspace, timeoutSeconds)] : [],
+      units.length > 0 ? [await runAll(project, await jobOf(), workspace, timeoutSeconds)] : [],
     close: async () => {},
   };
 }
 
-async function runAll(project: CommandProject, workspace: Workspace, timeoutSeconds: number): Promise<UnitResult> {
-  const { dir, settings } = project;
+async function runAll(project: Project, job: Job, workspace: Workspace, timeoutSeconds: number): Promise<UnitResult> {
+  const { dir } = project;
   const { root, tree } = workspace;
   const cwd = path.join(root, dir);
-  const pattern = settings.report?.path;
+  const pattern = job.report?.path;
   if (pattern !== undefined) clearReports(pattern, cwd, root);
 
   let stdout = '';
   const started = performance.now();
-  const exit = await run(settings.command, {
+  const exit = await run(job.command, {
     cwd,
-    env: { ...scriptEnv(dir, 'test', workspace), NO_COLOR: '1' },
+    env: { ...job.env, NO_COLOR: '1' },
     timeoutSeconds,
     onOutput(text, stream) {
       if (stream === 'stdout' && pattern === undefined) stdout += text;
@@ -52,13 +51,13 @@ async function runAll(project: CommandProject, workspace: Workspace, timeoutSeco
   const milliseconds = performance.now() - started;
   if (exit.timedOut) throw new RunTimeout(project, timeoutSeconds, cleanMessage(exit.output, root));
 
-  const report = readReport(project, pattern === undefined ? [stdout] : readReports(pattern, cwd, root));
+  const report = readReport(job, pattern === undefined ? [stdout] : readReports(pattern, cwd, root));
   const site = { tree, root, dir, files: await testFilesIn(tree, dir) };
-  return { unit: '.', files: agree(project, report, exit, site), trace: WHOLE_TREE, milliseconds };
+  return { unit: '.', files: agree(project, job, report, exit, site), trace: WHOLE_TREE, milliseconds };
 }
 
 /** Undefined where there is no report, or any is unreadable. */
-function readReport({ settings: { report } }: CommandProject, texts: readonly string[]): Report | undefined {
+function readReport({ report }: Job, texts: readonly string[]): Report | undefined {
   const parsed = texts.map((text) => (report ? PARSERS[report.format](text) : (parseJunit(text) ?? parseTap(text))));
   const reports = parsed.filter((one) => one !== undefined);
   if (reports.length === 0 || reports.length < parsed.length) return undefined;
@@ -69,7 +68,7 @@ function readReport({ settings: { report } }: CommandProject, texts: readonly st
 }
 
 /** The results, where the report and the exit code tell the same story. */
-function agree(project: CommandProject, report: Report | undefined, exit: Exit, site: Site): FileResult[] {
+function agree(project: Project, job: Job, report: Report | undefined, exit: Exit, site: Site): FileResult[] {
   const results = fileResults(report ?? { cases: [] }, site);
   const failed = report?.cases.some(({ status }) => status === 'failed') ?? false;
   const isWhole = report !== undefined && report.incomplete === undefined;
@@ -92,22 +91,24 @@ function agree(project: CommandProject, report: Report | undefined, exit: Exit, 
       if (failed || stopped.some((result) => result.failure)) return stopped;
     }
   }
-  const [cause, remedy] = disagreement(project, report, exit);
-  throw new TddError(`The testCommand ${cause}`, remedy, cleanMessage(exit.output, site.root));
+  const output = cleanMessage(exit.output, site.root);
+  if (project.runner !== 'command') throw runnerCrashed(project, output);
+  const [cause, remedy] = disagreement(job, report, exit);
+  throw new TddError(`The testCommand ${cause}`, remedy, output);
 }
 
-function disagreement({ settings }: CommandProject, report: Report | undefined, exit: Exit): [string, string] {
+function disagreement(job: Job, report: Report | undefined, exit: Exit): [string, string] {
   const ending = exit.code === undefined ? 'was killed' : `exited with ${exit.code}`;
   if (exit.missing)
     return ['names a program that is not installed.', 'Install it, or correct `testCommand` in .tdd.config.json.'];
-  if (!report && !settings.report) {
+  if (!report && !job.report) {
     return [
       `${ending}, starts no runner that tdd knows, and printed neither TAP nor JUnit XML.`,
       'Have it write one of them, and say where in .tdd.config.json: "report": { "format": "junit", "path": "junit.xml" }.',
     ];
   }
   if (!report) {
-    const { format = 'junit', path: where = 'standard output' } = settings.report ?? {};
+    const { format = 'junit', path: where = 'standard output' } = job.report ?? {};
     return [
       `${ending} and left no valid ${FORMATS[format]} in ${where}.`,
       'Check out that commit and run it. Mend what it reports, or correct `report` in .tdd.config.json.',

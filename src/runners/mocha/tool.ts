@@ -1,16 +1,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { globSync } from 'tinyglobby';
 import { entryFile } from '../../system/package.ts';
 import { inTree, nothingLoaded } from '../cold/failure.ts';
+import { expandedArguments } from '../cold/globs.ts';
 import type { ColdTool, Launch } from '../cold/session.ts';
 import { runnerCrashed, runnerMissing } from '../failures.ts';
+import { findInstalled } from '../javascript/dependencies/installed.ts';
 import { ownTestFiles } from '../javascript/detect/layout.ts';
 import { projectEnv } from '../javascript/environment.ts';
 import { cleanMessage } from '../javascript/failure.ts';
-import { ancestors } from '../javascript/folders.ts';
 import { nodeProgram } from '../javascript/node.ts';
-import { readPackage, stringsIn } from '../javascript/packages.ts';
 import { joinTraces } from '../javascript/traces.ts';
 import type { JavaScriptProject } from '../javascript/types.ts';
 import { sourceOf } from '../node-test/built.ts';
@@ -103,7 +102,7 @@ async function runMocha(
   const program = [nodeProgram(env), ...project.settings.nodeArgs, path.join(mocha, bin.mocha)];
   const args = [
     `--require=${entryFile('mocha-preload.cjs')}`,
-    ...(await expanded(project, workspace)),
+    ...(await expandedArguments(project, workspace)),
     ...OVERRIDES.split(' '),
   ];
   const { output } = await launch([...program, ...args], env);
@@ -117,20 +116,7 @@ async function runMocha(
 }
 
 function findMocha(project: JavaScriptProject, root: string): string {
-  const found = ancestors(project.dir)
-    .map((dir) => path.join(root, dir, 'node_modules/mocha'))
-    .find((folder) => fs.existsSync(folder));
+  const found = findInstalled(root, project.dir, 'mocha');
   if (found === undefined) throw runnerMissing(project, INSTALL);
   return fs.realpathSync(found);
-}
-
-/** The arguments as Mocha gets them: `sh` expands a glob without quotes, and to it two stars are as one. */
-async function expanded({ dir, settings }: JavaScriptProject, { root, tree }: Workspace): Promise<string[]> {
-  const scripts = [...stringsIn((await readPackage(tree, dir)).manifest.scripts).values()];
-  const bare = new Set(scripts.flatMap((script) => script.split(/\s+/)));
-  return settings.args.flatMap((word) => {
-    const options = { cwd: path.join(root, dir), expandDirectories: false };
-    const files = word.includes('*') && bare.has(word) ? globSync(word.replaceAll('**', '*'), options) : [];
-    return files.length > 0 ? files.sort() : word;
-  });
 }

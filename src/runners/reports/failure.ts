@@ -13,7 +13,7 @@ const RELATIVE_FRAME = /(?<=^\s+at .*\()[\w.][^():]*:\d+:\d+(?=\)$)/gm;
 const ASSERTION = /^[\w.\\:]*(Assert|Expectation|Comparison)|^(assert\b|Failed(:| asserting))/;
 const TIMEOUT = /^[\w.\\:]*Timed?Out|^((Error|Failed): )?(test |execution )?(timed out|timeout (of|>))/i;
 const MISSING =
-  /\b(NameError|ImportError|ModuleNotFoundError|NoMethodError|LoadError|NoSuch(Method|Field)\w+|ClassNotFoundException|NoClassDefFoundError)\b|has no attribute|Call to undefined|Class ".*" not found|cannot find symbol|Undefined subroutine|command not found/;
+  /\b(NameError|ImportError|ModuleNotFoundError|NoMethodError|LoadError|NoSuch(Method|Field)\w+|ClassNotFoundException|NoClassDefFoundError)\b|has no attribute|Call to undefined|Class ".*" not found|cannot find symbol|Cannot find (module|package) |Undefined subroutine|command not found/;
 const SYNTAX = /\b(SyntaxError|IndentationError|TabError|ParseError)\b/;
 
 /** Classifies an error of any language. `ofFile`: it is a file's failure, and not one test's. */

@@ -4,14 +4,14 @@ import type { Failure, FileResult, TestResult } from '../types.ts';
 import { failureOf } from './failure.ts';
 import { locator } from './locate.ts';
 import type { Site } from './site.ts';
-import type { Report } from './types.ts';
+import type { Report, ReportedCase } from './types.ts';
 
 /** A report's cases, by the test file that holds them. */
 export function fileResults({ cases }: Report, site: Site): FileResult[] {
   const locate = locator(site);
   const files = new Map<string, { file: string; tests: TestResult[]; failure?: Failure }>();
   const positions = new Map<TestCase, number>();
-  for (const reported of cases) {
+  for (const reported of cases.map(withCulprit)) {
     const { file, name, partOf } = locate(reported);
     const result = remember(files, file, () => ({ file, tests: [] }));
     const failure = reported.error && failureOf(reported.error, name === undefined, site.root, site.dir);
@@ -30,7 +30,21 @@ export function fileResults({ cases }: Report, site: Site): FileResult[] {
     const earlier = result.tests[at];
     if (!earlier || earlier.status === 'skipped' || (earlier.status === 'passed' && failure)) result.tests[at] = test;
   }
+  // tape says nothing of a skipped test.
+  for (const { path: file, tests } of site.files) {
+    const reported = files.get(file)?.tests;
+    const isUnreported = ({ name }: TestCase): boolean => !reported?.some((test) => test.name.at(-1) === name.at(-1));
+    const skipped = tests.filter((test) => test.marker === 'skip' && test.pattern === undefined && isUnreported(test));
+    if (!files.get(file)?.failure) reported?.push(...skipped.map(({ name }) => ({ name, status: 'skipped' as const })));
+  }
   return [...files.values()];
+}
+
+/** AVA reports an uncaught error without its file, and then the file whose process that ended. */
+function withCulprit(reported: ReportedCase, at: number, all: readonly ReportedCase[]): ReportedCase {
+  if (reported.file !== undefined || !/^\w*Error( \[\w+\])?: /.test(reported.title ?? '')) return reported;
+  const ended = all.slice(at).map(({ title = '' }) => /^(.+) exited with a non-zero exit code/.exec(title)?.[1]);
+  return { ...reported, file: ended.find(Boolean) };
 }
 
 /** The results of a run that `failure` cut short: each file that did not report all its tests shares it. */

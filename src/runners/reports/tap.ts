@@ -99,9 +99,10 @@ function errorOf({ result, above, below }: Point): ReportedError {
   if (type && compared.length === 0) return { type, message: words, text, presumed: 'exception' };
   // tape names no class for a comparison, and its stack begins with a plain `Error`.
   const isComparison = compared.length > 0 && diagnostics.operator !== 'error';
+  const values = lines.slice(0, compared.length).join(', ');
   return {
     type: textOf(thrown.name) || (isComparison ? 'AssertionError' : ''),
-    message: textOf(thrown.message) || (isComparison ? result.name : ''),
+    message: textOf(thrown.message) || (isComparison ? `${result.name} (${values})` : ''),
     text,
     presumed: 'assertion',
   };

@@ -103,7 +103,7 @@ describe('detection', () => {
     ['node:test with no manifest', { 'lib/a.test.mjs': "import test from 'node:test';" }, ['node-test in .']],
     ['a manifest with a byte order mark', { 'package.json': `\uFEFF${JSON.stringify(script('jest'))}` }, ['jest in .']],
     ['the script over a leftover dependency', { 'package.json': script('vitest', withJest) }, ['vitest in .']],
-    ['nothing for a runner with no adapter', { 'package.json': script('ava', withJest) }, []],
+    ['nothing for a runner with no adapter', { 'package.json': script('uvu', withJest) }, []],
     [
       'globals as Jest, of two runners',
       { 'package.json': { devDependencies: { jest: '*', vitest: '*' } }, ...TEST },

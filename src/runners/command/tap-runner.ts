@@ -1,0 +1,26 @@
+import { javascriptRunner } from '../javascript/define.ts';
+import type { JavaScriptRunnerSpec } from '../javascript/types.ts';
+import type { Runner } from '../types.ts';
+
+export interface TapRunnerSpec extends Pick<JavaScriptRunnerSpec, 'name' | 'configFile' | 'manifestKeys'> {
+  /** The options of the script that are left out. */
+  readonly dropped?: RegExp;
+  /** The arguments with which it runs every test and prints TAP. `tests` are the files that look like tests. */
+  argumentsFor(given: readonly string[], context: { major: number; tests: readonly string[] }): string[];
+}
+
+/** A whole runner from an npm package that prints TAP. Nothing traces it, so it runs whole on every tree. */
+export function tapRunner(spec: TapRunnerSpec): Runner {
+  const { name, configFile, manifestKeys } = spec;
+  return javascriptRunner({
+    name,
+    configFile,
+    manifestKeys,
+    packageName: name,
+    // Other runners' tests may import it for its assertions, so an import is no sign of it.
+    testModule: undefined,
+    argumentsIn: ([program, ...args]) => (program === name ? args : undefined),
+    command: ({ settings }) => ['npx', '--no', '--', name, ...settings.args],
+    start: async (project, workspace) => (await import('./tap-session.ts')).tapSession(spec, project, workspace),
+  });
+}
