@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { TddError } from '../../system/errors.ts';
-import { type Exit, run } from '../../system/process.ts';
+import { type Exit, OUTPUT_LIMIT, run } from '../../system/process.ts';
 import { runnerCrashed, RunTimeout, WHOLE_TREE } from '../failures.ts';
 import { cleanMessage } from '../javascript/failure.ts';
 import { failureOf } from '../reports/failure.ts';
@@ -38,7 +38,7 @@ async function runAll(project: Project, job: Job, workspace: Workspace, timeoutS
   const pattern = job.report?.path;
   if (pattern !== undefined) clearReports(pattern, cwd, root);
 
-  let stdout = '';
+  let [stdout, stderr] = ['', ''];
   const started = performance.now();
   const exit = await run(job.command, {
     cwd,
@@ -46,6 +46,7 @@ async function runAll(project: Project, job: Job, workspace: Workspace, timeoutS
     timeoutSeconds,
     onOutput(text, stream) {
       if (stream === 'stdout' && pattern === undefined) stdout += text;
+      if (stream === 'stderr' && stderr.length < OUTPUT_LIMIT) stderr += text;
     },
   });
   const milliseconds = performance.now() - started;
@@ -53,7 +54,7 @@ async function runAll(project: Project, job: Job, workspace: Workspace, timeoutS
 
   const report = readReport(job, pattern === undefined ? [stdout] : readReports(pattern, cwd, root));
   const site = { tree, root, dir, files: await testFilesIn(tree, dir) };
-  return { unit: '.', files: agree(project, job, report, exit, site), trace: WHOLE_TREE, milliseconds };
+  return { unit: '.', files: agree(project, job, report, { ...exit, stderr }, site), trace: WHOLE_TREE, milliseconds };
 }
 
 /** Undefined where there is no report, or any is unreadable. */
@@ -68,8 +69,14 @@ function readReport({ report }: Job, texts: readonly string[]): Report | undefin
 }
 
 /** The results, where the report and the exit code tell the same story. */
-function agree(project: Project, job: Job, report: Report | undefined, exit: Exit, site: Site): FileResult[] {
-  const results = fileResults(report ?? { cases: [] }, site);
+function agree(
+  project: Project,
+  job: Job,
+  report: Report | undefined,
+  exit: Exit & { stderr: string },
+  site: Site,
+): FileResult[] {
+  const results = fileResults(report ?? { cases: [] }, site, exit.stderr);
   const failed = report?.cases.some(({ status }) => status === 'failed') ?? false;
   const isWhole = report !== undefined && report.incomplete === undefined;
   const hasNoTests = results.length === 0 && site.files.length === 0 && !exit.missing;

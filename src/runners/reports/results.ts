@@ -6,15 +6,17 @@ import { locator } from './locate.ts';
 import type { Site } from './site.ts';
 import type { Report, ReportedCase } from './types.ts';
 
-/** A report's cases, by the test file that holds them. */
-export function fileResults({ cases }: Report, site: Site): FileResult[] {
+/** A report's cases, by the test file that holds them. `stderr` explains a file that failed without a word. */
+export function fileResults({ cases }: Report, site: Site, stderr = ''): FileResult[] {
   const locate = locator(site);
   const files = new Map<string, { file: string; tests: TestResult[]; failure?: Failure }>();
   const positions = new Map<TestCase, number>();
   for (const reported of cases.map(withCulprit)) {
     const { file, name, partOf } = locate(reported);
     const result = remember(files, file, () => ({ file, tests: [] }));
-    const failure = reported.error && failureOf(reported.error, name === undefined, site.root, site.dir);
+    const isMute = name === undefined && reported.error?.message === '' && reported.error.text === '';
+    const error = reported.error && (isMute ? { ...reported.error, text: stderr } : reported.error);
+    const failure = error && failureOf(error, name === undefined, site.root, site.dir);
     if (name === undefined) {
       if (failure) result.failure ??= failure;
       continue;

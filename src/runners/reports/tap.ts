@@ -81,8 +81,7 @@ function errorOf({ result, above, below }: Point): ReportedError {
   const diagnostics = objectIn(result.diag);
   const { name, message, error, stack, location, at, exitCode } = diagnostics;
   // A process that died printed its reason first. Producers with no YAML print theirs afterwards.
-  if (exitCode !== undefined && above.length > 0)
-    return { type: '', message: '', text: above.join('\n'), presumed: 'exception' };
+  if (exitCode !== undefined) return { type: '', message: '', text: above.join('\n'), presumed: 'exception' };
   if (result.diag === null) return { type: '', message: '', text: below.join('\n'), presumed: 'assertion' };
 
   const thrown = objectIn(error).message === undefined ? { name, message: error ?? message } : objectIn(error);
