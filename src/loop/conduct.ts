@@ -1,8 +1,8 @@
 import type { Judgement } from '../audit/judge.ts';
-import { isFailing, labelOf, observe } from '../audit/ledger/observe.ts';
+import { isFailing, labelOf } from '../audit/ledger/observe.ts';
 import { signsCommits } from '../git/write.ts';
 import { TddError } from '../system/errors.ts';
-import { judgeFrom } from './gate.ts';
+import { judgeFrom, testsIn } from './gate.ts';
 import { advanceBranch } from './landing.ts';
 import { writeReport } from './report/write.ts';
 import { design } from './roles/design.ts';
@@ -89,12 +89,8 @@ async function verify(run: Run): Promise<{ judgement?: Judgement; holds: boolean
   if (tip === base) return { holds: true };
   const judgement = await judgeFrom(run, base, tip);
   const { tree, ledger } = judgement.trail.head;
-  const [known, fresh] = [ledger.outcomes, await run.judge.replay.outcomes(tree, { fresh: true })];
-  const [before = [], now = []] = await Promise.all(
-    [known, fresh].map(async (outcomes) =>
-      (await Promise.all([...outcomes.files.keys()].map((file) => observe(outcomes, file)))).flat(),
-    ),
-  );
+  const before = await testsIn(ledger.outcomes);
+  const now = await testsIn(await run.judge.replay.outcomes(tree, { fresh: true }));
   const inherited = new Set(before.filter(isFailing).map(labelOf));
   const failing = now.filter(isFailing).map(labelOf);
   const unexpected = failing.filter((test) => !inherited.has(test));

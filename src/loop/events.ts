@@ -7,13 +7,15 @@ export const SESSION_LOG = 'tdd-session.jsonl';
 /** Why a turn's work was discarded. */
 export type Cause = FailureKind | 'invalid-answer' | 'no-change' | 'own-commit' | 'forbidden-change' | 'gate';
 
+/** Who must act: `behaviour` needs a new red, `test` a stronger test, `design` the refactorer. */
+export const FINDING_KINDS = ['behaviour', 'test', 'design'] as const;
+
 export interface ReviewFinding {
-  /** Who must act: `behaviour` needs a new red, `test` a stronger test, `design` the refactorer. */
-  kind: 'behaviour' | 'test' | 'design';
+  kind: (typeof FINDING_KINDS)[number];
   message: string;
 }
 
-interface Review {
+export interface Review {
   approved: boolean;
   findings: ReviewFinding[];
 }

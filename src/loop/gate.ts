@@ -1,11 +1,12 @@
 import type { CommitFacts } from '../audit/facts.ts';
 import type { Judgement } from '../audit/judge.ts';
-import { labelOf } from '../audit/ledger/observe.ts';
+import { labelOf, observe } from '../audit/ledger/observe.ts';
 import type { Sighting } from '../audit/ledger/types.ts';
 import type { Finding } from '../audit/report.ts';
 import type { RuleId } from '../audit/rule-ids.ts';
 import type { Tree } from '../git/tree.ts';
 import { commitTree } from '../git/write.ts';
+import type { Outcomes } from '../replay/outcomes.ts';
 import { groupBy, unique } from '../system/collections.ts';
 import type { Role } from './agents/types.ts';
 import { faultOf, Rejection } from './rejection.ts';
@@ -88,6 +89,14 @@ export async function accept(
   if (role === 'implementer') run.emit('tdd_green_verified', step, proof);
   else if (role === 'refactorer') run.emit('tdd_refactor_verified', step, proof);
   else run.emit(phase === 'red' ? 'tdd_red_verified' : 'tdd_characterization_verified', step, proof);
+}
+
+/** The tests of some files, or of all that ran. */
+export async function testsIn(
+  outcomes: Outcomes,
+  files: Iterable<string> = outcomes.files.keys(),
+): Promise<Sighting[]> {
+  return (await Promise.all([...files].map((file) => observe(outcomes, file)))).flat();
 }
 
 export function describeFindings(findings: readonly Finding[]): string {

@@ -5,6 +5,7 @@ import { labelOf } from '../audit/ledger/observe.ts';
 import { uncommittedIn } from '../git/branches.ts';
 import type { Tree } from '../git/tree.ts';
 import { functionsIn } from '../quality/functions.ts';
+import { unique } from '../system/collections.ts';
 import { TddError } from '../system/errors.ts';
 import { accept, describeFailures, propose, requirePass } from './gate.ts';
 import { freeName, slug, stepSchema } from './plan.ts';
@@ -84,5 +85,5 @@ async function commitRed(run: Run, step: Step, tree: Tree): Promise<void> {
 }
 
 function filesAt(tree: Tree, paths: readonly string[]): string[] {
-  return [...new Set(paths.flatMap((one) => (tree.has(one) ? [one] : tree.paths(one))))];
+  return unique(paths.flatMap((one) => (tree.has(one) ? [one] : tree.paths(one))));
 }

@@ -21,6 +21,14 @@ export function countRound(run: Run, step: Step, reason: string): void {
   if (step.rounds > run.policy.antiCheat.maxRetries) throw new Escalation(reason);
 }
 
+/** Drops the step's last red, and has the tester write it again. A red that a review asked for gets its findings back. */
+export function takeBackRed(run: Run, step: Step, feedback: string | undefined): void {
+  step.commits.pop();
+  const isFollowUp = step.commits.length > 0;
+  if (isFollowUp) step.findings = step.reviews.at(-1)?.findings ?? [];
+  moveOn(run, step, 'tester', isFollowUp ? 'green' : 'pending', feedback);
+}
+
 /** Takes the step back to where its work began. A person's commits stay. */
 export function startOver(step: Step, feedback: string | undefined): void {
   const commits = step.commits.filter(({ role }) => role === undefined);

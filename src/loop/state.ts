@@ -5,6 +5,7 @@ import { AGENT_KINDS, ROLES } from '../config/loop-schema.ts';
 import { findingSchema } from '../explore/findings.ts';
 import { writeWhole } from '../system/disk.ts';
 import { TddError } from '../system/errors.ts';
+import { FINDING_KINDS } from './events.ts';
 import { type PlanStep, STATUSES, stepSchema } from './plan.ts';
 
 export const STATE_FILE = '.tdd-state.json';
@@ -13,7 +14,7 @@ const VERSION = 1;
 
 const role = z.enum(ROLES);
 const text = z.optional(z.string());
-const finding = z.object({ kind: z.enum(['behaviour', 'test', 'design']), message: z.string() });
+const finding = z.object({ kind: z.enum(FINDING_KINDS), message: z.string() });
 const log = z.object({ layer: z.enum(['app', 'runner', 'browser', 'agent']), file: z.string() });
 
 const step = z.extend(stepSchema, {

@@ -1,5 +1,5 @@
 import { land } from './landing.ts';
-import { moveOn, startOver } from './progress.ts';
+import { moveOn, startOver, takeBackRed } from './progress.ts';
 import { Escalation } from './rejection.ts';
 import { diffOf } from './roles/brief.ts';
 import { cover } from './roles/cover.ts';
@@ -60,15 +60,7 @@ async function approval(run: Run, step: Step): Promise<void> {
   const { person } = run.crew;
   const wish = run.state.options.reviewTests ? await person?.reviewTests(step.id, await diffOf(run, step)) : undefined;
   if (wish === undefined) return moveOn(run, step, 'implementer', 'red', step.feedback);
-  step.commits.pop();
-  if (step.commits.length > 0) step.findings = step.reviews.at(-1)?.findings ?? [];
-  moveOn(
-    run,
-    step,
-    'tester',
-    step.commits.length > 0 ? 'green' : 'pending',
-    `A person read the tests, and asks: ${wish}`,
-  );
+  takeBackRed(run, step, `A person read the tests, and asks: ${wish}`);
 }
 
 /** Undefined where a person has it tried again. */

@@ -1,13 +1,13 @@
 import { openTests } from '../../audit/ledger/ledger.ts';
-import { isFailing, labelOf, observe } from '../../audit/ledger/observe.ts';
+import { isFailing, labelOf } from '../../audit/ledger/observe.ts';
 import type { Sighting } from '../../audit/ledger/types.ts';
 import type { Tree } from '../../git/tree.ts';
 import { guardsOf } from '../../quality/map/guards.ts';
 import { unique } from '../../system/collections.ts';
 import { clip } from '../../system/text.ts';
 import { attempt, recordRejection, withRetries } from '../attempt.ts';
-import { accept, type Candidate, describeFailures, judgeFrom, propose, requirePass } from '../gate.ts';
-import { countRound, moveOn } from '../progress.ts';
+import { accept, type Candidate, describeFailures, judgeFrom, propose, requirePass, testsIn } from '../gate.ts';
+import { countRound, moveOn, takeBackRed } from '../progress.ts';
 import { bullets } from '../prompts.ts';
 import { Rejection } from '../rejection.ts';
 import type { Run } from '../run.ts';
@@ -45,9 +45,7 @@ export async function implementer(run: Run, step: Step): Promise<void> {
   if (outcome instanceof Rejection) {
     recordRejection(run, step, 'tester', outcome, step);
     countRound(run, step, `The tester's tests were hollow every time. The last: ${outcome.message}`);
-    step.commits.pop();
-    if (step.commits.length > 0) step.findings = step.reviews.at(-1)?.findings ?? [];
-    return moveOn(run, step, 'tester', step.commits.length > 0 ? 'green' : 'pending', step.feedback);
+    return takeBackRed(run, step, step.feedback);
   }
   await accept(run, step, 'implementer', outcome);
   moveOn(run, step, 'refactorer', 'green');
@@ -59,8 +57,7 @@ export async function failingIn(
   tree: Tree,
   files: readonly string[],
 ): Promise<Sighting[]> {
-  const outcomes = await judge.replay.outcomes(tree, { files });
-  return (await Promise.all(files.map((file) => observe(outcomes, file)))).flat().filter(isFailing);
+  return (await testsIn(await judge.replay.outcomes(tree, { files }), files)).filter(isFailing);
 }
 
 /** A person's tests may have been committed before the run, and then no commit of the step opened them. */
@@ -84,7 +81,7 @@ async function requireGreen(candidate: Candidate, red: readonly Sighting[]): Pro
   const { phase, ledger } = candidate.commit;
   const files = unique(red.map(({ file }) => file));
   const wanted = new Set(red.map(labelOf));
-  const now = (await Promise.all(files.map((file) => observe(ledger.outcomes, file)))).flat();
+  const now = await testsIn(ledger.outcomes, files);
   const failing = now.filter((test) => isFailing(test) && wanted.has(labelOf(test)));
   if (phase === 'green' && failing.length === 0) return candidate;
   const message = 'still-red: the change does not make the failing tests pass.';

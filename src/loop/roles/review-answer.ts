@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { ReviewFinding } from '../events.ts';
+import { FINDING_KINDS, type Review, type ReviewFinding } from '../events.ts';
 import type { Reviewer } from '../state.ts';
 
 type Kind = ReviewFinding['kind'];
@@ -12,16 +12,11 @@ const SIGNS: [Kind, RegExp][] = [
   ['design', /design|refactor|complex|coupl|duplicat|naming|rename/i],
 ];
 
-export interface Review {
-  approved: boolean;
-  findings: ReviewFinding[];
-}
-
 /** The verdict must be a boolean. A finding may be a sentence, or an object in the reviewer's own words. */
 export function reviewSchema(role: Reviewer): z.ZodMiniType<Review> {
   const finding = z.pipe(
     z.transform((given: unknown) => tidy(given, role === 'coach' ? 'design' : 'behaviour')),
-    z.object({ kind: z.enum(['behaviour', 'test', 'design']), message: z.string().check(z.minLength(1)) }),
+    z.object({ kind: z.enum(FINDING_KINDS), message: z.string().check(z.minLength(1)) }),
   );
   return z.object({ approved: z.boolean(), findings: z._default(z.array(finding), []) });
 }
