@@ -10,7 +10,7 @@ describe('a step that fails', () => {
       config: { ...QUICK, antiCheat: { maxRetries: 1 }, execution: { maxParallelPairs: 1 } },
       scripts: {
         'implementer.lazy': 'true',
-        'tester.wrong': say({ stop: 'The contract contradicts itself.' }),
+        'tester.wrong': say({ stop: 'The contract contradicts itself.' }) + say({ costUsd: 0.1 }),
         'coach.ugly': reject('Rename it.'),
       },
     });
@@ -105,17 +105,18 @@ describe("a person's tests", () => {
   test('are proved to fail, frozen and implemented, whether committed or not', async () => {
     const project = loopProject({ config: QUICK, scripts: { 'implementer.one.1': put('test/one.test.js', HEADER) } });
     project.write({ 'test/one.test.js': testOf('one') });
-    expect((await project.tdd(['run', '--tests', 'one.test.js'], { cwd: project.path('test') })).exitCode).toBe(0);
+    const { exitCode, stdout } = await project.tdd(['run', '--tests', 'one.test.js'], { cwd: project.path('test') });
+    expect(exitCode).toBe(0);
     expect(project.subjects('tdd/implement-one')).toEqual([
       'test(one): add failing spec for one',
       'feat(one): pass the one tests',
     ]);
     expect(project.git('show', 'tdd/implement-one:test/one.test.js')).toBe(testOf('one').trim());
     expect(project.git('status', '--porcelain')).toBe('?? test/one.test.js');
+    const advice = /(?<=To take the work: ).*/.exec(stdout)[0];
+    expect(await project.run('sh', ['-c', advice], { cwd: project.path('src') })).toMatchObject({ exitCode: 0 });
 
-    project
-      .branch()
-      .commit('test: add failing spec for two', { 'test/one.test.js': null, 'test/two.test.js': testOf('two') });
+    project.branch().commit('test: add failing spec for two', { 'test/two.test.js': testOf('two') });
     expect((await project.tdd(['run', '--tests', 'test/two.test.js', '--branch', 'result'])).exitCode).toBe(0);
     expect((await project.audit('--head', 'result')).commits.map(({ phase }) => phase)).toEqual(['red', 'green']);
     expect(project.turns().filter((turn) => turn.startsWith('tester'))).toEqual([]);
