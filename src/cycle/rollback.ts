@@ -1,6 +1,7 @@
 import { loadRevisions, type Revision } from '../audit/commits/revision.ts';
 import { isAncestor } from '../git/branches.ts';
 import { listCommits } from '../git/history.ts';
+import { pathspecOf } from '../git/pathspec.ts';
 import type { Repository } from '../git/repository.ts';
 import { keptChanges, requireUntouched, revertAndKeep } from '../git/set-aside.ts';
 import { belongsToTests } from '../replay/paths.ts';
@@ -25,7 +26,7 @@ export async function rollBack(repository: Repository, ref: string): Promise<str
   await requireUntouched(repository, files);
   await revertAndKeep(repository, commit.sha);
 
-  const tests = files.filter((file) => belongsToTests(file) && commit.tree.has(file)).map((file) => `:/${file}`);
+  const tests = files.filter((file) => belongsToTests(file) && commit.tree.has(file)).map(pathspecOf);
   return [
     `Reverted ${name} (${plain(commit.subject)}). Its change is kept.`,
     tests.length > 0

@@ -32,7 +32,7 @@ export async function requireUntouched(repository: Repository, files: readonly s
 }
 
 export async function revertAndKeep(repository: Repository, sha: string): Promise<void> {
-  const { code, stdout, stderr } = await repository.tryGit(['revert', '--no-edit', sha]);
+  const { code, stdout, stderr } = await repository.tryGit(['revert', '--no-edit', '--no-reference', sha]);
   if (code !== 0) {
     // Where only the commit failed, the revert is staged, and git knows of nothing to abort.
     const isClean =

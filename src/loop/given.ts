@@ -69,8 +69,11 @@ export async function addGivenTests(run: Run, paths: readonly string[]): Promise
   const planned = stepSchema.parse({ id: slug(name), title: `Pass the ${name} tests`, context, testFiles });
   const step: Step = { ...newStep(planned), start: state.base, status: 'red', next: 'implementer' };
   state.steps.push(step);
-  if (base.changesTo(tree).length > 0) await commitRed(run, step, tree);
-  else run.emit('tdd_red_verified', step, { commit: state.base, subject: '', tests: failing.map(labelOf) });
+  if (base.changesTo(tree).length === 0) {
+    return run.emit('tdd_red_verified', step, { commit: state.base, subject: '', tests: failing.map(labelOf) });
+  }
+  state.adopted = [...paths];
+  await commitRed(run, step, tree);
 }
 
 async function commitRed(run: Run, step: Step, tree: Tree): Promise<void> {

@@ -69,6 +69,8 @@ const stateSchema = z.object({
   /** The last commit of the result. */
   tip: z.string(),
   next: z.enum(['designer', 'planner', 'confirmation', 'research', 'steps']),
+  /** Under `--tests`: the paths whose uncommitted files became the red. */
+  adopted: z.optional(z.array(z.string())),
   design: text,
   research: text,
   /** The stages that were left out, and why. */

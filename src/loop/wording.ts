@@ -1,4 +1,5 @@
-import { count, shortSha } from '../system/text.ts';
+import { pathspecOf } from '../git/pathspec.ts';
+import { count, shellLine, shortSha } from '../system/text.ts';
 import type { LoopEvent } from './events.ts';
 import type { State, Step } from './state.ts';
 
@@ -24,7 +25,7 @@ export function describeEvent(event: LoopEvent, state: State): Line | undefined 
       return event.uncommitted ? say('plain', note) : undefined;
     }
     case 'run_resumed':
-      return say('plain', `Resuming the unfinished run on ${event.branch}, as --resume does. --restart starts anew.`);
+      return say('plain', `Resuming the unfinished run on ${event.branch}. To start anew, give --restart.`);
     case 'design_written':
       return say('plain', `Design\n${event.summary}\n`);
     case 'plan_accepted':
@@ -96,13 +97,15 @@ export function describeCost({ turns, cost, unpriced }: { turns: number; cost: n
 }
 
 function describeEnd(state: State, unsigned: boolean): string[] {
-  const { status, branch, tip, base, mode } = state;
+  const { status, branch, tip, base, mode, adopted } = state;
   const total = Object.values(state.spent).reduce(
     (sum, one) => ({ turns: sum.turns + one.turns, cost: sum.cost + one.cost, unpriced: sum.unpriced + one.unpriced }),
     { turns: 0, cost: 0, unpriced: 0 },
   );
+  // Git will not merge over a person's uncommitted tests, unless they are staged as the result has them.
+  const staging = adopted ? `${shellLine(['git', 'add', ...adopted.map(pathspecOf)])} && ` : '';
   const advice = {
-    done: tip === base ? '' : `To take the work: git merge ${branch}`,
+    done: tip === base ? '' : `To take the work: ${staging}${shellLine(['git', 'merge', branch])}`,
     paused: 'To approve the tests and go on: tdd run --resume',
     failed: mode === 'watch' ? '' : 'To try again what is left: tdd run --resume',
     running: '',
@@ -110,7 +113,9 @@ function describeEnd(state: State, unsigned: boolean): string[] {
   return [
     ...describeResult(state),
     `Agent: ${count(total.turns, 'turn')}, cost ${describeCost(total)}.`,
-    unsigned && status === 'done' ? `To sign its commits: git rebase --force-rebase ${shortSha(base)} ${branch}` : '',
+    unsigned && status === 'done'
+      ? `To sign its commits: ${shellLine(['git', 'rebase', '--force-rebase', shortSha(base), branch])}`
+      : '',
     advice[status],
   ].filter(Boolean);
 }

@@ -2,6 +2,9 @@ import { objectsIn } from './answer.ts';
 import { failureOf } from './failure.ts';
 import type { Adapter } from './types.ts';
 
+/** It is no part of the answer, which may be prose or must come last. */
+const COST_ALONE = /\{\s*"costUsd"\s*:\s*[\d.eE+-]+\s*\}/g;
+
 /** Any program: the prompt is on its standard input, and its answer on its standard output. */
 export const command: Adapter = {
   program: undefined,
@@ -15,6 +18,7 @@ export const command: Adapter = {
   read({ stdout, output, code }) {
     const costs = objectsIn(stdout).map(({ costUsd }) => costUsd);
     const cost = costs.findLast((value): value is number => typeof value === 'number' && value >= 0);
-    return { text: stdout, cost, failure: code === 0 ? undefined : failureOf(output, code) };
+    const text = stdout.replaceAll(COST_ALONE, '');
+    return { text, cost, failure: code === 0 ? undefined : failureOf(output, code) };
   },
 };
