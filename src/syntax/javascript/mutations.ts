@@ -1,40 +1,32 @@
 import type { Mutation } from '../faults.ts';
 import type { SyntaxNode } from '../kit/node.ts';
+import { ARITHMETIC, ASSIGNMENT, EQUALITY, LOGIC } from '../kit/operators.ts';
 
 export const MUTATIONS: readonly Mutation[] = [
   {
     name: 'ArithmeticOperator',
     types: ['binary_expression'],
     field: 'operator',
-    into: { '+': ['-'], '-': ['+'], '*': ['/'], '/': ['*'], '%': ['*'] },
+    into: ARITHMETIC,
     when: (node) => !node.parts.some(({ type }) => type === 'string' || type === 'template_string'),
   },
   {
     name: 'EqualityOperator',
     types: ['binary_expression'],
     field: 'operator',
-    into: {
-      '<': ['<=', '>='],
-      '<=': ['<', '>'],
-      '>': ['>=', '<='],
-      '>=': ['>', '<'],
-      '==': ['!='],
-      '!=': ['=='],
-      '===': ['!=='],
-      '!==': ['==='],
-    },
+    into: { ...EQUALITY, '===': ['!=='], '!==': ['==='] },
   },
   {
     name: 'LogicalOperator',
     types: ['binary_expression'],
     field: 'operator',
-    into: { '&&': ['||'], '||': ['&&'], '??': ['&&'] },
+    into: { ...LOGIC, '??': ['&&'] },
   },
   {
     name: 'AssignmentOperator',
     types: ['augmented_assignment_expression'],
     field: 'operator',
-    into: { '+=': ['-='], '-=': ['+='], '*=': ['/='], '/=': ['*='], '&&=': ['||='], '||=': ['&&='], '??=': ['&&='] },
+    into: { ...ASSIGNMENT, '&&=': ['||='], '||=': ['&&='], '??=': ['&&='] },
   },
   { name: 'UpdateOperator', types: ['update_expression'], field: 'operator', into: { '++': ['--'], '--': ['++'] } },
   { name: 'UnaryOperator', types: ['unary_expression'], field: 'operator', into: { '-': ['+'], '+': ['-'] } },

@@ -1,5 +1,6 @@
 import type { Faults } from '../faults.ts';
 import type { SyntaxNode } from '../kit/node.ts';
+import { ARITHMETIC, ASSIGNMENT, EQUALITY } from '../kit/operators.ts';
 import { lineage } from '../kit/walk.ts';
 import type { Check } from '../types.ts';
 import { isGenerator } from './functions.ts';
@@ -34,30 +35,19 @@ export const faults: Faults = {
       name: 'ArithmeticOperator',
       types: ['binary_operator'],
       field: 'operator',
-      into: { '+': ['-'], '-': ['+'], '*': ['/'], '/': ['*'], '//': ['*'], '%': ['*'] },
+      into: { ...ARITHMETIC, '//': ['*'] },
     },
     {
       name: 'AssignmentOperator',
       types: ['augmented_assignment'],
       field: 'operator',
-      into: { '+=': ['-='], '-=': ['+='], '*=': ['/='], '/=': ['*='] },
+      into: ASSIGNMENT,
     },
     {
       name: 'EqualityOperator',
       types: ['comparison_operator'],
       field: 'operators',
-      into: {
-        '<': ['<=', '>='],
-        '<=': ['<', '>'],
-        '>': ['>=', '<='],
-        '>=': ['>', '<'],
-        '==': ['!='],
-        '!=': ['=='],
-        is: ['is not'],
-        'is not': ['is'],
-        in: ['not in'],
-        'not in': ['in'],
-      },
+      into: { ...EQUALITY, is: ['is not'], 'is not': ['is'], in: ['not in'], 'not in': ['in'] },
     },
     { name: 'LogicalOperator', types: ['boolean_operator'], field: 'operator', into: { and: ['or'], or: ['and'] } },
     { name: 'BooleanLiteral', types: ['true', 'false'], into: { True: ['False'], False: ['True'] } },

@@ -1,4 +1,5 @@
 import type { Mutation } from '../../faults.ts';
+import { ARITHMETIC, ASSIGNMENT, EQUALITY, LOGIC } from '../operators.ts';
 
 const onOperator = { types: ['binary_expression'], field: 'operator' };
 
@@ -7,20 +8,20 @@ export const OPERATOR_MUTATIONS: readonly Mutation[] = [
   {
     name: 'ArithmeticOperator',
     ...onOperator,
-    into: { '+': ['-'], '-': ['+'], '*': ['/'], '/': ['*'], '%': ['*'] },
+    into: ARITHMETIC,
     when: (node) => !node.text.includes('"'),
   },
   {
     name: 'EqualityOperator',
     ...onOperator,
-    into: { '<': ['<=', '>='], '<=': ['<', '>'], '>': ['>=', '<='], '>=': ['>', '<'], '==': ['!='], '!=': ['=='] },
+    into: EQUALITY,
   },
-  { name: 'LogicalOperator', ...onOperator, into: { '&&': ['||'], '||': ['&&'] } },
+  { name: 'LogicalOperator', ...onOperator, into: LOGIC },
   {
     name: 'AssignmentOperator',
     types: ['compound_assignment_expr', 'assignment_expression', 'assignment_statement'],
     field: 'operator',
-    into: { '+=': ['-='], '-=': ['+='], '*=': ['/='], '/=': ['*='] },
+    into: ASSIGNMENT,
   },
   {
     name: 'BooleanLiteral',
