@@ -2,9 +2,18 @@ import { posix } from 'node:path';
 import type { Tree } from '../../git/tree.ts';
 import { foldersOf } from '../../replay/paths.ts';
 import { groupBy, unique } from '../../system/collections.ts';
-import { type Json, objectIn, stringsIn } from '../javascript/packages.ts';
+import { objectIn } from '../javascript/packages.ts';
 import { packageFolders } from './layout.ts';
 import { readToml } from './manifest.ts';
+import {
+  aboutIn,
+  type Declared,
+  declaredIn,
+  entryPointsIn,
+  listIn,
+  sourceFoldersIn,
+  versionFilesIn,
+} from './pyproject.ts';
 
 /** What a tree declares. Each requirement is a line as pip reads it. */
 export interface Requirements {
@@ -33,7 +42,7 @@ const TOOLS =
   /^(?:ruff|black|isort|flake8|pylint|mypy|pyright|basedpyright|ty|types|pre-commit|tox|nox|twine|build|hatch|sphinx|mkdocs|furo|ipython|ipdb|jupyter\w*|bump\w*|codecov|coveralls)(?:-|$)/;
 
 export async function requirementsOf(tree: Tree, dir: string): Promise<Requirements> {
-  const groups: [group: string, line: string][] = [];
+  const groups: Declared[] = [];
   const packages: OwnPackage[] = [];
   const folders = packageFolders(tree, dir);
   const hasLock = (folder: string): boolean =>
@@ -44,7 +53,7 @@ export async function requirementsOf(tree: Tree, dir: string): Promise<Requireme
     const read = (name: string): Promise<string | undefined> => tree.text(posix.join(folder, name));
     const pyproject = readToml(await read('pyproject.toml')) ?? {};
     const setup = `${(await read('setup.cfg')) ?? ''}\n${(await read('setup.py')) ?? ''}`;
-    const about = { ...at(pyproject, 'tool', 'poetry'), ...at(pyproject, 'project') };
+    const about = aboutIn(pyproject);
     const name = about['name'] ?? /(?:^|setup\()\s*name\s*=\s*["']?([\w.-]+)/m.exec(setup)?.[1];
     if (typeof name === 'string')
       packages.push({
@@ -54,7 +63,7 @@ export async function requirementsOf(tree: Tree, dir: string): Promise<Requireme
         entryPoints: entryPointsIn(about),
       });
     if (folder === top || folders.includes(folder))
-      groups.push(...inPyproject(pyproject), ...inSetup(setup), ...(await inFiles(tree, folder)));
+      groups.push(...declaredIn(pyproject), ...inSetup(setup), ...(await inFiles(tree, folder)));
   }
 
   const isOthers = (line: string): boolean => !packages.some(({ name }) => name === nameIn(line));
@@ -80,47 +89,8 @@ export function nameIn(requirement: string): string {
   return (/^[\w.-]*/.exec(requirement)?.[0] ?? '').toLowerCase().replaceAll(/[-_.]+/g, '-');
 }
 
-function entryPointsIn(about: Json): OwnPackage['entryPoints'] {
-  const groups = { ...at(about, 'plugins'), ...at(about, 'entry-points'), console_scripts: about['scripts'] };
-  return Object.fromEntries(
-    Object.entries(groups).map(([group, entries]) => [group, Object.fromEntries(stringsIn(entries))]),
-  );
-}
-
-function inPyproject(pyproject: Json): [string, string][] {
-  const poetry = at(pyproject, 'tool', 'poetry');
-  const lists: [string, unknown][] = [
-    ['', at(pyproject, 'project')['dependencies']],
-    ['dev', at(pyproject, 'tool', 'uv')['dev-dependencies']],
-    ['test', at(pyproject, 'tool', 'hatch', 'envs', 'default')['dependencies']],
-    ...Object.entries(at(pyproject, 'project', 'optional-dependencies')),
-    ...Object.entries(at(pyproject, 'dependency-groups')),
-    ...Object.entries(at(pyproject, 'tool', 'pdm', 'dev-dependencies')),
-    ['', fromPoetry(poetry['dependencies'])],
-    ['dev', fromPoetry(poetry['dev-dependencies'])],
-    ...Object.entries(at(poetry, 'group')).map(([name, group]): [string, unknown] => [
-      name,
-      fromPoetry(objectIn(group)['dependencies']),
-    ]),
-  ];
-  return lists.flatMap(([group, list]) =>
-    (Array.isArray(list) ? list : []).flatMap((line): [string, string][] =>
-      typeof line === 'string' ? [[group, line.trim()]] : [],
-    ),
-  );
-}
-
-/** Poetry has ranges of its own. Its lockfile gives the versions. */
-function fromPoetry(table: unknown): string[] {
-  return Object.entries(objectIn(table)).flatMap(([name, wanted]) => {
-    const { optional, path, extras, markers, python } = objectIn(wanted);
-    if (name === 'python' || optional || path || markers || python) return [];
-    return Array.isArray(extras) ? `${name}[${extras.join(',')}]` : name;
-  });
-}
-
 /** The lists that setup.cfg and setup.py spell out. */
-function inSetup(text: string): [string, string][] {
+function inSetup(text: string): Declared[] {
   const lists =
     /\b(install_requires|tests_require|test(?:s|ing)?|dev)["']?\s*[=:]\s*?(?:\[((?:[^[\]]|\[[^\]]*\])*)\]|((?:\r?\n[ \t]+\S.*)+))/g;
   return [...text.matchAll(lists)].flatMap(([, key = '', quoted, indented = '']) => {
@@ -129,20 +99,20 @@ function inSetup(text: string): [string, string][] {
         ? indented.split('\n')
         : [...quoted.matchAll(/"([^"]+)"|'([^']+)'/g)].map((found) => found[1] ?? found[2] ?? '');
     const group = key === 'install_requires' ? '' : key === 'dev' ? key : 'test';
-    return lines.flatMap(plainRequirement).map((line): [string, string] => [group, line]);
+    return lines.flatMap(plainRequirement).map((line): Declared => [group, line]);
   });
 }
 
-async function inFiles(tree: Tree, dir: string): Promise<[string, string][]> {
+async function inFiles(tree: Tree, dir: string): Promise<Declared[]> {
   const names = ['.', 'requirements', 'tests', 'test'].flatMap((folder) =>
     tree.list(posix.join(dir, folder)).map((name) => posix.join(folder, name)),
   );
-  const found: [string, string][] = [];
+  const found: Declared[] = [];
   for (const name of names.filter((one) => /requirements.*\.txt$/.test(one))) {
     // `requirements-dev.txt`, `dev-requirements.txt` and `requirements/dev.txt` all hold the group `dev`.
     const word = name.match(/[a-z\d]+/g)?.findLast((one) => one !== 'requirements' && one !== 'txt') ?? '';
     const lines = ((await tree.text(posix.join(dir, name))) ?? '').split('\n').flatMap(plainRequirement);
-    found.push(...lines.map((line): [string, string] => [/^(?:base|common|main)$/.test(word) ? '' : word, line]));
+    found.push(...lines.map((line): Declared => [/^(?:base|common|main)$/.test(word) ? '' : word, line]));
   }
   return found;
 }
@@ -157,13 +127,9 @@ async function lockedIn(tree: Tree, dir: string): Promise<string[]> {
   const lock = readToml(
     (await tree.text(posix.join(dir, 'uv.lock'))) ?? (await tree.text(posix.join(dir, 'poetry.lock'))),
   );
-  const entries = (Array.isArray(lock?.['package']) ? lock['package'] : []).map(objectIn);
+  const entries = listIn(lock?.['package']).map(objectIn);
   // A package that is locked at several versions has one for each version of Python.
   return [...groupBy(entries, ({ name }) => name).values()].flatMap(([only, other]) =>
     only?.['version'] && !other ? `${String(only['name'])}==${String(only['version'])}` : [],
   );
-}
-
-function at(table: Json, ...keys: string[]): Json {
-  return keys.reduce((inner, key) => objectIn(inner[key]), table);
 }
