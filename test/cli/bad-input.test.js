@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { audit } from '../../src/index.ts';
 import { isAlive } from '../../src/system/cleanup.ts';
 import { createRepo, openRepo, tempFolder } from '../support/repo.js';
 import { shopWithCycle, spec } from '../support/shop.js';
@@ -97,4 +98,14 @@ describe('a test that never ends', () => {
     expect((await repo.tdd(['audit'], { env: { TMPDIR: temp } })).exitCode).toBe(0);
     expect(fs.readdirSync(temp)).toEqual([]);
   });
+});
+
+it.each([
+  [{ rules: { 'no-red': 'eror' } }, '"rules.no-red": Invalid option'],
+  [{ rules: { 'no-rd': 'off' } }, 'the nearest is "no-red"'],
+  [{ jobs: 0 }, '"jobs"'],
+  [{ pullRequest: 'All tests pass' }, '"pullRequest"'],
+])('audit(%j) has the verdict error', async (options, message) => {
+  const report = await audit({ cwd: repo.root, ...options });
+  expect(report).toMatchObject({ verdict: 'error', error: { message: expect.stringContaining(message) } });
 });

@@ -15,6 +15,10 @@ it.each([
   ['{ "rules": { "no-red": "never" } }', '"rules.no-red": Invalid option: expected one of "error"|"warning"|"off"'],
   ['{ "subjects": { "red": ["("] } }', '"subjects.red.0": is not a valid regular expression'],
   ['{\n "exempt": ["a"\n', 'not valid JSON: close bracket expected on line 3'],
+  ['```json\n{}\n```', 'invalid symbol on line 1, "```json"'],
+  [' \n', 'the config is empty'],
+  ['{ "prepare": null }', '"prepare": must be a line for the shell, or a list of arguments'],
+  ['{ "app": {} }', '"app.start": is missing'],
   ['{\0}\0', 'not UTF-8'],
 ])('names the fault in %j', (text, message) => {
   expect(() => parsePolicy(text, 'the config')).toThrow(message);

@@ -105,3 +105,8 @@ test('the design gate starts by itself only for several components', () => {
   expect(hasSeveralComponents('Add rate limiting')).toBe(false);
   expect(hasSeveralComponents('An API endpoint, a database table and a settings page')).toBe(true);
 });
+
+test('refuses a plan whose key is spelled another way, which would be dropped unseen', () => {
+  const text = JSON.stringify({ steps: [{ id: 'a', title: 'A', notes: 'kept', depends_on: [] }] });
+  expect(() => parsePlan(text, 'plan.json')).toThrow('plan.json has the key "depends_on"');
+});

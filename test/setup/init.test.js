@@ -80,3 +80,10 @@ describe('tdd init', () => {
     });
   });
 });
+
+it('changes nothing where it cannot add to the settings of Claude Code', async () => {
+  const repo = createRepo({ ...PROJECT, '.claude/settings.json': '{ "hooks": [] }' });
+  const { stderr } = await repo.tdd(['init', '--yes', '--no-ci', '--agents', 'claude']);
+  expect(stderr).toContain('.claude/settings.json cannot take the hooks');
+  expect(repo.git('status', '--porcelain')).toBe('');
+});
