@@ -1,12 +1,18 @@
 import type { AuditOptions } from './audit/options.ts';
 import { errorReport, type Report } from './audit/report.ts';
 import { withJudge } from './audit/with-judge.ts';
+import { checkOptions } from './config/options.ts';
 
 export type * from './audit/options.ts';
 export type * from './audit/report.ts';
 export type { Level, RuleId } from './audit/rule-ids.ts';
 
 /** Replays a range of commits and judges it. It never rejects: what cannot be verified has the verdict `error`. */
-export function audit(options: AuditOptions = {}): Promise<Report> {
-  return withJudge(options, (judge) => judge.report(options)).catch(errorReport);
+export async function audit(options: AuditOptions = {}): Promise<Report> {
+  try {
+    checkOptions(options);
+    return await withJudge(options, (judge) => judge.report(options));
+  } catch (error) {
+    return errorReport(error);
+  }
 }

@@ -13,7 +13,7 @@ import { DEFAULT_LEVELS } from './rule-ids.ts';
 import { recordFacts, replayAll, type Tools, type Walk } from './walk.ts';
 
 const NAME_THE_RUNNER =
-  'Add a test script that runs a known runner, or name the command under `framework` in .tdd.config.json.';
+  'Add a test script that runs a known runner, or name the command and its committed folder under `framework` in .tdd.config.json.';
 
 export interface Examined {
   trail: Trail;

@@ -27,6 +27,8 @@ export function parsePolicy(text: string, source: string): Policy {
 export function parseDocument<T extends z.ZodMiniType>(schema: T, text: string, source: string): z.output<T> {
   if (text.length > INPUT_LIMIT) throw new TddError(`${source} is over 1 MB.`, 'Make it smaller.');
 
+  if (text.trim() === '') throw new TddError(`${source} is empty.`, 'Write its JSON, or remove it.');
+
   const errors: ParseError[] = [];
   const value: unknown = parse(requireUtf8(text, source), errors, { allowTrailingComma: true });
   if (errors[0]) {
@@ -34,13 +36,21 @@ export function parseDocument<T extends z.ZodMiniType>(schema: T, text: string, 
     const cause = printParseErrorCode(errors[0].error)
       .replaceAll(/\B[A-Z]/g, ' $&')
       .toLowerCase();
-    throw new TddError(`${source} is not valid JSON: ${cause} on line ${line}.`, 'Correct that line.');
+    const quote = text.split('\n')[line - 1]?.trim().slice(0, 60);
+    throw new TddError(
+      `${source} is not valid JSON: ${cause} on line ${line}${quote ? `, "${quote}"` : ''}.`,
+      'Correct that line.',
+    );
   }
 
-  const result = schema.safeParse(value, { error: english().localeError });
+  return validate(schema, value, source);
+}
+
+export function validate<T extends z.ZodMiniType>(schema: T, value: unknown, source: string): z.output<T> {
+  const result = schema.safeParse(value, { error: english().localeError, reportInput: true });
   if (result.success) return result.data;
   const problems = result.error.issues.flatMap((issue) => describe(issue, toJsonSchema(schema)));
-  throw new TddError(`${source} is invalid: ${problems.join('; ')}.`, 'Correct it: the manual lists every key.');
+  throw new TddError(`${source} is invalid: ${problems.join('; ')}.`, 'Correct it, as the manual in docs/ describes.');
 }
 
 export function toJsonSchema(schema: z.ZodMiniType): JsonSchema {
@@ -49,6 +59,7 @@ export function toJsonSchema(schema: z.ZodMiniType): JsonSchema {
 
 function describe(issue: z.core.$ZodIssue, root: JsonSchema): string[] {
   const place = (path: PropertyKey[]): string => `"${path.map(String).join('.')}"`;
+  if (issue.input === undefined) return [`${place(issue.path)}: is missing`];
   if (issue.code !== 'unrecognized_keys')
     return [`${issue.path.length > 0 ? `${place(issue.path)}: ` : ''}${issue.message}`];
   const holder = issue.path.reduce<JsonSchema | undefined>(

@@ -1,7 +1,10 @@
 import * as z from 'zod/mini';
 
 /** A line for the shell, or a program and its arguments. */
-export const command = z.union([z.string().check(z.minLength(1)), z.array(z.string()).check(z.minLength(1))]);
+export const command = z.union(
+  [z.string().check(z.minLength(1)), z.array(z.string()).check(z.minLength(1))],
+  'must be a line for the shell, or a list of arguments',
+);
 
 /** The description becomes part of the published JSON Schema. */
 export function described<T extends z.ZodMiniType>(description: string, schema: T): T {

@@ -6,6 +6,8 @@ import { atLeast, command, described, list, section } from './schema-parts.ts';
 
 const pattern = z.string().check(z.refine(isRegExp, 'is not a valid regular expression'));
 
+export const ruleLevels = z.partialRecord(z.enum(RULE_IDS), z.enum(['error', 'warning', 'off']));
+
 const project = z.strictObject({
   dir: described('The folder of the project, from the root of the repository.', z._default(z.string(), '.')),
   testRunner: described('The runner, by name. Without it, it is detected.', z.optional(z.string())),
@@ -25,10 +27,7 @@ export const policySchema = z.strictObject({
   $schema: z.optional(z.string()),
   framework: described('The runner settings of a repository with one project.', z.optional(project)),
   projects: list('The runner settings of each project, in place of detection.', project),
-  rules: described(
-    'The level of each rule that differs from its default.',
-    z._default(z.partialRecord(z.enum(RULE_IDS), z.enum(['error', 'warning', 'off'])), {}),
-  ),
+  rules: described('The level of each rule that differs from its default.', z._default(ruleLevels, {})),
   strict: described('Apply the textbook rules.', z._default(z.boolean(), false)),
   exempt: list('Globs of files that need no red.', z.string()),
   tests: list('Globs of files that are tests or their support, whatever their path suggests.', z.string()),

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import type { Nodes, PhrasingContent, Table } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { gfmFromMarkdown } from 'mdast-util-gfm';
@@ -21,7 +22,7 @@ const ENTITIES: Record<string, string> = { lt: '<', gt: '>', amp: '&', quot: '"'
 /** What a reader of the rendered text sees, in order. Comments are not seen. */
 export function blocksOf(markdown: string): Block[] {
   // Editors put no-break spaces where Markdown needs plain ones.
-  const text = markdown.replaceAll(/[\u00a0\u202f]/g, ' ');
+  const text = stripVTControlCharacters(markdown).replaceAll(/[\u00a0\u202f]/g, ' ');
   return flatten(fromMarkdown(text, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] }));
 }
 

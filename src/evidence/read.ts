@@ -1,4 +1,3 @@
-import { stripVTControlCharacters } from 'node:util';
 import type { Claim } from '../audit/report.ts';
 import { type Block, blocksOf, type Seal } from './blocks.ts';
 
@@ -73,7 +72,7 @@ class Reader {
     else if (block.kind === 'line') this.readProse(block.text);
     else if (sealed) Object.assign(sealed, { text: `${sealed.text}\n${block.text}`, hasOutput: true });
     else if (/^\W*phase\W*\|.*\bcommit/im.test(block.text)) blocksOf(block.text).forEach((inner) => this.read(inner));
-    else this.readCode(stripVTControlCharacters(block.text));
+    else this.readCode(block.text);
   }
 
   private readRow({ head, cells, seal }: Block & { kind: 'row' }): void {

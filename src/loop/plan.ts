@@ -1,6 +1,7 @@
 import path from 'node:path';
 import * as z from 'zod/mini';
 import { parseDocument } from '../config/parse.ts';
+import { TddError } from '../system/errors.ts';
 
 /** Each step makes a few commits, and the result must fit in one audit. */
 const MOST_STEPS = 200;
@@ -46,7 +47,15 @@ export type Plan = z.output<typeof planSchema>;
 
 /** Reads a plan file. `source` names it, for the error. */
 export function parsePlan(text: string, source: string): Plan {
-  return parseDocument(planSchema, text, source);
+  const bare = (key: string): string => key.replaceAll(/[\s_-]/g, '').toLowerCase();
+  const plan = parseDocument(planSchema, text, source);
+  // Keys of the user's own are allowed, but `depends_on` is not meant as one.
+  const written = parseDocument(z.object({ steps: z.array(z.looseObject({})) }), text, source).steps;
+  for (const key of written.flatMap(Object.keys)) {
+    const meant = Object.keys(stepSchema.shape).find((known) => known !== key && bare(known) === bare(key));
+    if (meant) throw new TddError(`${source} has the key "${key}".`, `Spell it "${meant}".`);
+  }
+  return plan;
 }
 
 export function oneLine(text: string): string {

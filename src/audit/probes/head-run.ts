@@ -1,4 +1,5 @@
 import type { Tree } from '../../git/tree.ts';
+import type { Outcomes } from '../../replay/outcomes.ts';
 import type { Replay } from '../../replay/replay.ts';
 import { includesRun, isLiteral } from '../../syntax/kit/tokens.ts';
 import type { Check, Tokens } from '../../syntax/types.ts';
@@ -27,6 +28,14 @@ export async function failingAtHead(replay: Replay, trail: Trail): Promise<Map<M
   return new Map((await Promise.all(runs)).flat().filter(failing));
 }
 
+/** Earlier files may no longer fit the head at all, which is no failed assertion. */
+export function outcomesIfItRuns(replay: Replay, tree: Tree, files: readonly string[]): Promise<Outcomes | undefined> {
+  return replay.outcomes(tree, { files }).catch((error: unknown) => {
+    if (error instanceof TddError) return undefined;
+    throw error;
+  });
+}
+
 async function runAtHead(
   replay: Replay,
   { edits, moves: own }: CommitFacts,
@@ -39,13 +48,11 @@ async function runAtHead(
       ...before,
       file: places?.get(before.file) ?? before.file,
     });
-    const outcomes = await replay
-      .outcomes(tree, { files: moves.map((move) => placed(move).file) })
-      .catch((error: unknown) => {
-        // The earlier files may no longer fit the head at all, which is no failed assertion.
-        if (error instanceof TddError) return undefined;
-        throw error;
-      });
+    const outcomes = await outcomesIfItRuns(
+      replay,
+      tree,
+      moves.map((move) => placed(move).file),
+    );
     return outcomes ? moves.map((move) => [move, outcomeOf(outcomes, placed(move))]) : [];
   };
 

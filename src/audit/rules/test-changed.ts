@@ -4,13 +4,12 @@ import { changesSource, type CommitFacts, type Move, type Trail } from '../facts
 import { isFailing } from '../ledger/observe.ts';
 import type { Sighting } from '../ledger/types.ts';
 import { failingAtHead } from '../probes/head-run.ts';
-import { type SetAside, setAsideByMerges } from '../probes/merge-run.ts';
+import { indirectChanges, REVIEW } from '../probes/indirect-changes.ts';
 import { lostItsSubject } from '../probes/subject.ts';
 import type { Fault, Rule } from '../rule.ts';
 import { diffOfTest } from '../test-diff.ts';
 import { these } from '../wording.ts';
 
-const REVIEW = 'Check that the test still states the requirement.';
 /** What a commit did to a test, with `%` for the test. Those with a remedy of their own are warnings. */
 const CASES = {
   crossRun: ['changes source and edits % or what it relies on. The earlier version fails on the new source'],
@@ -36,7 +35,7 @@ interface Found {
   diff: string | undefined;
 }
 
-export const rule: Rule<[found: Found[], setAside: SetAside[]]> = {
+export const rule: Rule<[found: Found[], indirect: Fault[]]> = {
   id: 'test-changed',
   raised:
     'A commit changes source and edits tests, support or harness, and the earlier tests fail or a check is loosened. Or a test is edited to pass after source changed under it. Or a test is weakened, and its earlier version fails at the head.',
@@ -63,12 +62,12 @@ export const rule: Rule<[found: Found[], setAside: SetAside[]]> = {
       );
       return [{ commit, kind, moves, failures, diff: await diffOfTest(commit.edits, moves[0]) }];
     });
-    return [(await Promise.all(found)).flat(), await setAsideByMerges(trail, tools)];
+    return [(await Promise.all(found)).flat(), await indirectChanges(trail, tools)];
   },
 
-  check: ({ commits }, [found, setAside]) => [
+  check: ({ commits }, [found, indirect]) => [
     ...found.map(toFault),
-    ...rewrittenInMerges(commits, setAside),
+    ...indirect,
     ...commits
       .filter((commit) => !found.some((one) => one.commit === commit && CASES[one.kind].length === 1))
       .flatMap(loosenedSupport),
@@ -120,21 +119,4 @@ function loosenedSupport(commit: CommitFacts): Fault[] {
   if (!first || !commit.edits.source.behaviour || commit.phase === 'revert') return [];
   const message = `This commit changes source, and drops or loosens ${count(commit.supportChecks.length, 'check')} in ${first.file}.`;
   return [{ commit, file: first.file, line: first.check.line, message }];
-}
-
-/** A merge may follow a change of behaviour that is on record: the base's, or a red's edit of an older test. */
-function rewrittenInMerges(commits: readonly CommitFacts[], setAside: readonly SetAside[]): Fault[] {
-  const respecifies = commits.some(({ moves }) =>
-    moves.some(({ event, before }) => event === 'opened' && before?.lastSeen === 'passed'),
-  );
-  const bent = setAside.filter(({ deleted, run }) => !deleted && run.failure?.kind === 'assertion');
-  return [...groupBy(bent, ({ commit }) => commit)].map(([commit, some]) => {
-    const tests = some.map(({ run }) => run);
-    const mild = respecifies || !some.some(({ meetsBranch }) => meetsBranch);
-    const message = `This merge rewrites ${these(tests)}. The version that a parent brings fails on the merged source.`;
-    const remedy = mild
-      ? REVIEW
-      : 'Redo the merge with the test as it was, and make the source meet it. If the branch is meant to change that, waive this with the reason.';
-    return { commit, tests, message, remedy, mild, failed: tests[0], basis: tests };
-  });
 }

@@ -1,5 +1,7 @@
 import fs from 'node:fs';
-import { applyEdits, modify, parse } from 'jsonc-parser';
+import { applyEdits, modify, parse, type ParseError } from 'jsonc-parser';
+import * as z from 'zod/mini';
+import { TddError } from '../../system/errors.ts';
 import { packageFile } from '../../system/package.ts';
 import type { NewFile } from './write.ts';
 
@@ -10,6 +12,8 @@ export const AGENTS = {
 };
 
 export type AgentChoice = keyof typeof AGENTS;
+
+const ownSettings = z.optional(z.object({ hooks: z.optional(z.record(z.string(), z.array(z.unknown()))) }));
 
 const FILES: Record<AgentChoice, () => NewFile[]> = {
   claude() {
@@ -54,6 +58,14 @@ function withSection(own: string, section: string): string {
 
 function withHooks(own: string, settings: string): string {
   if (own.includes('hooks/tdd.sh')) return own;
+  const errors: ParseError[] = [];
+  const parsed: unknown = parse(own, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  if (errors.length > 0 || !ownSettings.safeParse(parsed).success) {
+    throw new TddError(
+      '.claude/settings.json cannot take the hooks, and nothing was changed.',
+      'Make it a JSON object whose `hooks` holds a list for each event. Or leave claude out of --agents.',
+    );
+  }
   const { hooks } = parse(settings) as { hooks: Record<string, unknown[]> };
   const options = { formattingOptions: { insertSpaces: !/^\t/m.test(own), tabSize: 2, eol: lineEnd(own) } };
   return Object.entries(hooks).reduce(
