@@ -21,7 +21,7 @@ export async function runTests(replay: Replay, tree: Tree, files?: readonly stri
     const command = runnerNamed(project.runner).command(project, files && unique(group.map(({ unit }) => unit)));
     const typed = typeof command === 'string' ? command : shellLine(command);
     const line = project.dir === '.' ? typed : `cd ${shellLine([project.dir])} && ${typed}`;
-    runs.push({ ...(await replay.execute(tree, command, project.dir)), line });
+    runs.push({ ...(await replay.execute(tree, command, project)), line });
   }
   return runs;
 }

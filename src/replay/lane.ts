@@ -103,10 +103,11 @@ export class Lane {
   }
 
   /** Runs any command on a tree. No scratch path is left in its output. */
-  async execute(tree: Tree, projects: readonly Project[], command: Command, dir: string): Promise<Executed> {
+  async execute(tree: Tree, projects: readonly Project[], command: Command, owner?: Project): Promise<Executed> {
     await this.trusted(this.lay(tree, projects));
     this.pristine = undefined;
-    return this.trusted(this.runCommand(command, dir));
+    const placed = owner && (await runnerNamed(owner.runner).place?.(owner, command, this.workspace));
+    return this.trusted(this.runCommand(placed?.command ?? command, owner?.dir ?? '.', placed?.env));
   }
 
   async close(): Promise<void> {
@@ -179,11 +180,11 @@ export class Lane {
     );
   }
 
-  private async runCommand(command: Command, dir: string): Promise<Executed> {
+  private async runCommand(command: Command, dir: string, own?: Record<string, string>): Promise<Executed> {
     const { root, timeouts } = this.workspace;
     const cwd = path.join(root, dir);
     await offerManager(dir, describeCommand(command), this.workspace);
-    const env = { ...scriptEnv(dir, 'test', this.workspace), NO_COLOR: '1' };
+    const env = { ...(own ?? scriptEnv(dir, 'test', this.workspace)), NO_COLOR: '1' };
     const result = await run(command, { cwd, env, timeoutSeconds: timeouts.run });
     const output = result.output
       .replaceAll(`${root}/`, '')

@@ -134,13 +134,16 @@ export class Replay {
     );
   }
 
-  /** Runs a command in a checkout of `tree`, with its dependencies and the tests' environment. `dir` is in the tree. */
-  async execute(tree: Tree, command: Command, dir = '.', fresh = false): Promise<Executed> {
+  /**
+   * Runs a command in a checkout of `tree`, with its dependencies and the tests' environment.
+   * It runs at the root, or as the runner's own command of `owner`.
+   */
+  async execute(tree: Tree, command: Command, owner?: Project): Promise<Executed> {
     const projects = await this.projects(tree);
-    const shelf = await this.shelf<Executed>([tree], command, dir);
+    const shelf = await this.shelf<Executed>([tree], command, owner);
     const known = shelf.items.find(({ treeId }) => treeId === tree.id);
-    if (known && !fresh) return known.value;
-    const executed = await this.context.lanes.use((lane) => lane.execute(tree, projects, command, dir));
+    if (known) return known.value;
+    const executed = await this.context.lanes.use((lane) => lane.execute(tree, projects, command, owner));
     shelf.add(tree, executed, !executed.timedOut && !executed.missing);
     return executed;
   }

@@ -26,6 +26,8 @@ export interface Runner {
   fingerprint(project: Project, host: Host): Promise<string>;
   /** The runner's own command line for these units, or for all, run in `project.dir`. `only` names one test. */
   command(project: Project, units?: readonly string[], only?: TestName): Command;
+  /** That command as it must run in a checkout, where the user's own shell would not find the tree's code. */
+  place?(project: Project, command: Command, workspace: Workspace): Promise<Placed>;
   /**
    * Makes a checkout ready to run: dependencies, links, builds. The engine calls it before `start` and after each
    * change of tree, so it returns at once where nothing is to do.
@@ -41,6 +43,11 @@ export interface Runner {
 export interface Booted {
   start(): Promise<Session>;
   abandon(): Promise<void>;
+}
+
+export interface Placed {
+  readonly command: Command;
+  readonly env: Record<string, string>;
 }
 
 export interface Manifest {

@@ -5,7 +5,7 @@ import type { Workspace } from '../types.ts';
 import { interpreterFor } from './environment.ts';
 import { importRoots, packageFolders } from './layout.ts';
 import { nameIn, requirementsOf } from './requirements.ts';
-import { standInsFor } from './stand-ins.ts';
+import { standInsFor, versionModules } from './stand-ins.ts';
 import type { PytestProject } from './types.ts';
 
 const SERVICE_CLIENT =
@@ -25,6 +25,8 @@ export interface Launch {
   readonly usesService: boolean;
   /** See `standInsFor`. */
   readonly standIns: Readonly<Record<string, string>>;
+  /** See `versionModules`. These belong in the checkout. */
+  readonly generated: Readonly<Record<string, string>>;
 }
 
 export async function launchFor(project: PytestProject, workspace: Workspace): Promise<Launch> {
@@ -39,20 +41,26 @@ export async function launchFor(project: PytestProject, workspace: Workspace): P
     )
     .map((folder) => path.relative(userRoot, folder) || '.');
   const packages = unique([...packageFolders(tree, project.dir), ...wanted.packages.map(({ dir }) => dir)]);
-  const roots = unique([...importRoots(tree, packages), ...editable]);
+  const roots = unique([
+    ...importRoots(tree, packages),
+    ...wanted.packages.flatMap((one) => one.sourceFolders),
+    ...editable,
+  ]);
   const given = env['PYTHONPATH']?.split(path.delimiter).map((folder) => path.resolve(root, project.dir, folder)) ?? [];
   const paths = unique([...given, ...roots.map((folder) => path.resolve(root, folder))]);
 
-  const installed = new Set(
-    found.installed.map((folder) =>
-      path
-        .basename(folder)
-        .replace(/[-.].*/, '')
-        .toLowerCase(),
-    ),
+  const installed = new Map(
+    found.installed.map((folder) => {
+      const [name = '', version] = path.parse(folder).name.split('-');
+      return [nameIn(name), version];
+    }),
   );
   const modules = roots.flatMap((folder) => tree.list(folder)).map((name) => name.replace(/\.py$/, ''));
-  const standIns = wanted.packages.flatMap((one) => standInsFor(one, installed.has(one.name.replaceAll('-', '_'))));
+  const standIns = wanted.packages.flatMap((one) => standInsFor(one, installed.has(one.name)));
+  // A test may compare the module's version with the metadata's.
+  const generated = wanted.packages.flatMap((one) =>
+    versionModules({ ...one, version: installed.get(one.name) ?? one.version }),
+  );
   const required = [...wanted.needed, ...wanted.likely].map(nameIn);
   return {
     python: found.python,
@@ -65,9 +73,10 @@ export async function launchFor(project: PytestProject, workspace: Workspace): P
       PYTHONDONTWRITEBYTECODE: '1',
     },
     paths,
-    names: unique(modules.filter((name) => installed.has(name.replace(/^_/, '')))).sort(),
+    names: unique(modules.filter((name) => installed.has(nameIn(name.replace(/^_/, ''))))).sort(),
     copies: found.copies,
     usesService: required.some((name) => SERVICE_CLIENT.test(name)),
     standIns: Object.fromEntries(standIns),
+    generated: Object.fromEntries(generated),
   };
 }

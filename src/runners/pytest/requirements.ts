@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Tree } from '../../git/tree.ts';
 import { foldersOf } from '../../replay/paths.ts';
 import { groupBy, unique } from '../../system/collections.ts';
+import { isWithin, joinFolder } from '../javascript/folders.ts';
 import { objectIn } from '../javascript/packages.ts';
 import { packageFolders } from './layout.ts';
 import { readToml } from './manifest.ts';
@@ -31,12 +32,16 @@ export interface OwnPackage {
   readonly name: string;
   readonly version: string;
   readonly dir: string;
+  /** From the root of the repository. See `sourceFoldersIn` and `versionFilesIn`. */
+  readonly sourceFolders: readonly string[];
+  readonly versionFiles: readonly string[];
   /** By group, as `console_scripts` or `pytest11`. */
   readonly entryPoints: Readonly<Record<string, Record<string, string>>>;
 }
 
 const TEST_GROUP = /^(?:unit[-_]?)?test(?:s|ing)?$/;
 const DEV_GROUP = /^dev(?:el(?:op(?:ment)?)?)?$/;
+const SETUP_VERSION = /\b(?:write_to|version_file)["']?\s*[=:]\s*["']([^"']+\.py)["']/;
 /** No test imports these, and they are slow to install. */
 const TOOLS =
   /^(?:ruff|black|isort|flake8|pylint|mypy|pyright|basedpyright|ty|types|pre-commit|tox|nox|twine|build|hatch|sphinx|mkdocs|furo|ipython|ipdb|jupyter\w*|bump\w*|codecov|coveralls)(?:-|$)/;
@@ -58,8 +63,10 @@ export async function requirementsOf(tree: Tree, dir: string): Promise<Requireme
     if (typeof name === 'string')
       packages.push({
         name: nameIn(name),
-        version: String(about['version'] ?? '0'),
+        version: String(about['version'] ?? '0.0.0'),
         dir: folder,
+        sourceFolders: inFolder(folder, sourceFoldersIn(pyproject)),
+        versionFiles: inFolder(folder, [...versionFilesIn(pyproject), ...(SETUP_VERSION.exec(setup)?.slice(1) ?? [])]),
         entryPoints: entryPointsIn(about),
       });
     if (folder === top || folders.includes(folder))
@@ -87,6 +94,11 @@ export async function requirementsOf(tree: Tree, dir: string): Promise<Requireme
 
 export function nameIn(requirement: string): string {
   return (/^[\w.-]*/.exec(requirement)?.[0] ?? '').toLowerCase().replaceAll(/[-_.]+/g, '-');
+}
+
+/** Less any path that leads out of the repository. */
+function inFolder(folder: string, paths: readonly string[]): string[] {
+  return paths.map((path) => joinFolder(folder, path)).filter((path) => isWithin('.', path));
 }
 
 /** The lists that setup.cfg and setup.py spell out. */

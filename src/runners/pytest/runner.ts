@@ -24,6 +24,9 @@ export const runner: Runner = {
     return [python, '-m', 'pytest', ...args, ...files];
   },
 
+  place: async (project, command, workspace) =>
+    (await import('./place.ts')).placeCommand(project as PytestProject, command as string[], workspace),
+
   // The environment depends on the tree, so the session sees to it.
   provide: async () => {},
 
@@ -49,7 +52,8 @@ function reaches({ path, before, after }: Change, { loads, reads }: Trace, { dir
     name === 'setup.py' ||
     /(?:^|\/)requirements$/.test(folder)
   ) {
-    return isWithin(dir, folder) || isWithin(folder, dir);
+    // Another member of a workspace has its version and its source folders there.
+    return isWithin(dir, folder) || [dir, ...loads].some((file) => isWithin(folder, file));
   }
   if ((before && after) || !name.endsWith('.py')) return false;
   if (name === 'conftest.py' || name === '__init__.py')

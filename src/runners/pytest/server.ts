@@ -6,6 +6,7 @@ import { type Running, start } from '../../system/process.ts';
 import { runnerCrashed, RunTimeout } from '../failures.ts';
 import type { Project, Workspace } from '../types.ts';
 import type { Launch } from './launch.ts';
+import { writeStandIns } from './place.ts';
 import type { Event, Visit } from './types.ts';
 
 const HOST = import.meta.glob<string>(['./host/*.py', '!**/survey.py'], {
@@ -36,13 +37,8 @@ export class Server {
   private answer: (code: number | 'ended') => void = () => {};
 
   constructor(project: Project, launch: Launch, workspace: Workspace) {
-    const temp = fs.realpathSync(fs.mkdtempSync(path.join(workspace.temp, 'pytest-')));
-    for (const [name, text] of Object.entries({ ...FILES, ...launch.standIns })) {
-      fs.mkdirSync(path.dirname(path.join(temp, name)), { recursive: true });
-      fs.writeFileSync(path.join(temp, name), text, { mode: 0o755 });
-    }
+    const { temp, env, paths } = writeStandIns(launch, workspace, FILES);
     const token = randomUUID();
-    const paths = [...launch.paths, path.join(temp, 'metadata')];
     const { root, userRoot, store } = workspace;
     const { names, copies, python } = launch;
     const settings = {
@@ -62,7 +58,7 @@ export class Server {
     this.events = path.join(temp, 'events.jsonl');
     this.running = start([python, path.join(temp, 'main.py'), JSON.stringify(settings)], {
       cwd: path.join(root, project.dir),
-      env: { ...launch.env, PATH: [path.join(temp, 'bin'), launch.env['PATH']].join(path.delimiter) },
+      env,
       input: this.requests,
       onOutput: (text, stream) => {
         if (stream !== 'stdout') return;

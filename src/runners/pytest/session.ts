@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { isDeepStrictEqual, stripVTControlCharacters } from 'node:util';
+import type { Change } from '../../git/tree.ts';
 import { hasFailure } from '../../replay/outcomes.ts';
 import { unique } from '../../system/collections.ts';
 import { TddError } from '../../system/errors.ts';
@@ -9,6 +10,7 @@ import { coverageFrom, offsetsIn } from '../regions.ts';
 import type { Coverage, Listing, RunRequest, Session, UnitResult, Workspace } from '../types.ts';
 import { type Launch, launchFor } from './launch.ts';
 import { projectFolders } from './layout.ts';
+import { generate } from './place.ts';
 import { fileResult } from './results.ts';
 import { Server } from './server.ts';
 import { eventsOf, type PytestProject, type Region, splitByFile, type Visit } from './types.ts';
@@ -31,18 +33,20 @@ class PytestSession implements Session {
     this.project = project;
     this.workspace = workspace;
     this.launch = launch;
+    generate(launch, workspace);
     this.server = new Server(project, launch, workspace);
   }
 
-  async update(changes: Parameters<Session['update']>[0]): Promise<boolean> {
+  async update(changes: readonly Change[]): Promise<boolean> {
     const { tree } = this.workspace;
-    const onlyEditsCode = changes.every(
-      ({ path: file, before, after }) => before && after && /(?<!setup)\.py$/.test(file),
-    );
-    return (
-      tree.hasFolder(this.project.dir) &&
-      (onlyEditsCode || isDeepStrictEqual(await launchFor(this.project, this.workspace), this.launch))
-    );
+    // Laying a tree removes the generated files, which says nothing of the project.
+    const keepsLaunch = ({ path: file, before, after }: Change): boolean =>
+      before && after ? /(?<!setup)\.py$/.test(file) : file in this.launch.generated;
+    if (!tree.hasFolder(this.project.dir)) return false;
+    const holds =
+      changes.every(keepsLaunch) || isDeepStrictEqual(await launchFor(this.project, this.workspace), this.launch);
+    if (holds) generate(this.launch, this.workspace);
+    return holds;
   }
 
   async list(): Promise<Listing> {

@@ -21,3 +21,13 @@ export function standInsFor({ name, version, entryPoints }: OwnPackage, isInstal
     [`${folder}/entry_points.txt`, sections.join('\n')],
   ];
 }
+
+/** The modules that a build of the package would write its version into, with the names that the tools give it. */
+export function versionModules({ version, versionFiles }: OwnPackage): [string, string][] {
+  const text = [
+    `version = __version__ = VERSION = ${JSON.stringify(version)}`,
+    'version_tuple = __version_tuple__ = tuple(int(part) if part.isdigit() else part for part in version.split("."))',
+    'commit_id = __commit_id__ = None\n',
+  ].join('\n');
+  return versionFiles.map((file) => [file, text]);
+}

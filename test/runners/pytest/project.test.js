@@ -36,6 +36,12 @@ describe('a manifest', () => {
     expect(runner.manifest.restoreHarness(path, rest + section, renamed)).toBe(renamed);
     expect(runner.manifest.restoreHarness(path, rest, renamed)).not.toContain('fast');
   });
+
+  it('reaches the tests of another project only where they load its code', () => {
+    const trace = { loads: ['core/core.py'], reads: [] };
+    const reaches = (path) => runner.reaches({ path }, trace, { dir: 'api' });
+    expect(['core/pyproject.toml', 'web/pyproject.toml'].map(reaches)).toEqual([true, false]);
+  });
 });
 
 describe('requirements', () => {

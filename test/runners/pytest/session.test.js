@@ -53,6 +53,14 @@ async function open(files, options, prepare) {
   };
 }
 
+/** What pytest's own command prints in the checkout. */
+async function ownCommand(workspace) {
+  const project = { runner: 'pytest', dir: '.', settings: { args: [] } };
+  const { command, env: placed } = await runner.place(project, runner.command(project), workspace);
+  const options = { cwd: workspace.root, env: placed, extendEnv: false, reject: false };
+  return (await execa(command[0], command.slice(1), options)).stdout;
+}
+
 describe.each(
   [
     ['the latest pytest', env, '-x'],
@@ -233,6 +241,57 @@ def test_a(_): library.load("plugin")
       true,
       false,
     ]);
+  });
+
+  it('takes any process to run the project, but for one that describes the machine', async () => {
+    const files = {
+      'test_machine.py': 'import ctypes.util\ndef test_a(): ctypes.util.find_library("c")\n',
+      'test_thread.py': `import concurrent.futures, subprocess
+def test_a(): concurrent.futures.ThreadPoolExecutor().submit(subprocess.call, ["git", "--version"]).result()
+`,
+      'test_namesake.py': 'import cpuinfo.cpuinfo\ndef test_a(): pass\n',
+      'cpuinfo/cpuinfo.py': 'import os\nos.system("true")\n',
+    };
+    const { session } = await open(files, { env });
+    const results = await session.run(request(['test_machine.py', 'test_thread.py', 'test_namesake.py']));
+    expect(results.map(({ trace }) => trace.beyond)).toEqual(['nothing', 'subprocess', 'subprocess']);
+  });
+
+  it('takes native code to read any data, but for the installed kind that opens no file', async () => {
+    const test = (name, folder) => `import os, sys, types
+module = sys.modules["${name}"] = types.ModuleType("${name}")
+module.__file__ = os.path.abspath("${folder}/native.so")
+def test_a(): pass
+`;
+    const files = {
+      'test_pure.py': test('yaml._yaml', '/site-packages'),
+      'test_other.py': test('lxml.etree', '/site-packages'),
+      'test_own.py': test('yaml._yaml', 'yaml'),
+    };
+    const results = await (await open(files, { env })).session.run(request(Object.keys(files)));
+    expect(results.map(({ trace }) => trace.beyond)).toEqual(['nothing', 'data', 'data']);
+    expect(results[2].trace.reads).toContain('yaml/native.so');
+  });
+
+  it("has the source folders and the version module of a build, for pytest's own command too", async () => {
+    const manifest = (version) => `[project]
+name = "shop"
+version = "${version}"
+[tool.hatch.build]
+targets.wheel.packages = ["lib/shop"]
+hooks.vcs.version-file = "lib/shop/_version.py"
+`;
+    const files = {
+      'pyproject.toml': manifest('1.2'),
+      'lib/shop/__init__.py': 'from ._version import __version__\n',
+      'test_a.py': 'import shop\ndef test_a(): assert shop.__version__ == "1.2"\n',
+    };
+    const { workspace, lay, run } = await open(files, { env });
+    expect((await run('test_a.py')).outcomes).toEqual(['test_a: passed']);
+    expect(await lay({ 'pyproject.toml': manifest('1.3') })).toBe(false);
+
+    fs.rmSync(path.join(workspace.root, 'lib/shop/_version.py'));
+    expect(await ownCommand(workspace)).toContain("assert '1.3' == '1.2'");
   });
 
   it('never preloads a package that the project itself provides', async () => {

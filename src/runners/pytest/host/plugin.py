@@ -25,6 +25,7 @@ OVERRIDES = {
     "stepwise": False,
     "xmlpath": None,
     "htmlpath": None,
+    "benchmark_max_time": "0",
     "continue_on_collection_errors": True,
     "tbstyle": "native",
     "color": "no",

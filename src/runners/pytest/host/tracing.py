@@ -10,8 +10,14 @@ from importlib.machinery import EXTENSION_SUFFIXES, SourceFileLoader
 SPAWNS = {"subprocess.Popen", "os.system", "os.exec", "os.spawn", "os.posix_spawn", "os.fork", "os.forkpty"}
 OPENS = {"open", "sqlite3.connect", "ctypes.dlopen", "shutil.copyfile", "os.link", "os.symlink", "os.rename"}
 LISTS = {"os.listdir", "os.scandir"}
+HEARD = {*SPAWNS, *OPENS, *LISTS, "sys._getframe"}
+# These start a program only to describe the machine, or the commit for a report.
+SURVEYORS = {"platform", "ctypes.util", "uuid", "cpuinfo.cpuinfo", "pytest_benchmark.utils"}
+# The native code of these takes text or a stream. Any file is opened through Python, which is heard.
+PURE = ("coverage.", "tomli.", "yaml.", "markupsafe.", "pydantic_core.", "charset_normalizer.", "greenlet.")
 # These search folders for modules and tests. What they find is recorded as it is loaded.
 SEARCHERS = ("_pytest", "importlib._bootstrap", "_frozen_importlib", "importlib.metadata", "importlib_metadata", __package__)
+EXTENSIONS = tuple(EXTENSION_SUFFIXES)
 STDLIB = os.path.dirname(os.__file__)
 
 # Tests patch these, and the hook runs in the middle of tests.
@@ -38,7 +44,8 @@ def watch_imports():
 
 def start(root):
     trace = Trace.current = Trace(root)
-    sys.addaudithook(trace.hear)
+    # Python calls this for each `id()` and the like, so it does as little as it can.
+    sys.addaudithook(lambda event, args: event in HEARD and trace.hear(event, args))
     # No audit event tells of a look at a file that is not opened.
     for name in ("stat", "lstat", "access"):
         stock = getattr(os, name)
@@ -91,10 +98,20 @@ class Trace:
             if folder and not is_searching():
                 self.lists.add(folder)
         elif event in SPAWNS:
-            self.spawned = True
+            self.spawned |= not self.is_surveying()
         elif event == "sys._getframe" and is_asked_by_library():
             # It may go through its callers' modules, as a parser generator does.
             self.lists.update(self.relative(frame.f_globals.get("__file__")) for frame in callers())
+
+    def is_surveying(self):
+        """Whether the code that starts this process is one of `SURVEYORS`, and no namesake in the project."""
+        frame = next((one for one in callers() if name_of(one) not in ("subprocess", "os")), None)
+        return bool(frame) and name_of(frame) in SURVEYORS and not is_within(self.root, frame.f_code.co_filename)
+
+    def may_read_unseen(self, name, file):
+        """Whether a module is native code that may open files itself. mypyc's code opens them through Python."""
+        is_pure = is_stdlib(file) or name.startswith(PURE) or name.endswith("__mypyc")
+        return file.endswith(EXTENSIONS) and (not is_pure or is_within(self.root, file))
 
     def handed_out(self, module):
         """What imports a module by a computed name may go through it, as a framework does with its plugins."""
@@ -114,10 +131,9 @@ class Trace:
     def summary(self):
         modules = dict(sys.modules)
         spawned = self.spawned or any(name.startswith("multiprocessing.popen_") for name in modules)
-        files = [vars(module).get("__file__") or "" for module in modules.values() if type(module) is type(sys)]
-        sources = [file for file in files if file.startswith(self.root) and file.endswith(".py")]
-        # Native code opens files unseen.
-        native = [file for file in files if file.endswith(tuple(EXTENSION_SUFFIXES)) and not is_stdlib(file)]
+        files = {name: vars(one).get("__file__") or "" for name, one in modules.items() if type(one) is type(sys)}
+        sources = [file for file in files.values() if file.startswith(self.root) and file.endswith(".py")]
+        native = [file for name, file in files.items() if self.may_read_unseen(name, file)]
         reads = self.reads | self.sought | set(map(self.relative, native))
         return {
             # pytest compiles test files and conftests itself.
