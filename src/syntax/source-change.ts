@@ -1,4 +1,4 @@
-import { unique } from '../system/collections.ts';
+import { groupBy, unique } from '../system/collections.ts';
 import { diffFile, type FileDiff, isCode, renamedName, type SourceFile } from './declaration-diff.ts';
 import { onlyDeletesIn } from './deletions.ts';
 import { isLiteral, splitAt } from './kit/braces/tokens.ts';
@@ -28,7 +28,7 @@ export interface SourceChange {
 
 /** What a commit did to source files. An outline is undefined where its file is absent. `tests` help to show renames. */
 export function compareSource(files: readonly SourceFile[], tests: readonly SourceFile[] = []): SourceChange {
-  const diffs = files.map(diffFile);
+  const diffs = joinPorts(files).map(diffFile);
   const behaviour = diffs.some((diff) => diff.changed);
   const named = files.map(({ path, before, after }) =>
     diffFile({ path, before: withTypes(before), after: withTypes(after) }),
@@ -48,6 +48,15 @@ export function compareSource(files: readonly SourceFile[], tests: readonly Sour
     renamed,
     moved: hasMove(named, renamed),
   };
+}
+
+/** `cart.js` that becomes `cart.ts` is one file, edited. */
+function joinPorts(files: readonly SourceFile[]): SourceFile[] {
+  const modules = groupBy(files, ({ path }) => path.replace(/\.[cm]?[jt]sx?$/, '.js'));
+  return [...modules.values()].flatMap((same) => {
+    const [old, port] = [same.find(({ after }) => !after), same.find(({ before }) => !before)];
+    return same.length === 2 && old && port ? { ...port, before: old.before } : same;
+  });
 }
 
 function withTypes(outline: Outline | undefined): Outline | undefined {

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Tree } from '../../git/tree.ts';
+import { outlineOf } from '../../syntax/index.ts';
 import { literally } from '../../syntax/kit/names.ts';
 import { sourceWhere } from '../../syntax/mentions.ts';
 
@@ -8,6 +9,7 @@ import { sourceWhere } from '../../syntax/mentions.ts';
 const EXPECTED = /(?:^|[/._-])(fixture|expected|golden)s?(?:[/._-]|$)/i;
 const DATA = /\.(?:jsonl?|ya?ml|[ct]sv|xml|html|txt|out|golden|expected)$/i;
 const CONFIG = /(?:^|\/)\.|\.(?:config|conf)\./;
+const TOOLING = /(?:^|\/)(?:scripts?|tools?|build|bench\w*)[/.]|(?:gulp|grunt)file\./i;
 
 /** Data outside any test folder that is named as a fixture, where no source has that word in a string. */
 export async function isStrayFixture(tree: Tree, file: string): Promise<boolean> {
@@ -17,10 +19,12 @@ export async function isStrayFixture(tree: Tree, file: string): Promise<boolean>
   return (await sourceWhere(tree, (text) => inPath.test(text))).every((user) => CONFIG.test(user));
 }
 
-/** Code in a dot folder at the root that the product imports, as from `.internal`. */
-export async function isImportedFromDotFolder(tree: Tree, file: string): Promise<boolean> {
+/** What is named like a tool's settings, but the product imports: code in a dot folder, or a config with logic. */
+export async function isImportedByProduct(tree: Tree, file: string): Promise<boolean> {
   const folder = /^\.[^/]+\//.exec(file)?.[0];
-  if (folder === undefined) return false;
-  const imported = new RegExp(`\\b(?:from|import|require)\\W{1,3}(?:\\.{1,2}/)+${literally(folder)}`);
-  return (await sourceWhere(tree, (text) => imported.test(text))).some((user) => !CONFIG.test(user));
+  if (folder === undefined && !(await outlineOf(tree, file))?.functions.length) return false;
+  const target = folder ? literally(folder) : `${literally(path.posix.parse(file).name)}(?:\\.\\w+)?['"]`;
+  const imported = new RegExp(`\\b(?:from|import|require)\\W{1,3}(?:(?:\\.{1,2}|[@~])/)+${target}`);
+  const users = await sourceWhere(tree, (text) => imported.test(text));
+  return users.some((user) => !CONFIG.test(user) && (folder !== undefined || !TOOLING.test(user)));
 }

@@ -12,6 +12,8 @@ import { graft } from './graft.ts';
 import { followSource, type Renames } from './mapping.ts';
 import { outcomeOf } from './outcome-of.ts';
 
+const WAY_OUT = /^(?:break|continue|if|catch|except|slice|filter|skip)$/i;
+
 /** The tests that a commit weakened or deleted while they passed, whose earlier version fails an assertion at the head. */
 export async function failingAtHead(replay: Replay, trail: Trail): Promise<Map<Move, Sighting>> {
   if (!trail.finished) return new Map();
@@ -104,14 +106,17 @@ function isWeakened(move: Move, commit: CommitFacts, later: readonly CommitFacts
   );
 }
 
-/** An addition can weaken a test as well: a call around what it checks, or a mock of that. */
+/** An addition can weaken a test as well: a way out, a mock of what it checks, or a call on either side of a check. */
 function isBlunted(earlier: readonly Check[], later: readonly Check[], gained: Tokens): boolean {
+  if (gained.some((token) => WAY_OUT.test(token))) return true;
   const calls = (subject: Tokens): Tokens => subject.filter((_, at) => subject[at + 1] === '(');
   const mocks = gained.some((token) => /^(?:(?:do)?mock|spy|stub|patch)/i.test(token));
   return earlier.some(
-    ({ subject }) =>
+    ({ subject, expected }) =>
       later.some(
-        (other) => includesRun(other.subject, subject) && calls(other.subject).length > calls(subject).length,
+        (other) =>
+          includesRun(other.subject, subject) &&
+          calls([...other.subject, ...other.expected]).length > calls([...subject, ...expected]).length,
       ) ||
       (mocks && calls(subject).some((name) => gained.includes(name) || gained.includes(`"${name}"`))),
   );

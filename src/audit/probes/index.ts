@@ -8,6 +8,7 @@ import { isFailing } from '../ledger/observe.ts';
 import type { Sighting, Transition } from '../ledger/types.ts';
 import { backRun, crossRun, runOnSourceOf } from './cross-run.ts';
 import { droppedInSupport, droppedInTests } from './dropped.ts';
+import { namingValues } from './named-values.ts';
 import { keepsMeaning } from './slip.ts';
 
 export interface ProbeTools {
@@ -37,7 +38,9 @@ export async function probe(tools: ProbeTools, edits: Edits, transitions: readon
         transitions.filter((move) => needsCrossRun(move, edits)),
       )
     : new Map<Transition, Sighting>();
-  const dropped = await droppedInTests(transitions, edits);
+  const naming = await namingValues(transitions, edits);
+  const rewritten = transitions.filter((move) => !naming.has(move));
+  const dropped = await droppedInTests(rewritten, edits);
 
   // With nothing else changed, the earlier version has already run on this source.
   const earlier = (move: Transition): Sighting | undefined => (changesOther ? crossed.get(move) : move.before);
@@ -51,7 +54,7 @@ export async function probe(tools: ProbeTools, edits: Edits, transitions: readon
   const suspect = transitions.some(
     (move) => move.event !== 'fixed' && (failsEarlier(move) || dropped.get(move)?.length),
   );
-  const written = transitions.filter(
+  const written = (suspect ? transitions : rewritten).filter(
     ({ event, edited, after }) => edited && event !== 'fixed' && after?.outcome === 'passed' && !after.flaky,
   );
   const wantsDerived = edits.source.behaviour && (closing.length === 0 || suspect);

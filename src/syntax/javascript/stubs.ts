@@ -40,7 +40,7 @@ export function isConstant(script: Script, value: SyntaxNode): boolean {
     if (!node.named || node.field === 'function' || (node.parent?.type.endsWith('_element') && node.field === 'name'))
       return true;
     const opens =
-      INERT.test(node.type) ||
+      (INERT.test(node.type) && node.child('constructor')?.text !== 'Function') ||
       isArithmetic(node) ||
       (node.type === 'call_expression' && CONSTANT_CALLS.test(dottedName(node)));
     inert &&= opens || isConstantLeaf(script, node);
