@@ -18,6 +18,9 @@ const SUBJECTS = [
   ['fixtures: add a cart', null],
   ['♻️ name the step', 'refactor'],
   ['perf(cart): sum once', 'refactor'],
+  [':recycle: name the step', 'refactor'],
+  ['tdd(red): refunds', 'red'],
+  ['TDD green: refunds', 'green'],
   ['Style the button', null],
   ['chore: housekeeping', null],
 ];
