@@ -23,7 +23,8 @@ export const claude: Adapter = {
   program: ['claude'],
   models: { fast: 'haiku', standard: 'sonnet', capable: 'opus' },
   remedies: {
-    missing: 'Install Claude Code with `npm install -g @anthropic-ai/claude-code`, or choose another with --agent.',
+    missing:
+      'Install Claude Code with `npm install -g @anthropic-ai/claude-code`, or name another as `agent.kind` in the policy.',
     signedOut: 'Run `claude` and sign in, or set ANTHROPIC_API_KEY. Then `tdd run --resume`.',
   },
 

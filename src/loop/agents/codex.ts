@@ -27,7 +27,7 @@ export const codex: Adapter = {
   program: ['codex'],
   models: {},
   remedies: {
-    missing: 'Install Codex with `npm install -g @openai/codex`, or choose another with --agent.',
+    missing: 'Install Codex with `npm install -g @openai/codex`, or name another as `agent.kind` in the policy.',
     signedOut: "Run `codex login`, or set your provider's key. Then `tdd run --resume`.",
   },
 
