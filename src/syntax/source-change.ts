@@ -65,8 +65,8 @@ function withTypes(outline: Outline | undefined): Outline | undefined {
 
 function beyondStubs(diff: FileDiff): Declaration[] {
   const { kept, hidden, reordered } = diff;
-  const gone = diff.gone.filter((earlier) => !diff.added.some((later) => onlyGainsParameters(later, earlier)));
-  const added = diff.added.filter((later) => !diff.gone.some((earlier) => onlyGainsParameters(later, earlier)));
+  const gone = diff.gone.filter((earlier) => !diff.added.some((later) => onlyPrepares(later, earlier)));
+  const added = diff.added.filter((later) => !diff.gone.some((earlier) => onlyPrepares(later, earlier)));
   const replaces = (later: Declaration, earlier: Declaration): boolean =>
     later.name !== '' &&
     later.name === earlier.name &&
@@ -86,9 +86,25 @@ function beyondStubs(diff: FileDiff): Declaration[] {
   ];
 }
 
+function onlyPrepares(later: Declaration, earlier: Declaration): boolean {
+  if (later.kind !== 'function' || later.name !== earlier.name || later.exported !== earlier.exported) return false;
+  return onlyGainsParameters(later, earlier) || onlyGainsStubs(later, earlier);
+}
+
+/** A function gains stubs under names that it did not use, and may hand them out. */
+function onlyGainsStubs(later: Declaration, earlier: Declaration): boolean {
+  const gained = later.innerStubs?.filter(({ name }) => !earlier.tokens.includes(name)) ?? [];
+  const without = (tokens: Tokens, stub: { tokens: Tokens }): Tokens => {
+    const at = tokens.findIndex((_, index) => startsWith(tokens, stub.tokens, index));
+    return at < 0 ? tokens : tokens.toSpliced(at, stub.tokens.length);
+  };
+  const bare = (tokens: Tokens): Tokens =>
+    tokens.filter((token) => token !== ',' && token !== ';' && !gained.some(({ name }) => name === token));
+  return gained.length > 0 && sameTokens(bare(gained.reduce(without, later.tokens)), bare(earlier.tokens));
+}
+
 /** A function declares further parameters, and does nothing with them yet: a typed test needs that to compile. */
 function onlyGainsParameters(later: Declaration, earlier: Declaration): boolean {
-  if (later.kind !== 'function' || later.name !== earlier.name || later.exported !== earlier.exported) return false;
   const end = earlier.tokens.indexOf(')');
   const gained = later.tokens.slice(end, end + later.tokens.length - earlier.tokens.length);
   const isNew = (name: string): boolean => isWord(name) && !earlier.tokens.includes(name);

@@ -130,6 +130,8 @@ export interface Declaration {
    * constructor that only stores its arguments, a constant or field with a literal value, a class header.
    */
   readonly stub: 'throws' | 'constant' | undefined;
+  /** The stubs inside a function, such as a method of the object that a factory returns. */
+  readonly innerStubs?: readonly { readonly name: string; readonly tokens: Tokens }[];
   readonly line: number;
   readonly span: Span;
 }

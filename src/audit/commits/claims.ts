@@ -2,23 +2,29 @@ import type { Policy } from '../../config/schema.ts';
 import type { Claim } from '../report.ts';
 
 const TICKET = /^(?:[[(]?(?:[a-z][a-z0-9]*-|#)\d+[\])]?[\s:,|-]*)+/i;
+/** `tdd(red): …` and `TDD red: …` */
+const STEP = /^tdd[\s(/-]+(red|green|refactor)\)?(?=\s*:)/i;
 const SCOPE = /^(\w+)\s*\([^)]*\)/;
 const CLAIMS: Record<Claim, RegExp[]> = {
   red: [
-    /^🔴/u,
+    /^(?:🔴|:?red_circle:)/iu,
     /^(?:red\s*!?\s*:|\[red\])/i,
     /^(?:add|write)\w*\s+(?:an?\s+)?failing\s+(?:\w+\s+)?(?:test|spec)/i,
     // "test: fix the failing spec" names a failure without claiming one.
     /^tests?\b(?![\s!:]*(?:fix|repair)).*(?<![\p{L}\d-])(?:failing|red)(?![\p{L}\d-])/iu,
   ],
-  green: [/^🟢/u, /^(?:green\s*!?\s*:|\[green\])/i, /^(?:feat|feature|fix(?:e[sd])?|implement(?:s|ed)?)(?![\w-])/i],
-  refactor: [/^♻/u, /^\[refactor\]/i, /^(?:refactor(?:s|ed|ing)?(?![\w-])|(?:perf|style)\s*!?\s*:)/i],
+  green: [
+    /^(?:🟢|:?green_circle:)/iu,
+    /^(?:green\s*!?\s*:|\[green\])/i,
+    /^(?:feat|feature|fix(?:e[sd])?|implement(?:s|ed)?)(?![\w-])/i,
+  ],
+  refactor: [/^(?:♻|:?recycle:)/iu, /^\[refactor\]/i, /^(?:refactor(?:s|ed|ing)?(?![\w-])|(?:perf|style)\s*!?\s*:)/i],
 };
 
 /** What a subject says that its commit is. The policy's patterns come first. */
 export function claimOf(subject: string, patterns: Policy['subjects']): Claim | null {
   const claims = ['red', 'green', 'refactor'] as const;
-  const bare = subject.trim().replace(TICKET, '');
+  const bare = subject.trim().replace(TICKET, '').replace(STEP, '$1');
   // Another emoji, as gitmoji puts one, may stand before the words.
   const forms = [bare, bare.replace(/^(?:\p{Extended_Pictographic}|\ufe0f|:\w+:|\s)+/u, '').replace(TICKET, '')];
   return (

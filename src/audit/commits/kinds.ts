@@ -7,7 +7,7 @@ import { runners } from '../../runners/index.ts';
 import type { Manifest } from '../../runners/types.ts';
 import { outlineOf } from '../../syntax/index.ts';
 import { isGenerated } from './generated.ts';
-import { isImportedByProduct, isStrayFixture } from './users.ts';
+import { isImportedByProduct, isStrayFixture, isStrayHelper } from './users.ts';
 
 export type Kind = 'test' | 'support' | 'harness' | 'source' | 'exempt';
 
@@ -76,6 +76,7 @@ export class Kinds {
     if (byPath) return isTestName(file) ? 'test' : 'support';
     if (this.listed.exempt(file)) return 'exempt';
     if (!(await isProgram(tree, file))) return (await isStrayFixture(tree, file)) ? 'support' : 'exempt';
+    if (await isStrayHelper(tree, this.base, file)) return 'support';
     if (isToolConfig(tree, file) && !(await isImportedByProduct(tree, file))) return 'exempt';
     return (await isGenerated(this.base, file)) ? 'exempt' : 'source';
   }

@@ -27,6 +27,10 @@ export const rule: Rule = {
           line: place?.line,
           message: `${what}, and no test failed without it.${written.length > 0 ? ' The tests that it brings pass on the earlier source too.' : ''}${uncollected(commit)}`,
           tests: written.flatMap(({ after }) => after ?? []),
+          ...(!place &&
+            openReds(commit.ledger).length > 0 && {
+              remedy: 'Stubs belong in the red that needs them: amend it, or commit this with `--fixup`.',
+            }),
           ...(commit.phase === 'merge' && {
             remedy: 'Redo the merge without that change, and make it in a cycle of its own.',
           }),

@@ -4,7 +4,7 @@ import { isTooDeep } from '../kit/walk.ts';
 import type { Declaration } from '../types.ts';
 import type { Script } from './script.ts';
 import { argumentsOf, dottedName, isFunction, keyOf } from './shapes.ts';
-import { isConstant, stubOf } from './stubs.ts';
+import { innerStubsOf, isConstant, stubOf } from './stubs.ts';
 import { type Piece, tokensFrom } from './tokens.ts';
 
 /** A declaration, with its value. */
@@ -30,7 +30,12 @@ const DEPTH_LIMIT = 4;
 export function declareValue(script: Script, slot: Slot): Declared[] {
   const { value } = slot;
   if (!value) return [declared(slot, 'constant', [], 'constant')];
-  if (isFunction(value)) return [declared(slot, 'function', [value], stubOf(script, value))];
+  if (isFunction(value)) {
+    const innerStubs = innerStubsOf(script, value);
+    return [
+      { ...declared(slot, 'function', [value], stubOf(script, value)), ...(innerStubs.length > 0 && { innerStubs }) },
+    ];
+  }
   if (value.type === 'class' || value.type === 'class_declaration') return declareClass(script, slot, value);
   if (value.type === 'enum_declaration') return declareEnum(script, slot, value);
   const object = objectIn(value);

@@ -4,6 +4,7 @@ import type { Declaration } from '../types.ts';
 import { initialValue, isParameter } from './bindings.ts';
 import type { Script } from './script.ts';
 import { dottedName, isFunction, keyOf, linksOf, operatorOf, parametersOf } from './shapes.ts';
+import { tokensOf } from './tokens.ts';
 
 /** Nodes that compute nothing of their own, or only arithmetic on what they hold. */
 const INERT =
@@ -17,7 +18,7 @@ export function stubOf(script: Script, fn: SyntaxNode): Declaration['stub'] {
   const parameters = parametersOf(fn);
   const defaults = parameters.flatMap((node) => descendants(node).filter(({ field }) => field === 'right'));
   const body = fn.child('body');
-  if (!body || !defaults.every((value) => isConstant(script, value))) return undefined;
+  if (!body || !defaults.every((value) => isConstant(script, value) || isAmbient(value))) return undefined;
   if (body.type !== 'statement_block') return stubReturning(script, body);
   const statements = body.parts.filter((statement) => !onlyMentions(statement));
   const [first] = statements;
@@ -31,6 +32,25 @@ export function stubOf(script: Script, fn: SyntaxNode): Declaration['stub'] {
   if (last.type === 'throw_statement') return last.parts.some(hasLogic) ? undefined : 'throws';
   if (first.type === 'return_statement') return value ? stubReturning(script, value) : 'throws';
   return first.type === 'expression_statement' && value && isThrowingCall(value) ? 'throws' : undefined;
+}
+
+/** The stubs among the functions that `fn` declares and the methods of the objects that it makes. */
+export function innerStubsOf(script: Script, fn: SyntaxNode): NonNullable<Declaration['innerStubs']> {
+  return descendants(fn.child('body') ?? fn, ({ parent }) => isFunction(parent)).flatMap((inner) => {
+    const member = inner.parent?.type === 'pair' ? inner.parent : inner;
+    // After a spread, a method may take the place of one that works.
+    const isMethod = member.parent?.type === 'object' && !member.parent.childOfType('spread_element');
+    const isNamed = isMethod || inner.type === 'function_declaration';
+    return isNamed && isFunction(inner) && stubOf(script, inner)
+      ? { name: keyOf(member), tokens: tokensOf(member) }
+      : [];
+  });
+}
+
+/** A default that only points at the surroundings: `console.log`, `process.cwd()`, `() => Date.now()`. */
+function isAmbient(value: SyntaxNode): boolean {
+  const body = isFunction(value) && parametersOf(value).length === 0 ? value.child('body') : undefined;
+  return /^(?:[\w.]+|\w+\.\w+\(\)|new Date\(\))$/.test((body ?? value).text);
 }
 
 /** A literal, or a value built only from literals and other constants. */
