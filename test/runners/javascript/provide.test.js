@@ -238,6 +238,17 @@ describe('builds', () => {
     expect(await print('ls out')).toBe('cart.test.js');
   });
 
+  it('keep a pnpm that a script calls from fetching the exact version that the project names', async () => {
+    const store = tempFolder();
+    fs.mkdirSync(path.join(TOOLS, 'package-managers'), { recursive: true });
+    fs.symlinkSync(path.join(TOOLS, 'package-managers'), path.join(store, 'package-managers'));
+    const nested = { pretest: 'pnpm -r run outer', outer: 'pnpm -r run inner', inner: 'echo 1 > built.txt' };
+    const manifest = { packageManager: 'pnpm@10.999.0', scripts: { ...scripts, ...nested } };
+    const { lay, print } = await checkoutOf({ 'package.json': manifest }, store);
+    await lay();
+    expect(await print('cat built.txt')).toBe('1');
+  });
+
   it('are an error where they fail otherwise', async () => {
     const { lay } = await checkoutOf({ 'package.json': { scripts: { ...scripts, pretest: 'cat schema.sql' } } });
     await expect(lay()).rejects.toMatchObject({

@@ -1,0 +1,45 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, it } from 'vitest';
+import { createRepo, tempFolder } from '../support/repo.js';
+
+const spec = (name, more = '') => `import fs from 'node:fs';
+import assert from 'node:assert';
+import test from 'node:test';
+test('${name}', () => {
+  assert.match(fs.readFileSync('../out.txt', 'utf8'), /^price/);
+  ${more}
+});
+`;
+
+/** Two projects that share one build, which logs each of its runs. */
+function shop(more) {
+  const log = path.join(tempFolder(), 'builds');
+  const manifest = JSON.stringify({ type: 'module', scripts: { test: 'node --test' } });
+  const repo = createRepo({
+    '.tdd.config.json': JSON.stringify({
+      projects: [{ dir: 'cart' }, { dir: 'till' }],
+      prepare: `cp price.txt out.txt && cat price.txt >> ${log}`,
+    }),
+    'price.txt': 'price 0\n',
+    'cart/package.json': manifest,
+    'till/package.json': manifest,
+    'cart/cart.test.js': spec('cart', more),
+    'till/till.test.js': spec('till', more),
+  }).branch();
+  for (const price of [1, 2, 3]) repo.commit(`chore: price ${price}`, { 'price.txt': `price ${price}\n` });
+  return { repo, builds: () => fs.readFileSync(log, 'utf8').trim().split('\n') };
+}
+
+it('builds each tree once, for the listings and the runs of all projects', async () => {
+  const { repo, builds } = shop();
+  expect((await repo.audit('--jobs', '1', '--rule', 'no-red=off')).verdict).toBe('pass');
+  expect(builds().sort()).toEqual(['price 0', 'price 1', 'price 2', 'price 3']);
+});
+
+it('builds again where a test has altered the output', async () => {
+  const { repo } = shop("fs.writeFileSync('../out.txt', 'spoilt');");
+  const { stdout } = await repo.tdd(['next', '--format', 'json']);
+  const report = await repo.audit('--jobs', '1', '--rule', 'no-red=off');
+  expect([JSON.parse(stdout).open, report.findings]).toEqual([[], []]);
+});
