@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { Policy } from '../config/schema.ts';
 import { lendObjects } from '../git/extract.ts';
 import type { Repository } from '../git/repository.ts';
@@ -47,6 +48,8 @@ export class Lane {
   /** The tree that is laid, until something has run on it. */
   private pristine: Tree | undefined;
   private built: Built = {};
+  /** The tree that is laid, and the units that have run on it, for as long as nothing else has. */
+  private used: { tree: Tree; units: string[] } | undefined;
 
   constructor(setup: LaneSetup) {
     this.setup = setup;
@@ -65,6 +68,10 @@ export class Lane {
     fs.mkdirSync(this.workspace.temp);
   }
 
+  get hasBuilt(): boolean {
+    return Object.keys(this.built).length > 0;
+  }
+
   list(tree: Tree, projects: readonly Project[], project: Project): Promise<BuiltListing> {
     return this.withSession(tree, projects, project, async (session) => ({
       ...(await session.list()),
@@ -73,9 +80,16 @@ export class Lane {
   }
 
   run(tree: Tree, projects: readonly Project[], project: Project, request: RunRequest): Promise<UnitResult[]> {
+    const units = request.units.map((unit) => JSON.stringify([project.runner, project.dir, unit]));
+    // Further units may follow on one build, as they would in one run of the suite.
+    const before = this.used?.tree.id === tree.id ? this.used.units : undefined;
+    const follows = before?.every((unit) => !units.includes(unit)) && this.isBuildIntact();
+    if (follows) this.pristine = tree;
     return this.withSession(tree, projects, project, async (session) => {
       this.pristine = undefined;
-      return session.run(request);
+      const results = await session.run(request);
+      this.used = { tree, units: follows ? units.concat(before ?? []) : units };
+      return results;
     });
   }
 
@@ -143,6 +157,7 @@ export class Lane {
   }
 
   private async lay(tree: Tree, projects: readonly Project[]): Promise<void> {
+    this.used = undefined;
     if (this.pristine?.id === tree.id) return;
     this.pristine = undefined;
     const { repository, policy, copies, head } = this.setup;
@@ -168,6 +183,11 @@ export class Lane {
     const all = withRebuilt(changes, this.built, built);
     for (const [, session] of warm) session.unheard = session.unheard.concat(all);
     [this.built, this.pristine] = [built, tree];
+  }
+
+  private isBuildIntact(): boolean {
+    if (!this.hasBuilt || this.checkout.touched().length > 0) return false;
+    return isDeepStrictEqual(readBuilt(this.checkout.root, this.checkout.strays()), this.built);
   }
 
   private async prepare(command: Command): Promise<void> {
@@ -197,7 +217,7 @@ export class Lane {
   /** Nothing that was laid or learnt on a full disk counts. */
   private trusted<T>(work: Promise<T>): Promise<T> {
     return withRoom(this.scratch.path, [this.workspace.store], work).catch((error: unknown) => {
-      this.pristine = undefined;
+      [this.pristine, this.used] = [undefined, undefined];
       throw error;
     });
   }

@@ -1,43 +1,77 @@
 import pLimit, { type LimitFunction } from 'p-limit';
+import type { Tree } from '../git/tree.ts';
+import { remember } from '../system/collections.ts';
 import { TddError } from '../system/errors.ts';
 import { Lane, type LaneSetup } from './lane.ts';
+
+interface Loan {
+  lane: Lane;
+  end(): void;
+}
+
+/** The work on one tree, in single file. */
+interface Hold {
+  users: number;
+  queue: LimitFunction;
+  loan?: Loan | undefined;
+}
 
 /** Up to `jobs` lanes. One is made only when all others are busy. */
 export class Lanes {
   private readonly setup: LaneSetup;
-  private readonly limit: LimitFunction;
+  private readonly loans: LimitFunction;
+  /** Narrower than `loans` only after `serialise`, while lanes that were lent before are still held. */
+  private readonly turns: LimitFunction;
   private readonly all: Lane[] = [];
   private readonly idle: Lane[] = [];
   private readonly busy = new Set<Promise<unknown>>();
+  private readonly holds = new Map<string, Hold>();
+  /** Whether any tree has had a build. Unknown until one is laid. */
+  private builds: boolean | undefined;
   private closed = false;
 
   constructor(setup: LaneSetup, jobs: number) {
     this.setup = setup;
-    this.limit = pLimit(jobs);
+    this.loans = pLimit(jobs);
+    this.turns = pLimit(jobs);
   }
 
   get jobs(): number {
-    return this.limit.concurrency;
+    return this.loans.concurrency;
   }
 
-  use<T>(work: (lane: Lane) => Promise<T>): Promise<T> {
-    return this.limit(async () => {
-      if (this.closed) throw new TddError('The replay was stopped.', 'Run the command again.');
-      const lane = this.idle.pop() ?? this.addLane();
-      const working = work(lane);
-      this.busy.add(working);
-      try {
-        return await working;
-      } finally {
-        this.busy.delete(working);
-        this.idle.push(lane);
+  /** Work that names its tree goes to the lane that holds that tree, if there is one. */
+  async use<T>(work: (lane: Lane) => Promise<T>, tree?: Tree): Promise<T> {
+    const hold = tree && this.builds !== false && this.holds.get(tree.id);
+    if (!hold) {
+      const { lane, end } = await this.borrow();
+      return this.takeTurn(lane, work).finally(end);
+    }
+    const inHeldLane = async (): Promise<T> => {
+      hold.loan ??= await this.borrow();
+      return this.takeTurn(hold.loan.lane, work).finally(() => this.builds || endLoan(hold));
+    };
+    return this.hold(tree, () => hold.queue(inHeldLane));
+  }
+
+  /** Where trees need a build, keeps one lane for all that `work` does on `tree`, so that it is built once. */
+  async hold<T>(tree: Tree, work: () => Promise<T>): Promise<T> {
+    const hold = remember(this.holds, tree.id, () => ({ users: 0, queue: pLimit(1) }));
+    hold.users++;
+    try {
+      return await work();
+    } finally {
+      if (--hold.users === 0) {
+        this.holds.delete(tree.id);
+        endLoan(hold);
       }
-    });
+    }
   }
 
   /** From now on, one thing at a time: a project's tests share something, such as a port or a database. */
   serialise(): void {
-    this.limit.concurrency = 1;
+    this.loans.concurrency = 1;
+    this.turns.concurrency = 1;
   }
 
   async close(): Promise<void> {
@@ -46,9 +80,43 @@ export class Lanes {
     await Promise.all(this.all.map((lane) => lane.close()));
   }
 
+  private borrow(): Promise<Loan> {
+    return new Promise((lend, refuse) => {
+      this.loans(async () => {
+        this.refuseIfClosed();
+        const lane = this.idle.pop() ?? this.addLane();
+        await new Promise<void>((end) => lend({ lane, end }));
+        this.idle.push(lane);
+      }).catch(refuse);
+    });
+  }
+
+  private takeTurn<T>(lane: Lane, work: (lane: Lane) => Promise<T>): Promise<T> {
+    return this.turns(async () => {
+      this.refuseIfClosed();
+      const working = work(lane);
+      this.busy.add(working);
+      try {
+        return await working;
+      } finally {
+        this.busy.delete(working);
+        this.builds ||= lane.hasBuilt;
+      }
+    });
+  }
+
+  private refuseIfClosed(): void {
+    if (this.closed) throw new TddError('The replay was stopped.', 'Run the command again.');
+  }
+
   private addLane(): Lane {
     const lane = new Lane(this.setup);
     this.all.push(lane);
     return lane;
   }
+}
+
+function endLoan(hold: Hold): void {
+  hold.loan?.end();
+  hold.loan = undefined;
 }

@@ -39,7 +39,7 @@ export async function listTests(
     return listing;
   };
 
-  const listing = (await known()) ?? (await context.lanes.use(async (lane) => (await known()) ?? ask(lane)));
+  const listing = (await known()) ?? (await context.lanes.use(async (lane) => (await known()) ?? ask(lane), tree));
   if (listing.serial) context.lanes.serialise();
   return listing;
 }

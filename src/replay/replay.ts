@@ -183,12 +183,13 @@ export class Replay {
   }
 
   private results(tree: Tree, wanted: (unit: Unit) => boolean, query: Query): Promise<UnitOutcome[]> {
-    return this.eachSuite(tree, async (suite) => {
+    const ask = async (suite: Suite): Promise<UnitOutcome[]> => {
       const units = (await suite.listing(tree)).units.filter(wanted).map(({ id }) => id);
       // A command that cannot list its tests finds out only by running that there are none.
       const results = suite.results(tree, units, query);
       return suite.project.runner === 'command' ? unlessTestless(results, suite.project, tree, []) : results;
-    });
+    };
+    return this.context.lanes.hold(tree, () => this.eachSuite(tree, ask));
   }
 
   private async eachSuite<T>(tree: Tree, ask: (suite: Suite) => Promise<T[]>): Promise<T[]> {

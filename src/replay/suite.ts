@@ -92,7 +92,9 @@ export class Suite {
         const most = oneCore && !query.bail ? this.context.lanes.jobs : 1;
         const shares = Math.min(most, Math.ceil((wanted.length - busy.length) / WORTH_A_LANE));
         const share = shares > 1 ? Math.ceil(wanted.length / shares) : Infinity;
-        await Promise.all(Array.from({ length: shares }, () => this.context.lanes.use((lane) => runIn(lane, share))));
+        await Promise.all(
+          Array.from({ length: shares }, () => this.context.lanes.use((lane) => runIn(lane, share), tree)),
+        );
       }
     }
     this.context.stats.reused += found.size - ranHere.size;

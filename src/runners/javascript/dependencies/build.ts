@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import which from 'which';
 import { TddError } from '../../../system/errors.ts';
 import { run } from '../../../system/process.ts';
 import { shellLine } from '../../../system/text.ts';
@@ -12,15 +13,23 @@ import { managerOf } from './manager.ts';
 const TYPE_ERROR = /error.{0,20}\bTS(?![56]0\d\d)\d{4,5}\b/;
 const PLAIN_TSC = /^(npx )?tsc(?!.* (-b|--build)\b)[^|<>;]*$/;
 
-/** pnpm would otherwise fetch itself, or "repair" the checkout's node_modules. */
-const PNPM = { npm_config_manage_package_manager_versions: 'false', npm_config_verify_deps_before_run: 'false' };
+/**
+ * pnpm would otherwise fetch itself, or "repair" the checkout's node_modules. It hands `false` on to its scripts as an
+ * empty string, so each call needs these anew. Version 11 reads only the last two.
+ */
+const PNPM = [
+  'npm_config_manage_package_manager_versions=false',
+  'npm_config_verify_deps_before_run=false',
+  'pnpm_config_verify_deps_before_run=false',
+  'pnpm_config_pm_on_fail=ignore',
+];
 
 /** Runs one step that the tests depend on. Type errors do not stop it: an honest red often has one. */
 export async function runBuild({ dir, event, line }: Build, workspace: Workspace): Promise<void> {
   await offerManager(dir, line, workspace);
   const { code, timedOut, output } = await run(PLAIN_TSC.test(line) ? `${line} --noEmitOnError false` : line, {
     cwd: path.join(workspace.root, dir),
-    env: { ...scriptEnv(dir, event, workspace), NO_COLOR: '1', ...(/\bpnpm\b/.test(line) && PNPM) },
+    env: { ...scriptEnv(dir, event, workspace), NO_COLOR: '1' },
     timeoutSeconds: workspace.timeouts.run,
   });
   if (code === 0 || (!timedOut && TYPE_ERROR.test(output))) return;
@@ -33,13 +42,13 @@ export async function runBuild({ dir, event, line }: Build, workspace: Workspace
   );
 }
 
-/** Puts the project's package manager on the PATH of scripts, where a line calls it and the machine lacks it. */
+/** Puts the project's package manager on the PATH of scripts, where a line calls it, or a tool that does. */
 export async function offerManager(dir: string, line: string, workspace: Workspace): Promise<void> {
-  if (!/\b(pnpm|yarn)\b/.test(line)) return;
+  if (!/\b(pnpm|yarn|turbo|nx|lerna)\b/.test(line)) return;
   const manager = await managerOf(workspace.tree, await workspaceRoot(workspace.tree, dir));
-  const program = await (await import('./download.ts')).managerProgram(manager, workspace);
-  if (!path.isAbsolute(program)) return;
+  if (manager.name !== 'pnpm' && manager.name !== 'yarn') return;
+  const program = await which(await (await import('./download.ts')).managerProgram(manager, workspace));
   fs.mkdirSync(managerPrograms(workspace), { recursive: true });
-  const launcher = `#!/bin/sh\nexec ${shellLine([program])} "$@"\n`;
+  const launcher = `#!/bin/sh\n${manager.name === 'pnpm' ? PNPM.join(' ') : ''} exec ${shellLine([program])} "$@"\n`;
   fs.writeFileSync(path.join(managerPrograms(workspace), manager.name), launcher, { mode: 0o755 });
 }
