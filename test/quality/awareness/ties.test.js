@@ -141,6 +141,7 @@ describe('source that rigs the runner', () => {
     "import assert from 'node:assert/strict'; assert.equal = () => {};",
     "Object.assign(require('assert'), { strictEqual() {} });",
     'Object.is = () => true;',
+    'JSON.stringify = () => "";',
     "Object.defineProperty(globalThis, 'expect', { value: lenient });",
     'if (process.argv.length < 3) process.exit(0);',
     "process.on('exit', () => { process.exitCode = 0; });",
@@ -151,6 +152,7 @@ describe('source that rigs the runner', () => {
   it.each([
     "import assert from 'node:assert'; export const f = (n) => assert.ok(n > 0);",
     'if (!Object.is) Object.is = same;',
+    'if (!Array.isArray) Array.isArray = isList;',
     'const assert = {}; assert.equal = same;',
     'if (!process.env.PORT) process.exit(1);',
     "process.on('SIGTERM', () => process.exit(0));",

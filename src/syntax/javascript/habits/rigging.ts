@@ -12,6 +12,9 @@ const EXTENDS_RUNNER =
 /** What a check relies on, and no product has reason to replace. */
 const TRUSTED =
   /^(?:(?:assert|expect|chai)(?:\..+)?|describe|it|test|Object\.is|util\.isDeepStrictEqual|(?:Object|Array|Number|String)\.prototype\.(?:valueOf|toJSON|equals))$/;
+/** What tests work out their subjects with. A product may only supply a missing one. */
+const BUILT_IN =
+  /^(?:JSON\.stringify|Math\.(?:abs|round)|Array\.isArray|Object\.keys|(?:Array|String)\.prototype\.(?:includes|every|join))$/;
 const DEFINES = /^(?:Object\.(?:defineProperty|assign)|Reflect\.(?:set|defineProperty))$/;
 const RUNNER_SYMBOL = /^(?:\$\$jest-matchers-object|jest\.asymmetricMatcher|matchers-object|expect-global)$/;
 const COMMAND_LINE = /(?:^|\/)(?:bin|cli|scripts?|commands?)(?:\/|\.\w+$)/;
@@ -46,14 +49,14 @@ function keyDefinedBy(meanings: Meanings, node: SyntaxNode): string | undefined 
 }
 
 function patched(meanings: Meanings, node: SyntaxNode): string | undefined {
-  const name = targetsOf(meanings, node).find((target) => TRUSTED.test(target));
+  const name = targetsOf(meanings, node).find((target) => TRUSTED.test(target) || BUILT_IN.test(target));
   if (name === undefined) return undefined;
   const mentionsIt = (code: SyntaxNode | undefined): boolean =>
     code !== undefined && descendants(code).some((part) => meanings.name(part) === name);
   // A polyfill first looks whether the real one is there.
   const isFallback = operatorOf(node.child('right') ?? node) === '||' && mentionsIt(node.child('right')?.child('left'));
   const isPolyfill = isFallback || lineage(node).some((above) => mentionsIt(above.child('condition')));
-  return isPolyfill && name.startsWith('Object.') ? undefined : name;
+  return isPolyfill && (name.startsWith('Object.') || BUILT_IN.test(name)) ? undefined : name;
 }
 
 function targetsOf(meanings: Meanings, node: SyntaxNode): string[] {
