@@ -43,3 +43,21 @@ it('builds again where a test has altered the output', async () => {
   const report = await repo.audit('--jobs', '1', '--rule', 'no-red=off');
   expect([JSON.parse(stdout).open, report.findings]).toEqual([[], []]);
 });
+
+it("runs the build of a workspace's root once for all its packages, as the root's own script", async () => {
+  const log = path.join(tempFolder(), 'builds');
+  const pretest = `echo price > out.txt && echo $npm_package_name >> ${log}`;
+  const member = (name) => ({
+    [`${name}/package.json`]: JSON.stringify({ name, type: 'module', scripts: { test: 'node --test' } }),
+    [`${name}/${name}.test.js`]: spec(name),
+  });
+  const scripts = { pretest, test: 'npm test --workspaces' };
+  const repo = createRepo({
+    'package.json': JSON.stringify({ name: 'shop', workspaces: ['cart', 'till'], scripts }),
+    ...member('cart'),
+    ...member('till'),
+  }).branch();
+  repo.commit('docs: say what it is', { 'README.md': 'A shop\n' });
+  expect((await repo.audit('--jobs', '1')).verdict).toBe('pass');
+  expect(fs.readFileSync(log, 'utf8')).toMatch(/^(shop\n){1,2}$/);
+});
