@@ -19,7 +19,12 @@ export function javascriptRunner(spec: JavaScriptRunnerSpec): Runner {
     command: (project, units, only) => spec.command(project as JavaScriptProject, units, only),
     async provide(project, workspace) {
       const { provide } = await import('./dependencies/provide.ts');
-      await provide(project, (project as JavaScriptProject).settings.before, spec.packageName, workspace);
+      const { shared = [], before } = (project as JavaScriptProject).settings;
+      const scripts = [shared, { dir: project.dir, before }].flat();
+      const pretest = scripts.flatMap(({ dir, before: lines }) =>
+        lines.map((line) => ({ dir, event: 'pretest', line })),
+      );
+      await provide(project, pretest, spec.packageName, workspace);
     },
     start: (project, workspace) => spec.start(project as JavaScriptProject, workspace),
     boot: (project, workspace) => spec.boot?.(project as JavaScriptProject, workspace),

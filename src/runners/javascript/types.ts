@@ -34,5 +34,7 @@ export interface JavaScriptProject extends Project {
     readonly envFiles?: readonly string[];
     /** Shell lines that come before the runner: `pretest`, and the earlier parts of the script. */
     readonly before: readonly string[];
+    /** The same for the root of its workspace, which runs them for all its packages. */
+    readonly shared?: { readonly dir: string; readonly before: readonly string[] };
   };
 }

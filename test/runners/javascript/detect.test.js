@@ -157,7 +157,7 @@ describe('detection', () => {
 
   it("gives each package the root's build", async () => {
     const [{ settings }] = await projectsOf(root('tsc -b && npm test --workspaces'));
-    expect(settings.before).toEqual(['cd ../.. || exit; tsc -b']);
+    expect(settings.shared).toEqual({ dir: '.', before: ['tsc -b'] });
   });
 
   it('names a manifest that is broken', async () => {

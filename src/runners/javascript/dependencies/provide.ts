@@ -41,7 +41,7 @@ const checkouts = new Map<string, Provided>();
 /** Gives the checkout the dependencies of the tree that is laid, then runs the builds that its tests need. */
 export async function provide(
   project: Project,
-  before: readonly string[],
+  pretest: readonly Build[],
   runnerPackage: string | undefined,
   workspace: Workspace,
 ): Promise<void> {
@@ -60,7 +60,6 @@ export async function provide(
     state.ready.set(key, needs);
   }
 
-  const pretest = before.map((line) => ({ dir: project.dir, event: 'pretest', line }));
   await build([...(await lifecycleBuilds(tree, needs, project.dir)), ...pretest], project, state, workspace);
 }
 

@@ -48,15 +48,8 @@ export async function projectsOfPackage(
   // A root script such as `npm run build && npm test --workspaces` builds for each package.
   const root = await workspaceRoot(tree, dir);
   const rootSteps = root === dir ? [] : testSteps(spec, (await readPackage(tree, root)).manifest);
-  const shared = rootSteps.slice(
-    0,
-    Math.max(
-      0,
-      rootSteps.findIndex(({ kind }) => kind === 'delegate'),
-    ),
-  );
-  return projects.map((project) => ({
-    ...project,
-    settings: { ...project.settings, before: [...buildLines(shared, root, project.dir), ...project.settings.before] },
-  }));
+  const delegate = rootSteps.findIndex(({ kind }) => kind === 'delegate');
+  const before = buildLines(rootSteps.slice(0, Math.max(0, delegate)), root, root);
+  if (before.length === 0) return projects;
+  return projects.map((project) => ({ ...project, settings: { ...project.settings, shared: { dir: root, before } } }));
 }
