@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import gte from 'semver/functions/gte.js';
 import { download } from '../runners/javascript/dependencies/download.ts';
-import { fillOnce } from '../runners/javascript/dependencies/store.ts';
+import { fillOnce } from '../runners/store.ts';
 import type { Host } from '../runners/types.ts';
 import { entryFile } from '../system/package.ts';
 import type { TapOrders } from './tap.ts';

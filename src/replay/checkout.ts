@@ -4,8 +4,8 @@ import { extract } from '../git/extract.ts';
 import type { Repository } from '../git/repository.ts';
 import type { Change, Entry, Tree } from '../git/tree.ts';
 import { unique } from '../system/collections.ts';
+import { foldersOf } from '../system/folders.ts';
 import { removeAll } from '../system/scratch.ts';
-import { foldersOf } from './paths.ts';
 
 /** Stands for a file that a test or a build wrote. */
 const UNKNOWN: Entry = { mode: 'file', oid: '' };

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Policy } from '../config/schema.ts';
 import { lendObjects } from '../git/extract.ts';
 import type { Repository } from '../git/repository.ts';
-import type { Change, Entry, Tree } from '../git/tree.ts';
+import type { Entry, Tree } from '../git/tree.ts';
 import { runnerNamed } from '../runners/index.ts';
 import { offerManager } from '../runners/javascript/dependencies/build.ts';
 import { scriptEnv } from '../runners/javascript/environment.ts';
@@ -25,6 +25,7 @@ import { createScratch, removeAll, type Scratch } from '../system/scratch.ts';
 import { shellLine } from '../system/text.ts';
 import { type Built, type BuiltListing, readBuilt, withRebuilt } from './built.ts';
 import { Checkout } from './checkout.ts';
+import { Sessions } from './sessions.ts';
 
 export interface LaneSetup {
   repository: Repository;
@@ -43,8 +44,7 @@ export class Lane {
   private readonly setup: LaneSetup;
   private readonly scratch: Scratch = createScratch();
   private readonly workspace: Workspace;
-  /** By project, with the changes that each has yet to hear of. */
-  private readonly sessions = new Map<string, { session: Session; unheard: Change[] }>();
+  private readonly sessions = new Sessions();
   /** The tree that is laid, until something has run on it. */
   private pristine: Tree | undefined;
   private built: Built = {};
@@ -125,7 +125,7 @@ export class Lane {
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.sessions.keys()].map((key) => this.endSession(key)));
+    await this.sessions.close();
     this.scratch.remove();
   }
 
@@ -142,18 +142,8 @@ export class Lane {
       await booted?.abandon();
       throw error;
     });
-    const key = JSON.stringify(project);
-    try {
-      const warm = this.sessions.get(key);
-      if (warm && (await warm.session.update(warm.unheard.splice(0)))) return await this.trusted(use(warm.session));
-      await this.endSession(key);
-      const session = await this.trusted(booted?.start() ?? runner.start(project, this.workspace));
-      this.sessions.set(key, { session, unheard: [] });
-      return await this.trusted(use(session));
-    } catch (error) {
-      await this.endSession(key);
-      throw error;
-    }
+    const start = (): Promise<Session> => this.trusted(booted?.start() ?? runner.start(project, this.workspace));
+    return this.sessions.use(project, start, (session) => this.trusted(use(session)));
   }
 
   private async lay(tree: Tree, projects: readonly Project[]): Promise<void> {
@@ -167,21 +157,18 @@ export class Lane {
       removeAll(folder);
       fs.mkdirSync(folder, { recursive: true });
     }
-    const current = new Set(projects.map((project) => JSON.stringify(project)));
-    const warm = [...this.sessions].filter(([key]) => current.has(key));
-    for (const key of this.sessions.keys()) if (!current.has(key)) await this.endSession(key);
+    await this.sessions.closeAllBut(projects);
     try {
       for (const project of projects) await runnerNamed(project.runner).provide(project, this.workspace);
       if (policy.prepare !== undefined) await this.prepare(policy.prepare);
     } catch (error) {
       // They would never hear of these changes.
-      await Promise.all(warm.map(([key]) => this.endSession(key)));
+      await this.sessions.close();
       throw error;
     }
 
     const built = readBuilt(this.checkout.root, this.checkout.strays());
-    const all = withRebuilt(changes, this.built, built);
-    for (const [, session] of warm) session.unheard = session.unheard.concat(all);
+    this.sessions.tell(withRebuilt(changes, this.built, built));
     [this.built, this.pristine] = [built, tree];
   }
 
@@ -220,12 +207,6 @@ export class Lane {
       [this.pristine, this.used] = [undefined, undefined];
       throw error;
     });
-  }
-
-  private async endSession(key: string): Promise<void> {
-    const warm = this.sessions.get(key);
-    this.sessions.delete(key);
-    await warm?.session.close();
   }
 
   private place(name: string): string {

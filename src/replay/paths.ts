@@ -39,12 +39,6 @@ export function belongsToTests(file: string): boolean {
   return looksLikeTest(file) || TEST_FOLDER.test(file) || SUPPORT.test(file);
 }
 
-/** The folders that hold a path, the nearest first and the root, `'.'`, last. */
-export function foldersOf(file: string): string[] {
-  const parent = path.posix.dirname(file);
-  return parent === '.' ? ['.'] : [parent, ...foldersOf(parent)];
-}
-
 /** Matches the files that a list of globs in the policy names, and those in the folders that it names. */
 export function listedIn(globs: readonly string[]): (file: string) => boolean {
   const tidy = globs

@@ -3,9 +3,10 @@ import type { Change, Tree } from '../git/tree.ts';
 import { runnerNamed } from '../runners/index.ts';
 import type { Listing, Project, Trace, UnitResult } from '../runners/types.ts';
 import { remember } from '../system/collections.ts';
+import { foldersOf } from '../system/folders.ts';
 import { diffModule } from './module-diff.ts';
 import { carryCoverage } from './narrow.ts';
-import { foldersOf, isCode, isProse } from './paths.ts';
+import { isCode, isProse } from './paths.ts';
 import { goesUnnoticed } from './unnoticed.ts';
 
 // When a result from one tree holds for another.

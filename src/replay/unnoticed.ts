@@ -3,9 +3,9 @@ import type { UnitResult } from '../runners/types.ts';
 import { languageOf } from '../syntax/index.ts';
 import { applyEdits } from '../syntax/spans.ts';
 import { remember, unique } from '../system/collections.ts';
+import { foldersOf } from '../system/folders.ts';
 import type { Difference } from './module-diff.ts';
 import { hasFailure } from './outcomes.ts';
-import { foldersOf } from './paths.ts';
 
 const answers = new WeakMap<object, Map<string, Promise<unknown>>>();
 

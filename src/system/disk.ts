@@ -62,3 +62,10 @@ function roomAt(folder: string): number {
     return Infinity;
   }
 }
+
+/** What a folder holds; nothing where there is no such folder. */
+export function entriesOf(folder: string): fs.Dirent[] {
+  return fs.existsSync(folder) && fs.statSync(folder).isDirectory()
+    ? fs.readdirSync(folder, { withFileTypes: true })
+    : [];
+}

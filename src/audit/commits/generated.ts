@@ -1,7 +1,7 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
 import type { Tree } from '../../git/tree.ts';
-import { foldersOf } from '../../replay/paths.ts';
+import { foldersOf } from '../../system/folders.ts';
 
 const ATTRIBUTE = /^(-|!)?(?:linguist|gitlab)-generated(?:=(\w+))?$/;
 const HEADER = /^\s*(?:\/[/*]+|#|\*)\s*(?:@generated\b|Code generated .* DO NOT EDIT)/m;

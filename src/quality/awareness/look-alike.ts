@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import { isNamesake, manifestOf } from '../../audit/commits/kinds.ts';
 import type { Tree } from '../../git/tree.ts';
-import { belongsToTests, foldersOf, isTestName } from '../../replay/paths.ts';
+import { belongsToTests, isTestName } from '../../replay/paths.ts';
 import { outlineOf } from '../../syntax/index.ts';
+import { foldersOf } from '../../system/folders.ts';
 
 /** A product may be about tests: `src/ab-test.js`, or `src/exams/tests/` with no test in it. */
 export async function onlyLooksLikeTest(tree: Tree, file: string): Promise<boolean> {

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
-import { belongsToTests, foldersOf, isTestName } from '../../replay/paths.ts';
+import { belongsToTests, isTestName } from '../../replay/paths.ts';
 import { literally } from '../../syntax/kit/names.ts';
+import { foldersOf } from '../../system/folders.ts';
 import type { Surroundings } from './ties.ts';
 
 /**

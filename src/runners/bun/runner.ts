@@ -1,7 +1,7 @@
 import { digest } from '../../system/digest.ts';
 import { versionOf } from '../cold/define.ts';
 import { javascriptRunner } from '../javascript/define.ts';
-import { exactPattern } from '../javascript/name-pattern.ts';
+import { exactPattern } from '../name-pattern.ts';
 import type { Runner } from '../types.ts';
 
 const plain = javascriptRunner({

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { groupBy } from '../../system/collections.ts';
 import { runnerCrashed } from '../failures.ts';
-import { cleanMessage } from '../javascript/failure.ts';
+import { cleanMessage } from '../messages.ts';
 import type { Failure } from '../types.ts';
 import type { Cargo } from './cargo.ts';
 import { emptyProfiles } from './coverage/measure.ts';

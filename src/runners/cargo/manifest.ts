@@ -3,7 +3,7 @@ import picomatch from 'picomatch';
 import { parse, stringify } from 'smol-toml';
 import type { Tree } from '../../git/tree.ts';
 import { belongsToTests } from '../../replay/paths.ts';
-import { ancestors, isWithin, joinFolder } from '../javascript/folders.ts';
+import { ancestors, isWithin, joinFolder } from '../../system/folders.ts';
 import type { Manifest } from '../types.ts';
 
 type Table = Record<string, unknown>;

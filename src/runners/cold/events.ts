@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { groupBy } from '../../system/collections.ts';
 import { runnerCrashed } from '../failures.ts';
-import { cleanMessage } from '../javascript/failure.ts';
+import { cleanMessage } from '../messages.ts';
 import type { Failure, FileResult, Project, TestResult, Workspace } from '../types.ts';
 import { endedEarly, failureAt, inTree, nothingLoaded } from './failure.ts';
 import type { Attempt, Ended } from './session.ts';

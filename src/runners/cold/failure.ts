@@ -1,5 +1,5 @@
 import { runnerCrashed } from '../failures.ts';
-import { cleanMessage } from '../javascript/failure.ts';
+import { cleanMessage } from '../messages.ts';
 import { fileNamed } from '../reports/site.ts';
 import type { Failure, Project, Workspace } from '../types.ts';
 import type { Attempt } from './session.ts';

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { globSync } from 'tinyglobby';
-import { readPackage, stringsIn } from '../javascript/packages.ts';
+import { stringsIn } from '../../system/json.ts';
+import { readPackage } from '../javascript/packages.ts';
 import type { JavaScriptProject } from '../javascript/types.ts';
 import type { Workspace } from '../types.ts';
 

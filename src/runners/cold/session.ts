@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Change } from '../../git/tree.ts';
 import { run } from '../../system/process.ts';
 import { runnerCrashed, runnerMissing, RunTimeout, WHOLE_TREE } from '../failures.ts';
-import { cleanMessage } from '../javascript/failure.ts';
+import { cleanMessage } from '../messages.ts';
 import type { FileResult, Listing, Project, RunRequest, Session, UnitResult, Workspace } from '../types.ts';
 
 /** A runner that is started afresh for each run, and runs the whole project as its own command would. */

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { globSync, isDynamicPattern } from 'tinyglobby';
+import { isWithin } from '../../system/folders.ts';
 import { decode } from '../../system/text.ts';
-import { isWithin } from '../javascript/folders.ts';
 
 /** Deletes the reports of an earlier run, or a commit, and makes room for the new one. */
 export function clearReports(pattern: string, cwd: string, root: string): void {

@@ -1,11 +1,11 @@
 import path from 'node:path';
 import type { ProjectSettings } from '../../config/schema.ts';
 import { TddError } from '../../system/errors.ts';
+import { isWithin, joinFolder } from '../../system/folders.ts';
 import { shellLine } from '../../system/text.ts';
 import { offerManager } from '../javascript/dependencies/build.ts';
 import { fingerprint } from '../javascript/dependencies/fingerprint.ts';
 import { scriptEnv } from '../javascript/environment.ts';
-import { isWithin, joinFolder } from '../javascript/folders.ts';
 import { manifestOf } from '../javascript/harness.ts';
 import { hasPackage } from '../javascript/packages.ts';
 import type { Runner } from '../types.ts';

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { TddError } from '../../system/errors.ts';
 import { type Exit, OUTPUT_LIMIT, run } from '../../system/process.ts';
 import { runnerCrashed, RunTimeout, WHOLE_TREE } from '../failures.ts';
-import { cleanMessage } from '../javascript/failure.ts';
+import { cleanMessage } from '../messages.ts';
 import { failureOf } from '../reports/failure.ts';
 import { parseJunit } from '../reports/junit.ts';
 import { cutShort, fileResults } from '../reports/results.ts';

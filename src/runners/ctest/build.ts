@@ -3,7 +3,7 @@ import path from 'node:path';
 import { failureAt, inTree, placesIn } from '../cold/failure.ts';
 import type { Launch } from '../cold/session.ts';
 import { runnerCrashed, runnerMissing } from '../failures.ts';
-import { cleanMessage } from '../javascript/failure.ts';
+import { cleanMessage } from '../messages.ts';
 import type { Failure, Project, Workspace } from '../types.ts';
 
 export const INSTALL = 'Install CMake 3.21 or later, Make and a compiler, and put them on PATH.';

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
+import { isWithin } from '../../system/folders.ts';
 import { coldRunner, foldersWith, outermost, versionOf } from '../cold/define.ts';
 import { standingOf } from '../javascript/detect/layout.ts';
-import { isWithin } from '../javascript/folders.ts';
-import { exactPattern } from '../javascript/name-pattern.ts';
+import { exactPattern } from '../name-pattern.ts';
 import { manifest } from './manifest.ts';
 
 const ENABLES = /^\s*(enable_testing\s*\(|include\s*\(\s*CTest\s*\))/im;

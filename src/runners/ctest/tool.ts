@@ -4,7 +4,7 @@ import { looksLikeTest } from '../../replay/paths.ts';
 import type { ColdProject } from '../cold/define.ts';
 import type { ColdTool } from '../cold/session.ts';
 import { runnerCrashed } from '../failures.ts';
-import { cleanMessage } from '../javascript/failure.ts';
+import { cleanMessage } from '../messages.ts';
 import { parseJunit } from '../reports/junit.ts';
 import type { ReportedCase } from '../reports/types.ts';
 import type { Workspace } from '../types.ts';

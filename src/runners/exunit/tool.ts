@@ -7,7 +7,7 @@ import { failureAt, nothingLoaded, placesIn } from '../cold/failure.ts';
 import type { Attempt, ColdTool } from '../cold/session.ts';
 import { inherited } from '../compiled/settings.ts';
 import { runnerMissing } from '../failures.ts';
-import { cleanMessage } from '../javascript/failure.ts';
+import { cleanMessage } from '../messages.ts';
 import type { Workspace } from '../types.ts';
 import formatter from './formatter.exs?raw';
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { reachable } from '../../syntax/kit/walk.ts';
+import { isWithin } from '../../system/folders.ts';
 import { run } from '../../system/process.ts';
-import { isWithin } from '../javascript/folders.ts';
 import type { Workspace } from '../types.ts';
 import { moduleError, type Toolchain } from './toolchain.ts';
 import type { GoProject } from './types.ts';

@@ -2,8 +2,8 @@ import { posix } from 'node:path';
 import type { ProjectSettings } from '../../config/schema.ts';
 import type { Change, Tree } from '../../git/tree.ts';
 import { literally } from '../../syntax/kit/names.ts';
+import { isWithin } from '../../system/folders.ts';
 import { wordsOf } from '../compiled/settings.ts';
-import { isWithin } from '../javascript/folders.ts';
 import type { Runner, Trace } from '../types.ts';
 import { type GoProject, TEST_FILE } from './types.ts';
 

@@ -1,8 +1,8 @@
 import path from 'node:path';
-import { foldersOf } from '../../replay/paths.ts';
 import { remember } from '../../system/collections.ts';
 import { digest } from '../../system/digest.ts';
 import { TddError } from '../../system/errors.ts';
+import { foldersOf } from '../../system/folders.ts';
 import { run } from '../../system/process.ts';
 import { describeProject, runnerMissing } from '../failures.ts';
 import type { Host, Project, Workspace } from '../types.ts';

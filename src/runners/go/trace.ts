@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { unique } from '../../system/collections.ts';
-import { isWithin } from '../javascript/folders.ts';
+import { isWithin } from '../../system/folders.ts';
 import { coverageFrom, offsetsIn } from '../regions.ts';
 import type { Coverage, Trace, Workspace } from '../types.ts';
 import type { Package } from './packages.ts';

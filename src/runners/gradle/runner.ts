@@ -3,8 +3,8 @@ import type { ProjectSettings } from '../../config/schema.ts';
 import type { Tree } from '../../git/tree.ts';
 import { belongsToTests } from '../../replay/paths.ts';
 import { unique } from '../../system/collections.ts';
+import { ancestors } from '../../system/folders.ts';
 import { wordsOf } from '../compiled/settings.ts';
-import { ancestors } from '../javascript/folders.ts';
 import { toolchainDigest } from '../jvm/toolchain.ts';
 import type { Project, Runner } from '../types.ts';
 

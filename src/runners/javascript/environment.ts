@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { parseEnv } from 'node:util';
+import { ancestors } from '../../system/folders.ts';
 import type { Workspace } from '../types.ts';
-import { ancestors } from './folders.ts';
 import type { JavaScriptProject } from './types.ts';
 
 /** The environment that `npm test` would give the project's runner, in the checkout. */

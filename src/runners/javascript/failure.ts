@@ -1,8 +1,7 @@
 import path from 'node:path';
 import { unescape } from 'node:querystring';
-import { pathToFileURL } from 'node:url';
 import { inspect, stripVTControlCharacters } from 'node:util';
-import { clip } from '../../system/text.ts';
+import { cleanMessage } from '../messages.ts';
 import type { Failure } from '../types.ts';
 import { kindOf } from './failure-kind.ts';
 
@@ -17,9 +16,6 @@ export interface ThrownError {
   /** Where a compiler says that the fault is, as `file:line`. */
   readonly place: string;
 }
-
-const MESSAGE_LIMIT = 8000;
-const FRAME = /^\s+at (?:.*[:(]\d+:\d+\)?|.*\((?:<anonymous>|native|index \d+)\)|<anonymous>)(?: \{)?$/;
 
 /**
  * Describes an error, thrown or serialised, of a test in the checkout at `root`.
@@ -53,17 +49,6 @@ export function describeError(error: unknown): ThrownError {
     detail: text(fields.detail) || text(fields.diff) || text(fields.frame),
     place: text(fields.place) || (text(file) && `${text(file)}:${Number(line ?? 1)}`),
   };
-}
-
-/** Runner output without colour, stack frames or the path of the checkout. */
-export function cleanMessage(text: string, root: string): string {
-  let clean = stripVTControlCharacters(text)
-    .split(/\r?\n/)
-    .filter((line) => !FRAME.test(line))
-    .join('\n');
-  for (const prefix of [pathToFileURL(root).href, root])
-    clean = clean.replaceAll(`${prefix}/`, '').replaceAll(prefix, '.');
-  return clip(clean.trim(), MESSAGE_LIMIT);
 }
 
 type Place = Pick<Failure, 'file' | 'line'>;

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { type Json, objectIn } from '../../system/json.ts';
 import type { Manifest } from '../types.ts';
 import { testScriptNames } from './detect/steps.ts';
-import { type Json, objectIn } from './packages.ts';
 import type { JavaScriptRunnerSpec } from './types.ts';
 
 export const MANIFEST_FILE =

@@ -3,9 +3,8 @@ import picomatch from 'picomatch';
 import type { Tree } from '../../git/tree.ts';
 import { remember } from '../../system/collections.ts';
 import { TddError } from '../../system/errors.ts';
-import { ancestors, isWithin, joinFolder } from './folders.ts';
-
-export type Json = Readonly<Record<string, unknown>>;
+import { ancestors, isWithin, joinFolder } from '../../system/folders.ts';
+import { type Json, objectIn, stringsIn } from '../../system/json.ts';
 
 /** A folder with a package.json. */
 export interface Package {
@@ -54,17 +53,6 @@ export async function readData(tree: Tree, path: string): Promise<Json> {
   });
   if (!(data instanceof Error)) return data;
   throw new TddError(`${path} is not valid ${format}.`, 'Mend it in the commit that broke it.', data.message);
-}
-
-export function objectIn(value: unknown): Json {
-  return typeof value === 'object' && value !== null && !Array.isArray(value) ? (value as Json) : {};
-}
-
-/** The entries of an object whose values are text. */
-export function stringsIn(value: unknown): Map<string, string> {
-  return new Map(
-    Object.entries(objectIn(value)).filter((pair): pair is [string, string] => typeof pair[1] === 'string'),
-  );
 }
 
 /** What an install of the package must bring: each name, with its range or other specifier. */

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { javascriptRunner } from '../javascript/define.ts';
-import { exactPattern } from '../javascript/name-pattern.ts';
+import { exactPattern } from '../name-pattern.ts';
 import type { Runner } from '../types.ts';
 
 const DECLARATIONS = /\.d\.[cm]?ts$/;

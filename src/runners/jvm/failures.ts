@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { cleanMessage } from '../javascript/failure.ts';
+import { cleanMessage } from '../messages.ts';
 import type { ReportedError } from '../reports/types.ts';
 import type { Failure, Workspace } from '../types.ts';
 

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { XMLParser } from 'fast-xml-parser';
 import type { Tree } from '../../git/tree.ts';
 import { reachable } from '../../syntax/kit/walk.ts';
-import { isWithin, joinFolder } from '../javascript/folders.ts';
+import { isWithin, joinFolder } from '../../system/folders.ts';
 import { JVM_CODE } from '../jvm/results.ts';
 
 export interface Module {

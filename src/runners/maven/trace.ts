@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Tree } from '../../git/tree.ts';
+import { isWithin } from '../../system/folders.ts';
 import { reachOf, type Vocabulary } from '../compiled/reach.ts';
-import { isWithin } from '../javascript/folders.ts';
 import { JVM_CODE } from '../jvm/results.ts';
 import type { Trace } from '../types.ts';
 import { closureOf, type Module } from './poms.ts';

@@ -1,5 +1,5 @@
 import { javascriptRunner } from '../javascript/define.ts';
-import { exactPattern } from '../javascript/name-pattern.ts';
+import { exactPattern } from '../name-pattern.ts';
 
 export const runner = javascriptRunner({
   name: 'mocha',

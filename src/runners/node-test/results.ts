@@ -1,4 +1,5 @@
-import { cleanMessage, type ThrownError, toFailure } from '../javascript/failure.ts';
+import { type ThrownError, toFailure } from '../javascript/failure.ts';
+import { cleanMessage } from '../messages.ts';
 import type { Failure, FileResult, TestResult } from '../types.ts';
 import type { EndRecord, ProcessRecord } from './records.ts';
 

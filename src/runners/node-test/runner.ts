@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { javascriptRunner } from '../javascript/define.ts';
-import { exactPattern } from '../javascript/name-pattern.ts';
+import { exactPattern } from '../name-pattern.ts';
 import { readArguments } from './arguments.ts';
 
 export const runner = javascriptRunner({

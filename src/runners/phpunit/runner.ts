@@ -1,5 +1,5 @@
 import { coldRunner, foldersWith } from '../cold/define.ts';
-import { exactPattern } from '../javascript/name-pattern.ts';
+import { exactPattern } from '../name-pattern.ts';
 import { installedPackages, provideVendor } from './vendor.ts';
 
 export const runner = coldRunner({

@@ -4,7 +4,7 @@ import type { ColdProject } from '../cold/define.ts';
 import { endedEarly, inTree, nothingLoaded, placesIn } from '../cold/failure.ts';
 import type { Attempt, ColdTool, Ended } from '../cold/session.ts';
 import { runnerCrashed } from '../failures.ts';
-import { cleanMessage } from '../javascript/failure.ts';
+import { cleanMessage } from '../messages.ts';
 import { parseJunit } from '../reports/junit.ts';
 import type { Workspace } from '../types.ts';
 import { failureOf, fileResults } from './results.ts';

@@ -2,9 +2,10 @@ import fs from 'node:fs';
 import path, { posix } from 'node:path';
 import type { Tree } from '../../git/tree.ts';
 import { TddError } from '../../system/errors.ts';
+import { stringsIn } from '../../system/json.ts';
 import { run } from '../../system/process.ts';
 import { runnerMissing } from '../failures.ts';
-import { readData, stringsIn } from '../javascript/packages.ts';
+import { readData } from '../javascript/packages.ts';
 import type { Host, Project, Workspace } from '../types.ts';
 
 export const INSTALL = 'Install PHP and Composer, and run `composer install`.';

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { javascriptRunner } from '../javascript/define.ts';
 import { filesIn, standingOf } from '../javascript/detect/layout.ts';
-import { exactPattern } from '../javascript/name-pattern.ts';
 import { packageDirs } from '../javascript/packages.ts';
+import { exactPattern } from '../name-pattern.ts';
 import type { Runner } from '../types.ts';
 import { readArguments } from './arguments.ts';
 

@@ -5,7 +5,7 @@ import { digest } from '../../system/digest.ts';
 import { TddError } from '../../system/errors.ts';
 import { run } from '../../system/process.ts';
 import { describeProject, runnerMissing } from '../failures.ts';
-import { fillOnce, markUsed, removeUnused } from '../javascript/dependencies/store.ts';
+import { fillOnce, markUsed, removeUnused } from '../store.ts';
 import type { Host, Workspace } from '../types.ts';
 import { candidates, type Interpreter, programOnPath, type Question, survey } from './interpreters.ts';
 import { nameIn, type Requirements } from './requirements.ts';

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import which from 'which';
-import { foldersOf } from '../../replay/paths.ts';
 import { remember, unique } from '../../system/collections.ts';
+import { foldersOf } from '../../system/folders.ts';
 import { run } from '../../system/process.ts';
 import type { Host } from '../types.ts';
 import script from './host/survey.py?raw';

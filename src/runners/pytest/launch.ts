@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { unique } from '../../system/collections.ts';
-import { isWithin } from '../javascript/folders.ts';
+import { isWithin } from '../../system/folders.ts';
 import type { Workspace } from '../types.ts';
 import { interpreterFor } from './environment.ts';
 import { importRoots, packageFolders } from './layout.ts';

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { Tree } from '../../git/tree.ts';
-import { foldersOf } from '../../replay/paths.ts';
 import { unique } from '../../system/collections.ts';
-import { isWithin } from '../javascript/folders.ts';
+import { foldersOf } from '../../system/folders.ts';
+import { isWithin } from '../../system/folders.ts';
 
 export const OWN_CONFIG = /^\.?pytest\.(?:ini|toml)$/;
 const ANY_CONFIG = /^(?:\.?pytest\.(?:ini|toml)|pyproject\.toml|tox\.ini|setup\.cfg)$/;

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parse, stringify } from 'smol-toml';
-import { type Json, objectIn } from '../javascript/packages.ts';
+import { type Json, objectIn } from '../../system/json.ts';
 import type { Manifest } from '../types.ts';
 
 const INI_SECTION = /^\[(?:tool:)?pytest\].*(?:\r?\n(?!\[).*)*/m;

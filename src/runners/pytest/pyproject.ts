@@ -1,4 +1,4 @@
-import { type Json, objectIn, stringsIn } from '../javascript/packages.ts';
+import { type Json, objectIn, stringsIn } from '../../system/json.ts';
 
 // What pyproject.toml says, in the standard tables and in those of the common build tools.
 

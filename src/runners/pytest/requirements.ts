@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import type { Tree } from '../../git/tree.ts';
-import { foldersOf } from '../../replay/paths.ts';
 import { groupBy, unique } from '../../system/collections.ts';
-import { isWithin, joinFolder } from '../javascript/folders.ts';
-import { objectIn } from '../javascript/packages.ts';
+import { foldersOf } from '../../system/folders.ts';
+import { isWithin, joinFolder } from '../../system/folders.ts';
+import { objectIn } from '../../system/json.ts';
 import { packageFolders } from './layout.ts';
 import { readToml } from './manifest.ts';
 import {

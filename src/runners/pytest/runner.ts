@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { ProjectSettings } from '../../config/schema.ts';
 import type { Change } from '../../git/tree.ts';
+import { isWithin } from '../../system/folders.ts';
 import { wordsOf } from '../compiled/settings.ts';
-import { isWithin } from '../javascript/folders.ts';
 import type { Project, Runner, Trace } from '../types.ts';
 import { OWN_CONFIG, projectFolders } from './layout.ts';
 import { manifest } from './manifest.ts';

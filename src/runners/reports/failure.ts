@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { cleanMessage, toFailure } from '../javascript/failure.ts';
+import { toFailure } from '../javascript/failure.ts';
+import { cleanMessage } from '../messages.ts';
 import type { Failure } from '../types.ts';
 import type { ReportedError } from './types.ts';
 

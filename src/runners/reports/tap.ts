@@ -1,6 +1,6 @@
 import { inspect, stripVTControlCharacters } from 'node:util';
 import { type FinalResults, Parser, type Result } from 'tap-parser';
-import { objectIn } from '../javascript/packages.ts';
+import { objectIn } from '../../system/json.ts';
 import type { Report, ReportedCase, ReportedError } from './types.ts';
 
 type Event = readonly [name: string, value: unknown];

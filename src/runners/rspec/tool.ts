@@ -4,7 +4,7 @@ import type { ColdProject } from '../cold/define.ts';
 import { attemptOf, EVENTS_VARIABLE, readEvents } from '../cold/events.ts';
 import type { ColdTool } from '../cold/session.ts';
 import { runnerMissing } from '../failures.ts';
-import { cleanMessage } from '../javascript/failure.ts';
+import { cleanMessage } from '../messages.ts';
 import type { Workspace } from '../types.ts';
 import { rubyEnv } from './gems.ts';
 import script from './rspec.rb?raw';

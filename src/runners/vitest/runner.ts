@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { javascriptRunner } from '../javascript/define.ts';
-import { exactPattern } from '../javascript/name-pattern.ts';
 import type { JavaScriptProject } from '../javascript/types.ts';
+import { exactPattern } from '../name-pattern.ts';
 import type { TestName } from '../types.ts';
 import { bootSession, startSession } from './session.ts';
 

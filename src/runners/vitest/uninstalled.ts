@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { TddError } from '../../system/errors.ts';
+import { ancestors } from '../../system/folders.ts';
 import { findInstalled } from '../javascript/dependencies/installed.ts';
-import { ancestors } from '../javascript/folders.ts';
 import { dependenciesOf, readPackage } from '../javascript/packages.ts';
 import type { UnitResult, Workspace } from '../types.ts';
 

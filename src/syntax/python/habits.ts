@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { belongsToTests, foldersOf } from '../../replay/paths.ts';
+import { belongsToTests } from '../../replay/paths.ts';
+import { foldersOf } from '../../system/folders.ts';
 import type { Habits } from '../habits.ts';
 
 export const habits: Habits = {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { foldersOf } from '../../replay/paths.ts';
+import { foldersOf } from '../../system/folders.ts';
 import type { Habits } from '../habits.ts';
 
 export const habits: Habits = {

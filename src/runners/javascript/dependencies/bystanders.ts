@@ -1,4 +1,4 @@
-import { stringsIn } from '../packages.ts';
+import { stringsIn } from '../../../system/json.ts';
 import type { Dependency, Needs } from './needs.ts';
 
 const TOOL =

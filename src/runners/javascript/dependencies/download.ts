@@ -4,9 +4,9 @@ import { gitEnv } from '../../../git/git.ts';
 import { remember } from '../../../system/collections.ts';
 import { TddError } from '../../../system/errors.ts';
 import { run } from '../../../system/process.ts';
+import { fillOnce } from '../../store.ts';
 import type { Host } from '../../types.ts';
 import { installAttempts, isBerry, type Manager, managerPackage } from './manager.ts';
-import { fillOnce } from './store.ts';
 
 /** What an outer `npm run` or a production machine sets, and would aim the install elsewhere or leave packages out. */
 const MISLEADING =

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { digest } from '../../../system/digest.ts';
+import { ancestors } from '../../../system/folders.ts';
 import type { Host, Project } from '../../types.ts';
-import { ancestors } from '../folders.ts';
 
 /** Where npm, pnpm, Yarn Berry and Yarn classic record what they installed. */
 const RECORDS = ['.package-lock.json', '.pnpm/lock.yaml', '.yarn-state.yml', '.yarn-integrity'];

@@ -4,14 +4,15 @@ import type { Tree } from '../../../git/tree.ts';
 import { unique } from '../../../system/collections.ts';
 import { digest } from '../../../system/digest.ts';
 import { TddError } from '../../../system/errors.ts';
+import type { Json } from '../../../system/json.ts';
 import { run } from '../../../system/process.ts';
+import { fillOnce, markUsed, readyFolders, removeUnused } from '../../store.ts';
 import type { Workspace } from '../../types.ts';
-import { type Json, readData, readPackage, workspaceRoot } from '../packages.ts';
+import { readData, readPackage, workspaceRoot } from '../packages.ts';
 import { download, managerProgram } from './download.ts';
 import { isBerry, type Manager, managerOf } from './manager.ts';
 import { type Needs, needsOf } from './needs.ts';
 import { isSatisfied, missingFrom } from './satisfied.ts';
-import { fillOnce, markUsed, readyFolders, removeUnused } from './store.ts';
 
 // Left out of an install: what would run the project's code with the user's secrets, or refuse this machine's tools.
 const MANIFEST_EXTRAS = ['scripts', 'packageManager', 'engines', 'devEngines'];

@@ -1,7 +1,8 @@
-import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import path from 'node:path';
-import { ancestors } from '../folders.ts';
-import { type Json, objectIn } from '../packages.ts';
+import { entriesOf } from '../../../system/disk.ts';
+import { ancestors } from '../../../system/folders.ts';
+import { type Json, objectIn } from '../../../system/json.ts';
 import type { Needs } from './needs.ts';
 
 // A base is an absolute folder laid out like the repository, with node_modules in it: the user's, or one in the store.
@@ -47,8 +48,4 @@ export function installedFolders(modules: string): string[] {
     }
     return entry.name.startsWith('.') ? [] : [folder, ...installedFolders(path.join(folder, 'node_modules'))];
   });
-}
-
-export function entriesOf(folder: string): Dirent[] {
-  return existsSync(folder) && statSync(folder).isDirectory() ? readdirSync(folder, { withFileTypes: true }) : [];
 }

@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
 import { parse } from 'jsonc-parser';
 import type { Tree } from '../../../git/tree.ts';
+import { isWithin } from '../../../system/folders.ts';
+import { objectIn, stringsIn } from '../../../system/json.ts';
 import { buildLines } from '../detect/from-script.ts';
 import { testsImport } from '../detect/layout.ts';
 import { scriptSteps, type Step } from '../detect/steps.ts';
-import { isWithin } from '../folders.ts';
-import { objectIn, type Package, stringsIn } from '../packages.ts';
+import type { Package } from '../packages.ts';
 import type { Needs } from './needs.ts';
 
 /** A line for the shell, with the folder and the script that it belongs to. */

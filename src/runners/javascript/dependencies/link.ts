@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { unique } from '../../../system/collections.ts';
+import { stringsIn } from '../../../system/json.ts';
 import { shellLine } from '../../../system/text.ts';
 import type { Workspace } from '../../types.ts';
-import { stringsIn } from '../packages.ts';
 import { modulesOf } from './installed.ts';
 import { dependentsOf, mirrorModules } from './mirror.ts';
 import type { Link, Needs } from './needs.ts';

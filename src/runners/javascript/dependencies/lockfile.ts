@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { Tree } from '../../../git/tree.ts';
 import { remember } from '../../../system/collections.ts';
-import { ancestors } from '../folders.ts';
-import { objectIn } from '../packages.ts';
+import { ancestors } from '../../../system/folders.ts';
+import { objectIn } from '../../../system/json.ts';
 import type { Dependency } from './needs.ts';
 
 /** The version of a direct dependency. `from` is relative to the lockfile. */

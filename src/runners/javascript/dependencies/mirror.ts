@@ -1,8 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { groupBy } from '../../../system/collections.ts';
-import { dependenciesOf, stringsIn } from '../packages.ts';
-import { entriesOf, installedFolders, manifestAt, VIRTUAL_STORE } from './installed.ts';
+import { entriesOf } from '../../../system/disk.ts';
+import { stringsIn } from '../../../system/json.ts';
+import { dependenciesOf } from '../packages.ts';
+import { installedFolders, manifestAt, VIRTUAL_STORE } from './installed.ts';
 
 export interface Mirror {
   /** The absolute folder that holds the installed packages. */

@@ -1,8 +1,8 @@
 import type { ProjectSettings } from '../../../config/schema.ts';
 import type { Tree } from '../../../git/tree.ts';
 import { TddError } from '../../../system/errors.ts';
+import { joinFolder } from '../../../system/folders.ts';
 import { shellLine } from '../../../system/text.ts';
-import { joinFolder } from '../folders.ts';
 import { readPackage } from '../packages.ts';
 import type { JavaScriptProject, JavaScriptRunnerSpec } from '../types.ts';
 import { plainProject, projectsIn } from './from-script.ts';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Tree } from '../../../git/tree.ts';
-import { isWithin, joinFolder } from '../folders.ts';
+import { isWithin, joinFolder } from '../../../system/folders.ts';
 import { readPackage } from '../packages.ts';
 import type { JavaScriptProject, JavaScriptRunnerSpec } from '../types.ts';
 import { filesIn } from './layout.ts';

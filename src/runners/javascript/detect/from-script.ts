@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { remember } from '../../../system/collections.ts';
+import { isWithin, joinFolder } from '../../../system/folders.ts';
+import type { Json } from '../../../system/json.ts';
 import { shellLine } from '../../../system/text.ts';
-import { isWithin, joinFolder } from '../folders.ts';
-import type { Json } from '../packages.ts';
 import type { JavaScriptProject, JavaScriptRunnerSpec } from '../types.ts';
 import { runsTests, scriptSteps, type Step, TEST_SCRIPTS } from './steps.ts';
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Tree } from '../../../git/tree.ts';
 import { remember, unique } from '../../../system/collections.ts';
-import { ancestors, isWithin } from '../folders.ts';
+import { ancestors, isWithin } from '../../../system/folders.ts';
 import { hasPackage } from '../packages.ts';
 
 const SAMPLE =

@@ -1,6 +1,6 @@
 import type { Tree } from '../../../git/tree.ts';
 import { unique } from '../../../system/collections.ts';
-import { isWithin } from '../folders.ts';
+import { isWithin } from '../../../system/folders.ts';
 import { packageDirs, readPackage, workspaceRoot } from '../packages.ts';
 import type { JavaScriptProject, JavaScriptRunnerSpec } from '../types.ts';
 import { covers } from './covers.ts';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Tree } from '../../../git/tree.ts';
-import { isWithin } from '../folders.ts';
+import { isWithin } from '../../../system/folders.ts';
 import { dependenciesOf, hasPackage, type Package, packageDirs, readPackage } from '../packages.ts';
 import type { JavaScriptRunnerSpec } from '../types.ts';
 import { testSteps } from './from-script.ts';

@@ -1,7 +1,7 @@
 import picomatch from 'picomatch';
+import { joinFolder } from '../../../system/folders.ts';
+import { type Json, stringsIn } from '../../../system/json.ts';
 import { shellLine } from '../../../system/text.ts';
-import { joinFolder } from '../folders.ts';
-import { type Json, stringsIn } from '../packages.ts';
 import { CHECK_SCRIPT, isNeedless, isRunner } from './programs.ts';
 import { readStatement, splitScript } from './shell.ts';
 import { type Call, endOfOptions, unwrap } from './wrappers.ts';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
-import { isWithin } from '../../javascript/folders.ts';
+import { isWithin } from '../../../system/folders.ts';
 import { CODE } from '../../javascript/tracer.ts';
 import type { Trace } from '../../types.ts';
 import type { PathChange } from '../protocol.ts';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { remember } from '../../../system/collections.ts';
-import { isWithin } from '../../javascript/folders.ts';
+import { isWithin } from '../../../system/folders.ts';
 import type { PathChange } from '../protocol.ts';
 import type { ModuleGraph, ModuleNode, Server } from './api.ts';
 import type { Checkout } from './checkout.ts';

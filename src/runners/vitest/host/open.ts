@@ -1,8 +1,9 @@
 import { TddError } from '../../../system/errors.ts';
 import { describeProject } from '../../failures.ts';
-import { cleanMessage, describeError } from '../../javascript/failure.ts';
+import { describeError } from '../../javascript/failure.ts';
 import type { Tracer } from '../../javascript/tracer.ts';
 import { joinTraces } from '../../javascript/traces.ts';
+import { cleanMessage } from '../../messages.ts';
 import type { Trace } from '../../types.ts';
 import type { HostSetup } from '../protocol.ts';
 import { Checkout } from './checkout.ts';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { remember, unique } from '../../../system/collections.ts';
-import { isWithin } from '../../javascript/folders.ts';
+import { isWithin } from '../../../system/folders.ts';
 import type { Server } from './api.ts';
 import type { Checkout } from './checkout.ts';
 import { serverOf, type Spec } from './instance.ts';

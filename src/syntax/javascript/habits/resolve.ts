@@ -2,8 +2,9 @@ import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
 import { parse } from 'jsonc-parser';
 import type { Tree } from '../../../git/tree.ts';
-import { foldersOf } from '../../../replay/paths.ts';
-import { type Json, objectIn, readPackage, stringsIn } from '../../../runners/javascript/packages.ts';
+import { readPackage } from '../../../runners/javascript/packages.ts';
+import { foldersOf } from '../../../system/folders.ts';
+import { type Json, objectIn, stringsIn } from '../../../system/json.ts';
 import { RUNNER_MODULES } from './meanings.ts';
 
 const EXTENSIONS = ['.js', '.ts', '.jsx', '.tsx', '.mjs', '.mts', '.cjs', '.cts', '.json'];

@@ -17,3 +17,8 @@ export function isWithin(dir: string, path: string): boolean {
 export function joinFolder(...parts: string[]): string {
   return posix.join(...parts).replace(/(?<=.)\/$/, '');
 }
+
+/** The folders that hold a path, the nearest first and the root last. */
+export function foldersOf(file: string): string[] {
+  return ancestors(posix.dirname(file));
+}

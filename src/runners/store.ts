@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import lockfile from 'proper-lockfile';
-import { atExit } from '../../../system/cleanup.ts';
-import { remember } from '../../../system/collections.ts';
-import { TddError } from '../../../system/errors.ts';
-import type { Host } from '../../types.ts';
-import { entriesOf } from './installed.ts';
+import { atExit } from '../system/cleanup.ts';
+import { remember } from '../system/collections.ts';
+import { entriesOf } from '../system/disk.ts';
+import { TddError } from '../system/errors.ts';
+import type { Host } from './types.ts';
 
 const READY = '.tdd-ready';
 const UNUSED_FOR = 30 * 24 * 60 * 60 * 1000;
