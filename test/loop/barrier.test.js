@@ -20,6 +20,18 @@ const FILES = {
     '\n\ndef g():\n    raise NotImplementedError\n',
   ],
   'src/c.go': ['package c\n\nfunc F() int {\n\treturn SECRET\n}\n', '\nfunc G() int { panic("todo") }\n'],
+  'src/f.ex': [
+    'defmodule F do\n  def f(n) when n > 0, do: n * SECRET\n\n  def f(n) do\n    n + SECRET\n  rescue\n    _ -> SECRET\n  end\nend\n',
+    '\ndefmodule G do\nend\n',
+  ],
+  'src/G.kt': [
+    'class G {\n    fun f(n: Int) = n * SECRET\n    fun h(): Int {\n        return SECRET\n    }\n}\n',
+    '\nfun g(): Int = TODO()\n',
+  ],
+  'src/h.rb': ['class H\n  def f(n)\n    n * SECRET\n  end\nend\n', '\ndef g; end\n'],
+  'src/I.java': ['class I {\n  int f() {\n    return SECRET;\n  }\n}\n', '\nclass J {}\n'],
+  'src/k.php': ['<?php\nfunction f() {\n    return SECRET;\n}\n', '\nfunction g() {}\n'],
+  'src/l.cpp': ['int f() {\n  return SECRET;\n}\n', '\nint g() { return 0; }\n'],
   'src/d.rs': [
     'pub fn f() -> i32 {\n    SECRET\n}\n',
     '\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn g() {\n        assert_eq!(super::f(), 1);\n    }\n}\n',
@@ -28,7 +40,7 @@ const FILES = {
 
 describe("the tester's tree", async () => {
   const code = Object.fromEntries(Object.entries(FILES).map(([file, [text]]) => [file, text]));
-  const repo = createRepo({ ...code, 'src/e.ex': 'def f\n  SECRET\nend\n', 'dist/a.js.map': '"SECRET"' });
+  const repo = createRepo({ ...code, 'src/e.lua': 'function f()\n  return SECRET\nend\n', 'dist/a.js.map': '"SECRET"' });
   const repository = await Repository.open(repo.root);
   const judge = await Judge.open(repository, { base: 'main' });
   afterAll(() => judge.close().then(() => repository.close()));
@@ -52,7 +64,7 @@ describe("the tester's tree", async () => {
   test('carries no deletion, no note and no edit to a hidden file', async () => {
     const written = seen.tree.with([
       ['src/a.ts', undefined],
-      ['src/e.ex', 'def g; end'],
+      ['src/e.lua', 'function g() end'],
       ['notes.md', 'Why'],
     ]);
     expect(real.changesTo(await carryBack(judge, real, seen, written))).toEqual([]);
