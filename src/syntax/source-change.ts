@@ -94,13 +94,13 @@ function onlyPrepares(later: Declaration, earlier: Declaration): boolean {
 /** A function gains stubs under names that it did not use, and may hand them out. */
 function onlyGainsStubs(later: Declaration, earlier: Declaration): boolean {
   const gained = later.innerStubs?.filter(({ name }) => !earlier.tokens.includes(name)) ?? [];
-  const without = (tokens: Tokens, stub: { tokens: Tokens }): Tokens => {
-    const at = tokens.findIndex((_, index) => startsWith(tokens, stub.tokens, index));
-    return at < 0 ? tokens : tokens.toSpliced(at, stub.tokens.length);
+  const without = (tokens: Tokens, part: Tokens): Tokens => {
+    const at = tokens.findIndex((_, index) => startsWith(tokens, part, index));
+    return at < 0 ? tokens : tokens.toSpliced(at, part.length);
   };
-  const bare = (tokens: Tokens): Tokens =>
-    tokens.filter((token) => token !== ',' && token !== ';' && !gained.some(({ name }) => name === token));
-  return gained.length > 0 && sameTokens(bare(gained.reduce(without, later.tokens)), bare(earlier.tokens));
+  const rest = gained.flatMap(({ name, tokens }) => [tokens, [name, ':', name]]).reduce(without, later.tokens);
+  const bare = (tokens: Tokens): Tokens => tokens.filter((token) => token !== ',');
+  return gained.length > 0 && sameTokens(bare(rest), bare(earlier.tokens));
 }
 
 /** A function declares further parameters, and does nothing with them yet: a typed test needs that to compile. */

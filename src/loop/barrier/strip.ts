@@ -5,9 +5,13 @@ import { languageOf, outlineOf } from '../../syntax/index.ts';
 import { applyEdits } from '../../syntax/spans.ts';
 import type { FunctionInfo, Span, TextEdit } from '../../syntax/types.ts';
 
-/** A statement that stands for a body, where a call of an unknown function would not compile. */
+/** A statement that stands for a body, where a call of an unknown function would not compile, or needs a `;`. */
 const PLACEHOLDERS: Record<string, (label: string) => string> = {
   go: (label) => `panic("${label}")`,
+  java: (label) => `throw new Error("${label}");`,
+  php: (label) => `${label}();`,
+  cpp: (label) => `throw "${label}";`,
+  kotlin: (label) => `TODO("${label}")`,
   rust: (label) => `unimplemented!("${label}")`,
 };
 const UNREADABLE = 'tdd cannot tell signatures from bodies in this file, so all of it is hidden from the tester.\n';

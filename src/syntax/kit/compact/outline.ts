@@ -4,7 +4,7 @@ import { copyTree, firstError } from '../copy.ts';
 import type { SyntaxNode } from '../node.ts';
 import { joinTokens } from '../tokens.ts';
 import { descendants } from '../walk.ts';
-import type { Declaration, FunctionInfo, Import, Language, TestCase, Tokens } from '../../types.ts';
+import type { Declaration, FunctionInfo, Import, Language, Span, TestCase, Tokens } from '../../types.ts';
 import type { Dialect, FoundTest, Item } from './dialect.ts';
 
 interface Placed extends Item {
@@ -102,12 +102,18 @@ function functionOf(
     name,
     line: node.line,
     span: node.span,
-    body: body.span,
+    body: insideOf(body),
     parent: undefined,
     exported: !isPrivate,
     tokens: tokensOf(node),
     branches,
   };
+}
+
+/** A body less its braces, or the `=` before an expression. */
+function insideOf({ type, text, span: [start, end] }: SyntaxNode): Span {
+  if (!/^(function_body|block)$/.test(type) || !/^[{=]/.test(text)) return [start, end];
+  return [start + 1, text.startsWith('{') ? end - 1 : end];
 }
 
 function testCaseOf(test: FoundTest, checksIn: ReturnType<typeof checkReader>, { tokensOf }: Dialect): TestCase {
