@@ -40,7 +40,11 @@ const FILES = {
 
 describe("the tester's tree", async () => {
   const code = Object.fromEntries(Object.entries(FILES).map(([file, [text]]) => [file, text]));
-  const repo = createRepo({ ...code, 'src/e.lua': 'function f()\n  return SECRET\nend\n', 'dist/a.js.map': '"SECRET"' });
+  const repo = createRepo({
+    ...code,
+    'src/e.lua': 'function f()\n  return SECRET\nend\n',
+    'dist/a.js.map': '"SECRET"',
+  });
   const repository = await Repository.open(repo.root);
   const judge = await Judge.open(repository, { base: 'main' });
   afterAll(() => judge.close().then(() => repository.close()));

@@ -237,3 +237,27 @@ describe.each(VERSIONS)('Vitest $version', ({ version, ...tools }) => {
     },
   );
 });
+
+const OLD = [
+  { version: '0.29', modules: await npmPackages('vitest@0.29') },
+  { version: '1.1', modules: await npmPackages('vitest@1.1') },
+];
+
+describe.each(OLD)('Vitest $version, which cannot be kept warm', ({ version, modules }) => {
+  it.runIf(needs(`Vitest ${version}`, Boolean(modules)))('runs the whole project, under the same names', async () => {
+    const files = {
+      'test/cart.test.js': spec(`
+        describe('cart', () => {
+          it('asserts', () => expect(1).toBe(2));
+          it('adds', () => expect(1 + 1).toBe(2));
+          it.skip('is skipped', () => {});
+        });`),
+      'test/missing.test.js': FILES['test/missing.test.js'],
+    };
+    const project = await openProject(files, { modules });
+    const results = await project.run(await project.units());
+    const [cart, missing] = Object.keys(files).map((file) => results[file]);
+    expect(outline(cart)).toEqual(['cart > asserts: assertion', 'cart > adds: passed', 'cart > is skipped: skipped']);
+    expect(missing.failure.kind).toBe('missing');
+  });
+});
