@@ -24,7 +24,7 @@ export const runner = javascriptRunner({
 });
 
 function command({ dir, settings }: JavaScriptProject, units: readonly string[] = [], only?: TestName): string[] {
-  const files = units.map((unit) => posix.relative(`/${dir}`, `/${unit}`));
+  const files = units.filter((unit) => unit !== '.').map((unit) => posix.relative(`/${dir}`, `/${unit}`));
   // Versions join the titles of suites in different ways.
   const pattern = only?.map((title) => exactPattern(title).slice(1, -1)).join(' (> )?');
   const flags = settings.args.filter((arg) => !/^(--watch|-w|--ui)$/.test(arg));

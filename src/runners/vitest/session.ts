@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { HostProcess } from '../javascript/host.ts';
 import type { JavaScriptProject } from '../javascript/types.ts';
 import type { Booted, Session, Workspace } from '../types.ts';
-import { type Launched, launchEarly, openHost } from './launch.ts';
+import { type Launched, launchEarly, oldVitest, openHost } from './launch.ts';
 import type { HostApi } from './protocol.ts';
 import { refuseUninstalled } from './uninstalled.ts';
 
@@ -17,6 +17,11 @@ export async function startSession(
   workspace: Workspace,
   early?: Launched,
 ): Promise<Session> {
+  const old = oldVitest(project, workspace);
+  if (old !== undefined) {
+    await early?.host.close();
+    return (await import('./old.ts')).oldSession(project, workspace, old);
+  }
   const seconds = workspace.timeouts.run;
   const temp = mkdtempSync(path.join(workspace.temp, 'vitest-'));
   let host: HostProcess<HostApi> | undefined = await openHost(project, workspace, temp, early);

@@ -256,7 +256,7 @@ describe.each(OLD)('Vitest $version, which cannot be kept warm', ({ version, mod
     };
     const project = await openProject(files, { modules });
     const results = await project.run(await project.units());
-    const [cart, missing] = Object.keys(files).map((file) => results[file]);
+    const [cart, missing] = Object.keys(files).map((name) => results['.'].files.find(({ file }) => file === name));
     expect(outline(cart)).toEqual(['cart > asserts: assertion', 'cart > adds: passed', 'cart > is skipped: skipped']);
     expect(missing.failure.kind).toBe('missing');
   });

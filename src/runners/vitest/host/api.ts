@@ -115,6 +115,7 @@ export interface Task {
 }
 
 export interface FileTask extends Task {
+  readonly filepath: string;
   readonly projectName?: string;
   readonly collectDuration?: number;
   readonly setupDuration?: number;
