@@ -23,6 +23,8 @@ it.each([
   ['expect(spy).toHaveBeenCalledTimes(0)', 'expect(spy).not.toHaveBeenCalled()'],
   ['expect(() => f()).not.toThrow()', 'expect(f()).toBe(1)'],
   ['expect(true).toBe(true)', ''],
+  ['const a = { x: 1 }; expect(f(a)).toEqual([1])', 'const a = { x: 1, y: 2 }; expect(f(a)).toEqual([1, 2])'],
+  ['expect(f([1, 3])).toMatchInlineSnapshot(`1\n3`)', 'expect(f([1, 2, 3])).toMatchInlineSnapshot(`1\n2\n3`)'],
 ])('keeps %j in %j', async (earlier, later) => {
   expect(await dropped(earlier, later)).toEqual([]);
 });
@@ -39,6 +41,8 @@ it.each([
   ['expect(f()).toBe(3)', 'if (a) expect(f()).toBe(3)'],
   ['expect(f()).toBe(3)', 'expect(f()).toBe(f())'],
   ['expect(f()).toBe(3)', 'expect(3).toBe(3)'],
+  ['expect(f([])).toEqual([])', 'expect(f([1])).toEqual([1])'],
+  ['expect(f([1, 2])).toEqual([1, 2])', 'expect(f([1])).toEqual([1])'],
   ['expect(f()).toEqual([1])', 'expect(f()).toHaveLength(1)'],
   ['expect(f()).toBeLessThan(0.01)', 'expect(f()).toBeLessThan(2)'],
   ['expect(f()).toBeCloseTo(1, 5)', 'expect(f()).toBeCloseTo(1)'],

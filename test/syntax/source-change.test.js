@@ -17,6 +17,16 @@ async function compare(...sides) {
 const NET = 'export function net(gross) { return gross / 1.2 }\n';
 const FEE = 'export function fee(order) { if (order.late) return 5; return order.lines.length }\n';
 
+it.each([
+  [`${NET} const WORD = /\\w+/; ${FEE}`, `const WORD = /\\w+/; ${NET} ${FEE}`, false],
+  ['let n = 1; start(); const MOST = 2;', 'const MOST = 2; let n = 1; start();', false],
+  ['const a = next(); const b = next();', 'const b = next(); const a = next();', true],
+  ['enum E { A, B }', 'enum E { B, A }', true],
+  ['var a = 1; var a = 2;', 'var a = 2; var a = 1;', true],
+])('sees behaviour in a new order, unless only literals move: %s', async (before, after, behaviour) => {
+  expect(await compare(before, after)).toMatchObject({ behaviour });
+});
+
 it('sees no behaviour in types, comments, layout and the order of imports', async () => {
   const change = await compare('import a from "a"; import b from "b"; export const f = x => a(b, x)', {
     'a.ts':
