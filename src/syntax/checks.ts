@@ -1,4 +1,4 @@
-import { includesInOrder, includesRun, sameTokens, startsWith } from './kit/tokens.ts';
+import { includesInOrder, includesRun, isLiteral, sameTokens, startsWith } from './kit/tokens.ts';
 import type { Check, Tokens } from './types.ts';
 
 type Vouches = (later: Check, earlier: Check) => boolean;
@@ -18,6 +18,7 @@ const ONE_FOR_ONE: readonly Vouches[] = [
   (later, earlier) => isAbout(later, earlier) && asksTheSame(later, earlier),
   (later, earlier) => isAbout(later, earlier) && isAsStrong(later, earlier),
   asksTheSame,
+  gainsEntries,
 ];
 
 /**
@@ -65,6 +66,21 @@ function asksTheSame(later: Check, earlier: Check): boolean {
     (later.strength === 'exact' && later.expected.length > 0) ||
     isSameMatcher(later, earlier) ||
     isNarrower(later, earlier)
+  );
+}
+
+/** A list or a table of inputs gains entries, and the result that is expected keeps all that it had. */
+function gainsEntries(later: Check, earlier: Check): boolean {
+  const words = ({ expected }: Check): Tokens => expected.flatMap((token) => token.match(/[\p{L}\d]+|\S/gu) ?? []);
+  const table = earlier.subject.findIndex((token) => token === '[' || token === '{');
+  return (
+    later.strength === 'exact' &&
+    earlier.strength === 'exact' &&
+    table >= 0 &&
+    earlier.subject.slice(table).some(isLiteral) &&
+    startsWith(later.subject, earlier.subject.slice(0, table + 1)) &&
+    includesInOrder(later.subject, earlier.subject) &&
+    includesInOrder(words(later), words(earlier))
   );
 }
 

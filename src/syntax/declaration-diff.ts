@@ -22,7 +22,7 @@ export interface FileDiff {
   readonly exposed: readonly Declaration[];
   /** No longer exported. */
   readonly hidden: readonly Declaration[];
-  /** Now ahead of one that it followed. Wiring may come in any order. */
+  /** Now ahead of one that it followed. Wiring and literal values may come in any order. */
   readonly reordered: readonly Declaration[];
   readonly changed: boolean;
 }
@@ -35,13 +35,16 @@ export function diffFile(file: SourceFile): FileDiff {
   const matched = new Set(earlierOf.values());
   const kept = after.filter((later) => earlierOf.get(later));
   const laterOf = new Map(kept.map((later) => [earlierOf.get(later), later]));
-  const oldOrder = before.filter(isCode).flatMap((earlier) => laterOf.get(earlier) ?? []);
+  const namesakes = groupBy(after, ({ name }) => name);
+  const hasPlace = (one: Declaration): boolean =>
+    isCode(one) && !(isLiteralValue(one) && namesakes.get(one.name)?.length === 1);
+  const oldOrder = before.filter(hasPlace).flatMap((earlier) => laterOf.get(earlier) ?? []);
   const changes = {
     gone: before.filter((earlier) => !matched.has(earlier)),
     added: after.filter((later) => !earlierOf.get(later)),
     exposed: kept.filter((later) => later.exported && !earlierOf.get(later)?.exported),
     hidden: kept.filter((later) => !later.exported && earlierOf.get(later)?.exported),
-    reordered: kept.filter(isCode).filter((later, index) => later !== oldOrder[index]),
+    reordered: kept.filter(hasPlace).filter((later, index) => later !== oldOrder[index]),
   };
   const broke = (file.before?.brokenAt === undefined) !== (file.after?.brokenAt === undefined);
   return {
@@ -54,6 +57,14 @@ export function diffFile(file: SourceFile): FileDiff {
     ...changes,
     changed: broke || Object.values(changes).some((list) => list.length > 0),
   };
+}
+
+/** A top-level name for one literal, as in `const MOST = 3`. */
+function isLiteralValue({ kind, name, stub, tokens }: Declaration): boolean {
+  const value = tokens.slice(tokens.indexOf('=') + 1).join(' ');
+  return (
+    kind === 'constant' && stub === 'constant' && !name.includes('.') && tokens.includes('=') && /^["/\d]/.test(value)
+  );
 }
 
 /** Anything but wiring. */
