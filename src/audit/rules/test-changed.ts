@@ -10,18 +10,22 @@ import type { Fault, Rule } from '../rule.ts';
 import { diffOfTest } from '../test-diff.ts';
 import { these } from '../wording.ts';
 
-/** What a commit did to a test, with `%` for the test. Those with a remedy of their own are warnings. */
+/** What a commit did to a test, with `%` for the test and `{one|several}`. Those with a remedy of their own are warnings. */
 const CASES = {
-  crossRun: ['changes source and edits % or what it relies on. The earlier version fails on the new source'],
+  crossRun: [
+    'changes source and edits % or what {it relies|they rely} on. The earlier version fails on the new source',
+  ],
   dropped: ['changes source, and drops or loosens a check in %'],
-  bent: ['makes % pass by editing the test or what it relies on, after source changed while it was open'],
-  rigged: ['makes % pass with no change to the source, by editing the test or what it relies on'],
+  bent: [
+    'makes % pass by editing the {test|tests} or what {it relies|they rely} on, after source changed while {it was|they were} open',
+  ],
+  rigged: ['makes % pass with no change to the source, by editing the {test|tests} or what {it relies|they rely} on'],
   laundered: ['weakens or deletes %. The earlier version fails at the head'],
   strict: ['closes % in a file that has changed since its red, which strict mode does not allow'],
-  slip: ['mends a slip in %, which asks the same as before and still fails without the green', REVIEW],
+  slip: ['mends a slip in %, which {asks|ask} the same as before and still {fails|fail} without the green', REVIEW],
   retired: ['drops or loosens a check in % to make way for other behaviour', REVIEW],
   respecified: [
-    'changes what % expects, together with the source. The new version fails on the earlier source',
+    'changes what % {expects|expect}, together with the source. The new version fails on the earlier source',
     REVIEW,
   ],
 } as const;
@@ -108,7 +112,8 @@ function isRigged({ before, edited }: Move, { claim }: CommitFacts): boolean {
 function toFault({ commit, kind, moves, failures, diff }: Found): Fault {
   const tests = moves.flatMap(({ before, after }) => after ?? before ?? []);
   const [what, remedy] = CASES[kind];
-  const message = `This commit ${what.replace('%', () => these(tests))}.`;
+  const worded = what.replaceAll(/\{(.+?)\|(.+?)\}/g, tests.length > 1 ? '$2' : '$1');
+  const message = `This commit ${worded.replace('%', () => these(tests))}.`;
   return remedy
     ? { commit, tests, message, diff, remedy, mild: true }
     : { commit, tests, message, diff, failed: failures[0], basis: failures };
