@@ -5,6 +5,7 @@ import { needs, npmPackages } from '../../support/toolchains.js';
 import { createWorkspace, request } from '../../support/workspace.js';
 
 const installs = {
+  26: await npmPackages('jest@26'),
   29: await npmPackages('jest@29', 'jest-environment-jsdom@29', 'ts-jest@29', 'typescript@5', '@types/jest@29'),
   30: await npmPackages('jest@30', '@swc/jest@0.2', '@swc/core@1'),
 };
