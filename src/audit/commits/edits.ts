@@ -5,6 +5,7 @@ import type { SourceFile } from '../../syntax/declaration-diff.ts';
 import { outlineOf } from '../../syntax/index.ts';
 import { plainCode } from '../../syntax/plain.ts';
 import { compareSource, type SourceChange } from '../../syntax/source-change.ts';
+import type { Outline } from '../../syntax/types.ts';
 import type { Kind, Kinds } from './kinds.ts';
 
 export interface FileEdit extends Change {
@@ -83,8 +84,8 @@ async function compare(
 ): Promise<SourceChange> {
   const read = async ({ path }: FileEdit): Promise<SourceFile> => ({
     path,
-    before: await outlineOf(before, path),
-    after: await outlineOf(after, path),
+    before: await codeOf(before, path),
+    after: await codeOf(after, path),
   });
   const parsed: SourceFile[] = [];
   const opaque: FileEdit[] = [];
@@ -104,6 +105,13 @@ async function compare(
     onlyDeletes: (change.onlyDeletes || !change.behaviour) && opaque.every((file) => !file.after),
     moved: change.moved || opaque.some((file) => !file.after && added.has(file.before?.oid)),
   };
+}
+
+async function codeOf(tree: Tree, file: string): Promise<Outline | undefined> {
+  const outline = await outlineOf(tree, file);
+  const passesOn = outline?.declarations.some(({ kind, exported }) => kind === 'wiring' && exported);
+  if (!outline || !passesOn || !/\.[cm]?tsx?$/.test(file)) return outline;
+  return (await import('../../syntax/javascript/type-modules.ts')).withoutPassedTypes(tree, file, outline);
 }
 
 async function squeezed(tree: Tree, file: string): Promise<string | undefined> {

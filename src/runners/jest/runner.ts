@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { javascriptRunner } from '../javascript/define.ts';
+import { installedVersion } from '../javascript/dependencies/installed.ts';
 import { exactPattern } from '../name-pattern.ts';
 import type { Runner } from '../types.ts';
 
@@ -16,7 +17,7 @@ const general = javascriptRunner({
   argumentsIn: ([program, ...args]) => (program === 'jest' ? args : undefined),
 
   command({ dir, settings: { args, nodeArgs } }, units, only) {
-    const paths = units?.map((unit) => posix.relative(`/${dir}`, `/${unit}`));
+    const paths = units?.includes('.') ? undefined : units?.map((unit) => posix.relative(`/${dir}`, `/${unit}`));
     return [
       'npx',
       '--no',
@@ -33,6 +34,9 @@ const general = javascriptRunner({
   },
 
   async start(project, workspace) {
+    if (Number.parseInt(installedVersion(workspace.root, project.dir, 'jest')) < 29) {
+      return (await import('./old.ts')).oldSession(project, workspace);
+    }
     const { JestSession } = await import('./session.ts');
     return JestSession.start(project, workspace, runner.reaches);
   },

@@ -2,7 +2,7 @@ import { mkdtempSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { entryFile } from '../../system/package.ts';
 import { runnerMissing } from '../failures.ts';
-import { findInstalled, manifestAt } from '../javascript/dependencies/installed.ts';
+import { findInstalled } from '../javascript/dependencies/installed.ts';
 import { projectEnv } from '../javascript/environment.ts';
 import { type HostProcess, startHost } from '../javascript/host.ts';
 import { nodeProgram } from '../javascript/node.ts';
@@ -51,12 +51,6 @@ export function launchEarly(project: JavaScriptProject, workspace: Workspace): L
   if (needsFiles || project.dir !== '.') return undefined;
   const command = hostCommand(project, workspace, workspace.userRoot);
   return command && launch(project, workspace, command);
-}
-
-/** The folder of the project's Vitest, if that is too old for a host. */
-export function oldVitest({ dir }: JavaScriptProject, { root }: Workspace): string | undefined {
-  const folder = findInstalled(root, dir, 'vitest');
-  return folder && /^(0|1\.[0-5])\./.test(String(manifestAt(folder).version)) ? folder : undefined;
 }
 
 /** Undefined where `base` has no Vitest. */

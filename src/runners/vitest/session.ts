@@ -1,9 +1,10 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import path from 'node:path';
+import { installedVersion } from '../javascript/dependencies/installed.ts';
 import type { HostProcess } from '../javascript/host.ts';
 import type { JavaScriptProject } from '../javascript/types.ts';
 import type { Booted, Session, Workspace } from '../types.ts';
-import { type Launched, launchEarly, oldVitest, openHost } from './launch.ts';
+import { type Launched, launchEarly, openHost } from './launch.ts';
 import type { HostApi } from './protocol.ts';
 import { refuseUninstalled } from './uninstalled.ts';
 
@@ -17,10 +18,9 @@ export async function startSession(
   workspace: Workspace,
   early?: Launched,
 ): Promise<Session> {
-  const old = oldVitest(project, workspace);
-  if (old !== undefined) {
+  if (/^(0|1\.[0-5])\./.test(installedVersion(workspace.root, project.dir, 'vitest'))) {
     await early?.host.close();
-    return (await import('./old.ts')).oldSession(project, workspace, old);
+    return (await import('./old.ts')).oldSession(project, workspace);
   }
   const seconds = workspace.timeouts.run;
   const temp = mkdtempSync(path.join(workspace.temp, 'vitest-'));

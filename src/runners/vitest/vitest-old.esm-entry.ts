@@ -1,26 +1,30 @@
 import { writeFileSync } from 'node:fs';
-import { describeError } from '../javascript/failure.ts';
-import type { FileTask, Task } from './host/api.ts';
+import path from 'node:path';
+import { groupBy } from '../../system/collections.ts';
+import { toFailure } from '../javascript/failure.ts';
+import type { Failure } from '../types.ts';
+import type { FileTask } from './host/api.ts';
+import { fileResult } from './host/results.ts';
 
 interface Settings {
   readonly config: { bail?: number };
   readonly projects?: readonly Settings[];
 }
 
-/** Writes the tasks of a run, without their cycles, to the file that TDD_REPORT names. */
+const { TDD_REPORT = '', TDD_ROOT = '', TDD_DIR } = process.env;
+const describe = (error: unknown): Failure => toFailure(error, TDD_ROOT, TDD_DIR);
+
+/** See `OldRunner`. */
 export default class Reporter {
   onInit(vitest: Settings): void {
     for (const { config } of [vitest, ...(vitest.projects ?? [])]) config.bail = 0;
   }
 
-  onFinished(files: readonly FileTask[] = [], unhandled: readonly unknown[] = []): void {
-    const tasks = files.map((file) => ({ ...plain(file), filepath: file.filepath, projectName: file.projectName }));
-    writeFileSync(process.env['TDD_REPORT'] ?? '', JSON.stringify({ tasks, unhandled: unhandled.map(describeError) }));
+  onFinished(tasks: readonly FileTask[] = [], unhandled: readonly unknown[] = []): void {
+    // An error outside any test fails Vitest's run, but names no file.
+    const [failure] = unhandled.map(describe);
+    const byFile = groupBy(tasks, ({ filepath }) => path.relative(TDD_ROOT, filepath));
+    const files = [...byFile].map(([file, own]) => ({ failure, ...fileResult(file, own, describe) }));
+    writeFileSync(TDD_REPORT, JSON.stringify(files));
   }
-}
-
-function plain({ name, mode, tasks, result }: Task): object {
-  const errors = result?.errors ?? (result && 'error' in result && result.error ? [result.error] : []);
-  const outcome = result && { state: result.state, retryCount: result.retryCount, errors: errors.map(describeError) };
-  return { name, mode, tasks: tasks?.map(plain), result: outcome };
 }

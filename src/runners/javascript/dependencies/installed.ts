@@ -17,6 +17,12 @@ export function findInstalled(base: string, from: string, name: string): string 
     .find((folder) => existsSync(path.join(folder, 'package.json')));
 }
 
+/** The version of the package that Node finds. Empty where there is none. */
+export function installedVersion(base: string, from: string, name: string): string {
+  const folder = findInstalled(base, from, name);
+  return folder === undefined ? '' : String(manifestAt(folder).version);
+}
+
 /** The folder that holds what the package in `dir` needs. For a copy of a `file:` package, it is in or beside the copy. */
 export function modulesOf({ links }: Needs, base: string, dir: string): string {
   const own = path.join(base, dir, 'node_modules');

@@ -133,7 +133,7 @@ export function findJest(dir: string): Jest {
   const cli = manifestOf('jest-cli', manifest);
   const require = createRequire(manifestOf('@jest/core', cli));
   const major = Number.parseInt((require(manifest) as { version: string }).version, 10);
-  const parser = path.join(cli, '../build', major >= 30 ? 'index.js' : major === 29 ? 'run.js' : 'cli/index.js');
+  const parser = path.join(cli, '../build', major >= 30 ? 'index.js' : 'run.js');
   return {
     major,
     program: path.join(manifest, '../bin/jest.js'),
