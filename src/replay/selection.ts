@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type { Objects } from '../git/objects.ts';
 import type { Change, Tree } from '../git/tree.ts';
 import { runnerNamed } from '../runners/index.ts';
 import type { Listing, Project, Trace, UnitResult } from '../runners/types.ts';
@@ -20,10 +21,18 @@ export interface Carried {
 const indexes = new WeakMap<Trace, Record<'loads' | 'reads' | 'lists', Set<string>>>();
 const carried = new WeakMap<UnitResult, Map<string, Promise<Carried | undefined>>>();
 const diffs = new WeakMap<Tree, WeakMap<Tree, Change[]>>();
+/** A range has as many diffs as pairs of trees, but few distinct changes. */
+const distinct = new WeakMap<Objects, Map<string, Change>>();
 
 export function changesBetween(earlier: Tree, later: Tree): Change[] {
   const known = remember(diffs, later, () => new WeakMap<Tree, Change[]>());
-  return remember(known, earlier, () => earlier.changesTo(later));
+  return remember(known, earlier, () => {
+    const seen = remember(distinct, later.objects, () => new Map<string, Change>());
+    return earlier.changesTo(later).map((change) => {
+      const { path: file, before, after } = change;
+      return remember(seen, `${before?.mode}${before?.oid}${after?.mode}${after?.oid}${file}`, () => change);
+    });
+  });
 }
 
 /** The result as it would be on `later`, or undefined where the unit must run again. */
