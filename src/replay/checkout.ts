@@ -27,6 +27,11 @@ export class Checkout {
     fs.mkdirSync(root, { recursive: true });
   }
 
+  /** How many of the tree's files are laid. */
+  get size(): number {
+    return this.stamps.size;
+  }
+
   keep(file: string): void {
     this.kept.add(path.posix.normalize(file));
     for (const folder of foldersOf(file)) this.keptFolders.add(folder);
@@ -73,7 +78,7 @@ export class Checkout {
   }
 
   private stampOf(file: string): number {
-    return fs.lstatSync(path.join(this.root, file), { throwIfNoEntry: false })?.ctimeMs ?? -1;
+    return fs.lstatSync(`${this.root}/${file}`, { throwIfNoEntry: false })?.ctimeMs ?? -1;
   }
 
   private remove(file: string): void {

@@ -38,6 +38,9 @@ export interface LaneSetup {
 
 export type Executed = Exit & { timedOut: boolean };
 
+/** So many files take a good part of a second to remove, and nobody need wait for that. */
+const SLOW_TO_REMOVE = 5000;
+
 /** One scratch checkout with its warm runners. It does one thing at a time. */
 export class Lane {
   readonly checkout: Checkout;
@@ -126,7 +129,8 @@ export class Lane {
 
   async close(): Promise<void> {
     await this.sessions.close();
-    this.scratch.remove();
+    if (this.checkout.size > SLOW_TO_REMOVE) this.scratch.removeLater();
+    else this.scratch.remove();
   }
 
   private async withSession<T>(

@@ -1,3 +1,4 @@
+import { spawn } from 'node:child_process';
 import { chmodSync, lstatSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -9,6 +10,8 @@ export interface Scratch {
   /** An absolute path with no symbolic link in it. */
   readonly path: string;
   remove(): void;
+  /** Leaves the removal to a process that may outlive this one. What that misses, the next `tdd` removes. */
+  removeLater(): void;
 }
 
 // Containers may share a temp folder without sharing process ids, so the name holds the host too.
@@ -27,6 +30,12 @@ export function createScratch(): Scratch {
     remove() {
       withdraw();
       removeFolder(folder);
+    },
+    removeLater() {
+      withdraw();
+      spawn('rm', ['-rf', folder], { cwd: '/', detached: true, stdio: 'ignore' })
+        .on('error', () => {})
+        .unref();
     },
   };
 }
