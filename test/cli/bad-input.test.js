@@ -104,6 +104,8 @@ it.each([
   [{ rules: { 'no-red': 'eror' } }, '"rules.no-red": Invalid option'],
   [{ rules: { 'no-rd': 'off' } }, 'the nearest is "no-red"'],
   [{ jobs: 0 }, '"jobs"'],
+  [{ range: 'HEAD~1..HEAD' }, 'unknown key "range"'],
+  [{ strict: 'false' }, '"strict"'],
   [{ pullRequest: 'All tests pass' }, '"pullRequest"'],
 ])('audit(%j) has the verdict error', async (options, message) => {
   const report = await audit({ cwd: repo.root, ...options });
