@@ -20,8 +20,8 @@ export default async function (bench) {
     bench.figure('  to the suite', seconds / suite.seconds);
   };
   const tdd = (...args) => measure(`tdd ${args.join(' ')}`, () => bench.tdd(repo, args));
-  const [base] = BENCH_RANGE.split('..');
-  const options = JSON.stringify({ range: BENCH_RANGE, cache: false });
+  const [base, head] = BENCH_RANGE.split('..');
+  const options = JSON.stringify({ base, head, cache: false });
   const script = `const { error } = await (await import(process.argv[1])).audit(${options}); if (error) { console.error(error); process.exitCode = 2; }`;
 
   await tdd('audit', BENCH_RANGE);
