@@ -9,6 +9,14 @@ import { createRepo } from '../support/repo.js';
 const rulesOf = (repo) => JSON.parse(repo.read('.tdd.config.json')).rules;
 
 describe('tdd init', () => {
+  it('suggests a commit that holds the package for CI, and nothing else that git ignores', async () => {
+    const repo = withHooks(createRepo({ ...PROJECT, '.gitignore': '*.tgz\n.claude\n' }));
+    const { stdout } = await repo.tdd(['init', '--yes']);
+    expect((await repo.run('sh', ['-c', /git add .*/.exec(stdout)[0]])).exitCode).toBe(0);
+    const files = repo.git('show', '--name-only', '--format=');
+    expect([files.includes('.github/tdd-audit.tgz'), files.includes('.claude')]).toEqual([true, false]);
+  });
+
   it('sets up hooks, CI and agent files, and the commit that it suggests goes through', async () => {
     const repo = withHooks(createRepo(PROJECT));
     const { stdout } = await repo.tdd(['init', '--yes'], { cwd: repo.path('src') });
