@@ -18,3 +18,18 @@ export async function readWorkingTree(repository: Repository, wanted: (file: str
   }
   return (await repository.treeOf(head ?? null)).with(edits);
 }
+
+/** Those of these files on disk that git ignores. */
+export async function ignoredAmong(repository: Repository, files: readonly string[]): Promise<string[]> {
+  if (files.length === 0) return [];
+  const listed = await repository.git([
+    'ls-files',
+    '-z',
+    '--others',
+    '--ignored',
+    '--exclude-standard',
+    '--',
+    ...files,
+  ]);
+  return listed.split('\0').filter(Boolean);
+}

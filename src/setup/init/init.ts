@@ -6,10 +6,11 @@ import { workflowFiles } from '../../forges/workflow.ts';
 import type { Repository } from '../../git/repository.ts';
 import { remoteUrl } from '../../git/survey.ts';
 import type { Tree } from '../../git/tree.ts';
+import { ignoredAmong } from '../../git/working-tree.ts';
 import { install } from '../../hooks/install/install.ts';
 import { renderInstalled } from '../../hooks/install/wording.ts';
 import { plain } from '../../report/terminal.ts';
-import { unique } from '../../system/collections.ts';
+import { subtract, unique } from '../../system/collections.ts';
 import { shellLine } from '../../system/text.ts';
 import { filesOnDisk } from '../projects.ts';
 import { type AgentChoice, agentFiles, AGENTS } from './agent-files.ts';
@@ -55,7 +56,7 @@ export async function init(repository: Repository, questions: Questions, options
     ...(written.length > 0 ? [`${kleur.green('✓')} Wrote:`, ...written.map((file) => `    ${file}`)] : []),
     ...notes.map((note) => `${kleur.yellow('!')} ${note}`),
     '',
-    ...nextSteps(root, written, tree),
+    ...nextSteps(root, written, await ignoredAmong(repository, written), tree),
   ].join('\n');
 }
 
@@ -68,14 +69,20 @@ async function ciFiles(repository: Repository, tree: Tree): Promise<NewFile[]> {
   ];
 }
 
-function nextSteps(root: string, written: readonly string[], tree: Tree): string[] {
+function nextSteps(root: string, written: readonly string[], ignored: readonly string[], tree: Tree): string[] {
   // A folder is named whole only where it holds nothing of the user's.
-  const tops = written.map((file) =>
+  const tops = subtract(written, ignored).map((file) =>
     file.replace(/\/.*/, (rest, at: number) => (tree.hasFolder(file.slice(0, at)) ? rest : '')),
   );
-  const add = shellLine(['git', 'add', ...unique(tops).map((file) => path.relative('.', path.join(root, file)))]);
+  const adding = (files: readonly string[], ...flags: string[]): string[] =>
+    files.length > 0
+      ? [shellLine(['git', 'add', ...flags, ...files.map((file) => path.relative('.', path.join(root, file)))])]
+      : [];
+  // Node's usual .gitignore names `*.tgz`, and CI cannot do without this one.
+  const forced = ignored.filter((file) => file.endsWith('.tgz'));
+  const add = [...adding(unique(tops)), ...adding(forced, '--force')].join(' && ');
   const steps = [
-    ...(written.length > 0 ? [`Commit the set-up: ${add} && git commit -m "chore: set up tdd"`] : []),
+    ...(add !== '' ? [`Commit the set-up: ${add} && git commit -m "chore: set up tdd"`] : []),
     'Check that the tests replay: tdd doctor',
     'On a branch, write a failing test and commit it. `tdd next` always says what is due.',
   ];
