@@ -14,7 +14,7 @@ describe('the block for one cycle', async () => {
     expect(exitCode).toBe(0);
     expect(text).toContain(`| RED | ${red} | \`test: add failing spec for the cap\` | 1 failed <!--`);
     expect(text).toContain(`| GREEN | ${green} | \`feat: cap the fee\` | 1 passed <!--`);
-    expect(text).toMatch(/\$ node --test test\/cap.test.js\n[^]*18 !== 12[^]*fail 1[^]*fail 0/);
+    expect(text).toMatch(/\$ node --test test\/cap.test.js\n(?=[^]*18 !== 12)[^]*fail 1[^]*fail 0/);
     expect(text).toContain('- `src/fee.js` (source)');
     expect(text).toMatch(/tdd audit \w+\.\.\w+/);
     expect(text).not.toContain(os.tmpdir());

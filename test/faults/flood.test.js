@@ -65,6 +65,6 @@ describe(`a test that prints ${MEGABYTES} MB passes, and its output is not held 
     if (modules) await copyModules(modules, repo.root);
     const { stdout } = await repo.tdd(['audit', '--format', 'json'], { env });
     expect(JSON.parse(stdout)).toMatchObject({ verdict: 'pass', open: [] });
-    expect(Number(fs.readFileSync(growth, 'utf8'))).toBeLessThan(160);
+    expect(Number(fs.readFileSync(growth, 'utf8'))).toBeLessThan(MEGABYTES / 2);
   });
 });

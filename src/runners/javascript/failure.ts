@@ -46,7 +46,8 @@ export function describeError(error: unknown): ThrownError {
     ),
     stack: text(fields.stack),
     code: text(fields.code),
-    detail: text(fields.detail) || text(fields.diff) || text(fields.frame),
+    // From Node 24, an assertion's `diff` names a style.
+    detail: text(fields.detail) || text(fields.diff).replace(/^(simple|full)$/, '') || text(fields.frame),
     place: text(fields.place) || (text(file) && `${text(file)}:${Number(line ?? 1)}`),
   };
 }
