@@ -33,7 +33,9 @@ export function createScratch(): Scratch {
     },
     removeLater() {
       withdraw();
-      spawn('rm', ['-rf', folder], { cwd: '/', detached: true, stdio: 'ignore' })
+      // It takes the folder under its own id, so that a `tdd` which starts meanwhile does not wait to remove it too.
+      const script = 'mv "$0" "$1$$-old" && exec rm -rf "$1$$-old"';
+      spawn('/bin/sh', ['-c', script, folder, path.join(parent, PREFIX)], { cwd: '/', detached: true, stdio: 'ignore' })
         .on('error', () => {})
         .unref();
     },
