@@ -90,13 +90,24 @@ describe('a test that never ends', () => {
     expect(fs.readdirSync(temp)).toEqual([]);
   });
 
-  it('ends when tdd is killed, and the next audit clears the scratch folder', async () => {
+  it('ends when tdd is killed, and its scratch folder goes too', async () => {
     const { audit, temp, ended } = await auditHang();
     audit.kill('SIGKILL');
     await audit;
     await ended();
-    expect((await repo.tdd(['audit'], { env: { TMPDIR: temp } })).exitCode).toBe(0);
-    expect(fs.readdirSync(temp)).toEqual([]);
+    await expect.poll(() => fs.readdirSync(temp), { timeout: 20_000 }).toEqual([]);
+  });
+
+  it('leaves to the next audit what a power cut left', async () => {
+    const { audit, temp, ended } = await auditHang();
+    const [name] = fs.readdirSync(temp);
+    audit.kill('SIGKILL');
+    await audit;
+    await ended();
+    const other = tempFolder();
+    fs.mkdirSync(path.join(other, name));
+    expect((await repo.tdd(['audit'], { env: { TMPDIR: other } })).exitCode).toBe(0);
+    expect(fs.readdirSync(other)).toEqual([]);
   });
 });
 
