@@ -1,11 +1,16 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
+import { remember } from './collections.ts';
 
-// No handler runs when this process gets SIGKILL, but its pipes close. A shell that reads one then kills the process
-// groups on the last line that it was sent.
-const SCRIPT = 'while read -r line; do groups=$line; done; [ -z "$groups" ] || kill -s KILL -- $groups';
+// No handler runs when this process gets SIGKILL, but its pipes close. A shell that reads one then tidies up.
+
+/** The process groups are those on the last line that it was sent. */
+const KILL = 'while read -r line; do groups=$line; done; [ -z "$groups" ] || kill -s KILL -- $groups';
+/** A dying child may still be writing at the first try. */
+const REMOVE = 'read -r line; rm -rf "$0"* || { sleep 1; rm -rf "$0"*; }';
 
 const groups = new Set<number>();
+const removers = new Map<string, ChildProcess>();
 let reaper: ChildProcess | undefined;
 
 /** Has a process group killed however this process ends. Returns a function that withdraws it. */
@@ -19,16 +24,24 @@ export function reapAtDeath(group: number | undefined): () => void {
   };
 }
 
+/** Has every path that starts with `prefix` removed however this process ends. */
+export function removeAtDeath(prefix: string): void {
+  remember(removers, prefix, () => watcher(REMOVE, prefix));
+}
+
 function tell(): void {
-  if (!reaper) {
-    reaper = spawn('/bin/sh', ['-c', SCRIPT], {
-      cwd: '/',
-      env: {},
-      detached: true,
-      stdio: ['pipe', 'ignore', 'ignore'],
-    });
-    reaper.on('error', () => {}).unref();
-    (reaper.stdin as Socket | null)?.on('error', () => {}).unref();
-  }
+  reaper ??= watcher(KILL);
   reaper.stdin?.write(`${[...groups].map((group) => -group).join(' ')}\n`);
+}
+
+function watcher(script: string, ...args: string[]): ChildProcess {
+  const shell = spawn('/bin/sh', ['-c', script, ...args], {
+    cwd: '/',
+    env: { PATH: process.env['PATH'] },
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  shell.on('error', () => {}).unref();
+  (shell.stdin as Socket | null)?.on('error', () => {}).unref();
+  return shell;
 }

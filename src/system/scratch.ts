@@ -5,6 +5,7 @@ import path from 'node:path';
 import { atExit, isAlive } from './cleanup.ts';
 import { digest } from './digest.ts';
 import { requireRoom } from './disk.ts';
+import { removeAtDeath } from './reaper.ts';
 
 export interface Scratch {
   /** An absolute path with no symbolic link in it. */
@@ -18,12 +19,14 @@ export interface Scratch {
 const PREFIX = `tdd-${digest(os.hostname()).slice(0, 6)}-`;
 let swept = false;
 
-/** A temporary folder that goes when this process does. After a kill, the next `tdd` removes it. */
+/** A temporary folder that goes when this process does. After a power cut, the next `tdd` removes it. */
 export function createScratch(): Scratch {
   const parent = realpathSync(os.tmpdir());
   removeAbandoned();
   requireRoom(parent);
-  const folder = mkdtempSync(path.join(parent, `${PREFIX}${process.pid}-`));
+  const own = path.join(parent, `${PREFIX}${process.pid}-`);
+  removeAtDeath(own);
+  const folder = mkdtempSync(own);
   const withdraw = atExit(() => removeFolder(folder));
   return {
     path: folder,

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { audit } from '../../src/index.ts';
 import { isAlive } from '../../src/system/cleanup.ts';
