@@ -1,4 +1,4 @@
-// npm run bench:clones -- LIST.json [--commits N] [--time]
+// npm run bench:clones -- LIST.json [--commits N] [--time] [--reports FOLDER] [-- FLAGS OF THE AUDIT]
 //
 // Audits the last commits of real projects, and compares the counts at the head with those of each project's own
 // command. LIST.json is an array of { "clone": "../cac", "test": "pnpm test", "install": "pnpm install" }, where
@@ -11,11 +11,15 @@ import { countsIn } from './counts.js';
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { commits: { type: 'string', default: '10' }, time: { type: 'boolean', default: false } },
+  options: {
+    commits: { type: 'string', default: '10' },
+    time: { type: 'boolean', default: false },
+    reports: { type: 'string' },
+  },
 });
-const [list] = positionals;
-if (positionals.length !== 1 || !fs.existsSync(list) || !(Number(options.commits) >= 1)) {
-  console.error('Usage: npm run bench:clones -- LIST.json [--commits N] [--time]');
+const [list, ...flags] = positionals;
+if (list === undefined || !fs.existsSync(list) || !(Number(options.commits) >= 1)) {
+  console.error('Usage: npm run bench:clones -- LIST.json [--commits N] [--time] [--reports FOLDER] [-- FLAGS]');
   process.exit(2);
 }
 
@@ -51,7 +55,8 @@ async function measure(bench, project) {
     if (installed?.failed) throw new Error(`\`${project.install}\` failed:\n${installed.all.slice(-2000)}`);
   };
   const audit = async (cache) => {
-    const { stdout } = await bench.tdd(audited, ['audit', 'main..work', '--format', 'json', '--cache-dir', cache]);
+    const args = ['audit', 'main..work', '--format', 'json', '--cache-dir', cache, ...flags];
+    const { stdout } = await bench.tdd(audited, args);
     return JSON.parse(stdout);
   };
 
@@ -60,6 +65,9 @@ async function measure(bench, project) {
   const expected = countsIn(output);
   if (!expected) throw new Error(`\`${project.test}\` printed no counts:\n${output.slice(-2000)}`);
   const report = await audit(bench.folder());
+  if (options.reports) {
+    fs.writeFileSync(path.join(options.reports, `${path.basename(project.clone)}.json`), JSON.stringify(report));
+  }
   const { passed, failed, skipped, notLoaded } = report.suite;
   console.log(`  own: ${describe(expected)}`);
   console.log(`  tdd: ${describe(report.suite)}, ${notLoaded} not loaded; ${report.verdict}; ${report.stats.ran} runs`);

@@ -30,6 +30,7 @@ import { inTreeOffsets } from './converted-coverage.ts';
 import { withCleanMessages } from './messages.ts';
 import type { Redactor } from './redact.ts';
 import { Sessions } from './sessions.ts';
+import { logged } from './step-log.ts';
 
 export interface WorkerSetup {
   repository: Repository;
@@ -94,7 +95,7 @@ export class Worker {
 
   list(tree: Tree, projects: readonly Project[], project: Project): Promise<BuiltListing> {
     return this.withSession(tree, projects, project, async (session) => ({
-      ...(await session.list()),
+      ...(await logged('list', tree, () => session.list())),
       built: this.built,
     }));
   }
@@ -107,7 +108,8 @@ export class Worker {
     if (follows) this.pristine = tree;
     return this.withSession(tree, projects, project, async (session) => {
       this.pristine = undefined;
-      const results = withCleanMessages(await session.run(request), (text) => this.clean(text));
+      const ran = await logged(describeRun(request), tree, () => session.run(request));
+      const results = withCleanMessages(ran, (text) => this.clean(text));
       this.used = { tree, units: follows ? units.concat(before ?? []) : units };
       return runnerNamed(project.runner).measuresOnDisk ? inTreeOffsets(results, tree) : results;
     });
@@ -125,7 +127,7 @@ export class Worker {
     await this.withSession(tree, projects, project, (session) => {
       this.pristine = undefined;
       hasStarted = true;
-      return session.run(request);
+      return logged(`probe: ${describeRun(request)}`, tree, () => session.run(request));
     }).catch((error: unknown) => {
       if (!hasStarted) throw error;
     });
@@ -148,7 +150,7 @@ export class Worker {
   buildUntested(tree: Tree, projects: readonly Project[], project: Project): Promise<UnitResult> {
     return this.withSession(tree, projects, project, async (session) => {
       this.pristine = undefined;
-      const files = (await session.buildUntested?.()) ?? [];
+      const files = (await logged('build the rest', tree, async () => session.buildUntested?.())) ?? [];
       const result = { unit: '(build)', files, trace: WHOLE_TREE, milliseconds: 0 };
       return withCleanMessages([result], (text) => this.clean(text))[0] as UnitResult;
     });
@@ -188,11 +190,12 @@ export class Worker {
     const runner = runnerNamed(project.runner);
     const isFirst = this.checkout.tree === this.setup.empty;
     const booted = isFirst ? runner.boot?.(project, this.workspace) : undefined;
-    await this.trusted(this.lay(tree, projects)).catch(async (error: unknown) => {
+    await this.trusted(logged('lay', tree, () => this.lay(tree, projects))).catch(async (error: unknown) => {
       await booted?.abandon();
       throw error;
     });
-    const start = (): Promise<Session> => this.trusted(booted?.start() ?? runner.start(project, this.workspace));
+    const start = (): Promise<Session> =>
+      this.trusted(logged('start', tree, () => booted?.start() ?? runner.start(project, this.workspace)));
     return this.sessions.use(project, start, (session) => this.trusted(use(session)));
   }
 
@@ -276,6 +279,10 @@ export class Worker {
   private place(name: string): string {
     return path.join(this.scratch.path, name);
   }
+}
+
+function describeRun({ units, bail, whole }: RunRequest): string {
+  return `${whole ? 'run together' : 'run'}${bail ? ' to a failure' : ''} ${units.length} (${units[0]})`;
 }
 
 export function describeCommand(command: Command): string {
