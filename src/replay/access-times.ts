@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-// A build may be any program, so no tracer runs inside it. The file system notes when each file was last read, and when
-// each folder was last listed. With that time set to zero beforehand, it shows what the build looked at.
+// No tracer runs inside a build, native code or a child process. But the file system notes when each file was last read,
+// and when each folder was last listed. With that time set to zero beforehand, it shows what any program looked at.
 
 /** Whether the file system of this folder notes reads. One that is mounted `noatime` does not, nor one that clones files. */
 export function notesReads(folder: string): boolean {

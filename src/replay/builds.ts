@@ -6,7 +6,6 @@ import { isTestName } from '../model/paths.ts';
 import type { BuildStep, Project, Trace } from '../runners/types.ts';
 import { foldersOf } from '../system/folders.ts';
 import { emptyFolder, removeAll } from '../system/scratch.ts';
-import { notesReads } from './access-times.ts';
 import { type Built, readBuilt } from './built.ts';
 import { changesBetween } from './changes.ts';
 import { type Checkout, HEAD_FILE } from './checkout.ts';
@@ -103,7 +102,7 @@ export class Builds {
     }
     pass.steps.push(name);
     if (pass.kind === 'skipping') return;
-    if (pass.steps.length === 1) pass.mayServeOthers &&= notesReads(path.dirname(checkout.root));
+    if (pass.steps.length === 1) pass.mayServeOthers &&= checkout.notesReads;
     if (onlyTidies || !pass.mayServeOthers) return run();
 
     const before = checkout.built();

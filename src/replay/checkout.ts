@@ -8,7 +8,7 @@ import type { Change, Entry, Tree } from '../git/tree.ts';
 import { subtract, unique } from '../system/collections.ts';
 import { ancestors, foldersOf } from '../system/folders.ts';
 import { removeAll } from '../system/scratch.ts';
-import { markUnread, wasRead } from './access-times.ts';
+import { markUnread, notesReads, wasRead } from './access-times.ts';
 import { type Built, readBuilt } from './built.ts';
 
 /** Stands for a file that a test or a build wrote. */
@@ -16,6 +16,9 @@ const UNKNOWN: Entry = { mode: 'file', oid: '' };
 
 /** Git reads this whatever it is asked. */
 export const HEAD_FILE = '.git/HEAD';
+
+/** A trace names so many unread places at most. The shallowest go first, since they hold the most. */
+const MOST_UNREAD = 200;
 
 /** A folder that holds one tree after another, and nothing that an earlier one's tests left behind. */
 export class Checkout {
@@ -26,6 +29,9 @@ export class Checkout {
   private readonly stamps = new Map<string, fs.Stats | undefined>();
   private readonly kept = new Set(['.git']);
   private readonly keptFolders = new Set<string>();
+  /** Files that were read, in any tree so far. A warm runner or an incremental build may still hold what they said. */
+  private readonly everRead = new Set<string>();
+  private showsReads: boolean | undefined;
   private writeRepository: (() => Promise<void>) | undefined;
 
   constructor(repository: Repository, root: string, empty: Tree) {
@@ -55,6 +61,7 @@ export class Checkout {
       if (!changing.has(file)) changes.push({ path: file, before: UNKNOWN, after: tree.entry(file) });
     }
 
+    this.noteReads(changes.map((change) => change.path));
     for (const { path: file } of changes) {
       this.remove(file);
       this.stamps.delete(file);
@@ -64,7 +71,10 @@ export class Checkout {
 
     const written = changes.filter(({ after }) => after).map((change) => change.path);
     await extract(this.repository, tree, written, this.root);
-    for (const file of written) this.stamps.set(file, this.stampOf(file));
+    for (const file of written) {
+      markUnread(path.join(this.root, file));
+      this.stamps.set(file, this.stampOf(file));
+    }
     this.tree = tree;
     const removed = strays.filter((stray) => !changing.has(stray));
     return [...changes, ...removed.map((stray) => ({ path: stray, before: UNKNOWN, after: undefined }))];
@@ -79,6 +89,7 @@ export class Checkout {
 
   /** From now on, `readSinceMarked` shows what is read. */
   async markUnread(): Promise<void> {
+    this.noteReads(this.stamps.keys());
     const touched = new Set(this.touched());
     const intact = [...this.stamps.keys()].filter((file) => !touched.has(file));
     // A file that is not intact may lie behind a link that a build has made.
@@ -92,6 +103,27 @@ export class Checkout {
   /** The tree's files that were read and its folders that were listed, and `HEAD_FILE` where git was asked anything. */
   readSinceMarked(): string[] {
     return [...withFolders([...this.stamps.keys()]), HEAD_FILE].filter((place) => wasRead(path.join(this.root, place)));
+  }
+
+  /** Whether the file system under this checkout notes reads. */
+  get notesReads(): boolean {
+    return (this.showsReads ??= notesReads(path.dirname(this.root)));
+  }
+
+  /** The outermost files and folders of the tree in which nothing has been read, for as long as this checkout has lasted. */
+  unread(): string[] {
+    if (!this.notesReads) return [];
+    this.noteReads(this.stamps.keys());
+    const read = new Set(withFolders([...this.everRead]));
+    const unread: string[] = [];
+    const folders = ['.'];
+    for (const folder of folders) {
+      for (const place of this.tree.list(folder).map((name) => path.posix.join(folder, name))) {
+        if (!read.has(place)) unread.push(place);
+        else if (this.tree.hasFolder(place)) folders.push(place);
+      }
+    }
+    return unread.slice(0, MOST_UNREAD);
   }
 
   /** All that is neither in the tree nor kept. */
@@ -119,6 +151,15 @@ export class Checkout {
     if (!changes.some((change) => ATTRIBUTES_FILE.test(path.posix.basename(change.path)))) return [];
     const files = [...this.stamps.keys()].filter((file) => tree.has(file));
     return [...(await convertedFiles(this.tree, files)), ...(await convertedFiles(tree, files))];
+  }
+
+  /** A file that was written to counts as read, since its times can no longer be trusted. */
+  private noteReads(files: Iterable<string>): void {
+    for (const file of files) {
+      if (this.everRead.has(file) || !this.stamps.has(file)) continue;
+      const now = this.stampOf(file);
+      if (now?.atimeMs !== 0 || now.ctimeMs !== this.stamps.get(file)?.ctimeMs) this.everRead.add(file);
+    }
   }
 
   private stampOf(file: string): fs.Stats | undefined {

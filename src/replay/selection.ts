@@ -106,8 +106,8 @@ export function effectOf(
   later: Tree,
 ): 'none' | 'module' | 'whole' {
   const { path: file, before, after } = change;
-  if (trace.beyond === 'tree' || trace.beyond === 'subprocess') return 'whole';
-  if (trace.beyond === 'data' && !isCode(file) && !isProse(file)) return 'whole';
+  const mayBeUnseen = trace.beyond === 'data' ? !isCode(file) && !isProse(file) : trace.beyond !== 'nothing';
+  if (mayBeUnseen && !editsUnreadFile(change, trace, project)) return 'whole';
   // A link or a submodule stands for paths that no diff lists.
   if ([before?.mode, after?.mode].some((mode) => mode === 'symlink' || mode === 'submodule')) return 'whole';
 
@@ -120,6 +120,13 @@ export function effectOf(
   const noticed = (folder: string): boolean =>
     lists.has(folder) || (reads.has(folder) && earlier.hasFolder(folder) !== later.hasFolder(folder));
   return loads.has(file) || foldersOf(file).some(noticed) ? 'whole' : 'none';
+}
+
+/** To ask whether a file exists leaves no sign, so only an edit qualifies. An install reads its manifests elsewhere. */
+function editsUnreadFile({ path: file, before, after }: Change, trace: Trace, { runner }: Project): boolean {
+  if (before?.mode !== after?.mode || names(trace, file)) return false;
+  if (runnerNamed(runner).manifest?.name.test(path.posix.basename(file))) return false;
+  return [file, ...foldersOf(file)].some((place) => trace.unread?.includes(place));
 }
 
 /** Whether the run is known to have loaded or read a file. */

@@ -10,11 +10,13 @@ import { runnerNamed } from '../runners/index.ts';
 import { requireSuccess } from '../runners/launch.ts';
 import type {
   Host,
+  Listing,
   Project,
   RunRequest,
   ScreenRequest,
   Session,
   TestName,
+  Trace,
   UnitResult,
   Workspace,
 } from '../runners/types.ts';
@@ -94,10 +96,10 @@ export class Worker {
   }
 
   list(tree: Tree, projects: readonly Project[], project: Project): Promise<BuiltListing> {
-    return this.withSession(tree, projects, project, async (session) => ({
-      ...(await logged('list', tree, () => session.list())),
-      built: this.built,
-    }));
+    return this.withSession(tree, projects, project, async (session) => {
+      const listing = await logged('list', tree, () => session.list());
+      return { ...(this.withUnread([listing])[0] as Listing), built: this.built };
+    });
   }
 
   run(tree: Tree, projects: readonly Project[], project: Project, request: RunRequest): Promise<UnitResult[]> {
@@ -109,7 +111,7 @@ export class Worker {
     return this.withSession(tree, projects, project, async (session) => {
       this.pristine = undefined;
       const ran = await logged(describeRun(request), tree, () => session.run(request));
-      const results = withCleanMessages(ran, (text) => this.clean(text));
+      const results = withCleanMessages(this.withUnread(ran), (text) => this.clean(text));
       this.used = { tree, units: follows ? units.concat(before ?? []) : units };
       return runnerNamed(project.runner).measuresOnDisk ? inTreeOffsets(results, tree) : results;
     });
@@ -233,6 +235,16 @@ export class Worker {
 
   private async prepareForCommands(projects: readonly Project[]): Promise<void> {
     for (const project of projects) await runnerNamed(project.runner).prepareForCommands?.(project, this.workspace);
+  }
+
+  /** Where a tracer could not see all that was read, the file system says what was not. */
+  private withUnread<T extends { trace: Trace }>(traced: readonly T[]): T[] {
+    let unread: string[] | undefined;
+    return traced.map((one) =>
+      one.trace.beyond === 'nothing'
+        ? one
+        : { ...one, trace: { ...one.trace, unread: (unread ??= this.checkout.unread()) } },
+    );
   }
 
   private isBuildIntact(): boolean {

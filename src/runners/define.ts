@@ -1,5 +1,6 @@
 import type { ProjectSettings } from '../config/schema.ts';
 import type { Change, Tree } from '../git/tree.ts';
+import { isProse } from '../model/paths.ts';
 import type { Command } from '../system/process.ts';
 import type { Booted, Host, Placed, Project, Runner, Session, TestName, Trace, Workspace } from './types.ts';
 
@@ -12,7 +13,7 @@ interface OwnProjects<P extends Project> {
   start(project: P, workspace: Workspace): Promise<Session>;
   /** Without it, no file is harness. */
   isHarness?(path: string): boolean;
-  /** Without it, every change runs the tests again. */
+  /** Without it, every change but one to prose runs the tests again. */
   reaches?(change: Change, trace: Trace, project: P): boolean;
   harmless?(
     changes: readonly Change[],
@@ -34,7 +35,7 @@ export type RunnerSpec<P extends Project> = OwnProjects<P> & Omit<Runner, keyof 
 export function defineRunner<P extends Project>(spec: RunnerSpec<P>): Runner {
   return {
     isHarness: () => false,
-    reaches: () => true,
+    reaches: ({ path }) => !isProse(path),
     provide: async () => {},
     ...spec,
     detect: async (tree, hasApp) => spec.detect(tree, hasApp),

@@ -276,6 +276,8 @@ export interface Trace {
    * it did not load or the runner cannot be traced. `subprocess`: the same, and coverage misses what the child ran.
    */
   readonly beyond: 'nothing' | 'data' | 'tree' | 'subprocess';
+  /** Files and folders that the file system shows no program to have read. `beyond` leaves out edits to them. */
+  readonly unread?: readonly string[];
 }
 
 /** Sorted spans of a file's text, as `Tree.text` gives it. Text in neither list is unknown. */

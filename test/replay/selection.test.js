@@ -43,6 +43,8 @@ function filesFor(v) {
     'data/value.json': `${v.data}\n`,
     [`notes/${v.listed}.md`]: 'A note.\n',
     [`notes/${3 - v.listed}.md`]: null,
+    'docs/read.md': `${v.fallback}`,
+    'docs/unread.md': `${v.idle}`,
     'override.txt': v.optional === 1 ? null : 'on\n',
   };
 }
@@ -58,6 +60,10 @@ function testsFor(module) {
     'test/lazy.test.js': file(
       '',
       "const name = ['..', 'src', 'lazy.js'].join('/');\n  assert.equal((await import(name)).default(), 1);",
+    ),
+    'test/child.test.js': file(
+      "import { execSync } from 'node:child_process';",
+      "assert.equal(execSync('cat data/value.json docs/read.md').toString(), '1\\n1');",
     ),
     'test/files.test.js': file(
       '',
@@ -94,6 +100,7 @@ const PYTEST_PROJECT = {
   'test_lazy.py': pythonTest('import importlib', 'importlib.import_module("shop." + "lazy").value() == 1'),
   'test_release.py': pythonTest('import importlib.metadata as m', 'm.version("shop") == "1.1.0"'),
   'test_manifest.py': pythonTest('', '"1.1." in open("pyproject.toml").read()'),
+  'test_child.py': pythonTest('import subprocess', 'subprocess.check_output(["cat", "docs/read.md"]) == b"1"'),
   'test_files.py': pythonTest('import os', 'os.listdir("notes") == ["1.md"] and not os.path.exists("override.txt")'),
 };
 
