@@ -23,6 +23,8 @@ export interface Definition {
   argsFor(args: readonly string[], files: readonly string[], only: TestName): string[];
 }
 
+const newVersions = ignoringNewVersion(() => import('./versioning.ts'));
+
 export function definePythonRunner(definition: Definition): Runner {
   const { name } = definition;
   return defineRunner<PythonProject>({
@@ -32,7 +34,11 @@ export function definePythonRunner(definition: Definition): Runner {
     isHarness: (path) => PYTEST_CONFIG.test(posix.basename(path)),
     manifest,
     reaches,
-    harmless: ignoringNewVersion(() => import('./versioning.ts')),
+    async harmless(changes, trace, project, earlier, later) {
+      const { bumpsOfUnusedPackages } = await import('./unused-packages.ts');
+      const releases = await newVersions(changes, trace, project, earlier, later);
+      return [...releases, ...(await bumpsOfUnusedPackages(changes, trace, [earlier, later]))];
+    },
     fingerprint: async (project, host) => (await import('./environment.ts')).fingerprint(project, host),
 
     command(project, units = [], only = []) {

@@ -6,6 +6,9 @@ import { readToml } from './project/toml.ts';
 
 const INI_SECTION = /^\[(?:tool:)?pytest\].*(?:\r?\n(?!\[).*)*/m;
 
+/** These list each package as a `[[package]]`. */
+export const LOCKFILE = /^(?:uv|poetry|pdm)\.lock$/;
+
 export const manifest: Manifest = {
   name: /^(?:pyproject\.toml|setup\.cfg|tox\.ini|(?:tox|uv|poetry|pdm|hatch)\.toml|environment\.ya?ml|\.python-version|(?:uv|poetry|pdm)\.lock|Pipfile(?:\.lock)?|[\w.-]*requirements[\w.-]*\.(?:txt|in))$/,
 

@@ -10,6 +10,7 @@ import { coverageFrom, offsetsIn } from '../regions.ts';
 import { hasFailure } from '../results.ts';
 import type { Coverage, Listing, RunRequest, Session, Trace, UnitResult, Workspace } from '../types.ts';
 import { type Launch, launchFor } from './launch.ts';
+import { LOCKFILE } from './manifest.ts';
 import { generate } from './place.ts';
 import { detectProjects, likelyTestFiles, UNITTEST_FILE } from './project/detect.ts';
 import { resultsOf } from './results.ts';
@@ -176,10 +177,11 @@ class PythonSession implements Session {
     return results.with(-1, { ...last, files: last.files.map((file) => ({ ...file, failure })) });
   }
 
-  /** A result also depends on the files that decide what is installed. */
+  /** A result also depends on the files that decide what is installed. For a lockfile, the runner's `reaches` says so. */
   private traceOf(visit: Visit): Trace {
-    const [end] = eventsOf(visit, 'end');
-    return end ? { ...end.trace, reads: unique([...end.trace.reads, ...this.launch.inputs]) } : WHOLE_TREE;
+    const trace = eventsOf(visit, 'end')[0]?.trace ?? WHOLE_TREE;
+    const inputs = this.launch.inputs.filter((file) => !LOCKFILE.test(path.basename(file)));
+    return { ...trace, reads: unique([...trace.reads, ...inputs]) };
   }
 
   private async args(): Promise<string[]> {

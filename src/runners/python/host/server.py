@@ -11,7 +11,7 @@ import select
 import signal
 import sys
 
-from . import bytecode, imports, tracing
+from . import bytecode, imports, packages, tracing
 
 
 def main():
@@ -21,6 +21,7 @@ def main():
     bytecode.install(settings)
     imports.install(settings)
     tracing.watch_imports()
+    packages.read_records()
     if settings["warm"]:
         warm_up(settings)
     # A fork that collected these objects would copy every page that holds one.

@@ -7,6 +7,8 @@ import pathlib
 import sys
 from importlib.machinery import EXTENSION_SUFFIXES, SourceFileLoader
 
+from . import packages
+
 SPAWNS = {"subprocess.Popen", "os.system", "os.exec", "os.spawn", "os.posix_spawn", "os.fork", "os.forkpty"}
 OPENS = {"open", "sqlite3.connect", "ctypes.dlopen", "shutil.copyfile", "os.link", "os.symlink", "os.rename"}
 LISTS = {"os.listdir", "os.scandir"}
@@ -72,6 +74,7 @@ class Trace:
     def __init__(self, root):
         self.root = root
         self.loads, self.reads, self.lists, self.sought = set(), set(), set(), set()
+        self.opened = set()
         self.spawned = False
         self.loading = None
 
@@ -105,6 +108,9 @@ class Trace:
             file = self.relative(args[0])
             if file != self.loading:
                 self.reads.add(file)
+            # A package's data or metadata may be read without an import. To look for plugins, pytest opens them all.
+            if not file and isinstance(args[0], (str, os.PathLike)) and not str(args[0]).endswith("entry_points.txt"):
+                self.opened.add(str(args[0]))
         elif event in LISTS:
             folder = self.relative(args[0] or ".")
             if folder and not is_searching():
@@ -147,7 +153,9 @@ class Trace:
         sources = [file for file in files.values() if file.startswith(self.root) and file.endswith(".py")]
         native = [file for name, file in files.items() if self.may_read_unseen(name, file)]
         reads = self.reads | self.sought | set(map(self.relative, native))
+        used = packages.used_by([*files.values(), *self.opened])
         return {
+            **({} if used is None else {"packages": used}),
             # pytest compiles test files and conftests itself.
             "loads": sorted(self.loads | {file for file in map(self.relative, sources) if file}),
             "reads": sorted(file for file in reads if file and "__pycache__" not in file),
