@@ -1,5 +1,6 @@
 import { mkdtempSync, realpathSync } from 'node:fs';
 import path from 'node:path';
+import { digest } from '../../system/digest.ts';
 import { entryFile } from '../../system/package.ts';
 import { runnerMissing } from '../failures.ts';
 import { findInstalled } from '../javascript/dependencies/installed.ts';
@@ -35,6 +36,7 @@ export async function openHost(
     env: projectEnv(project, workspace),
     preload: entryFile('vitest-worker.cjs'),
     temp: mkdtempSync(path.join(temp, 'host-')),
+    typeRecord: path.join(workspace.temp, `${digest(project)}.tsbuildinfo`),
   };
   try {
     await host.call('open', setup, workspace.timeouts.run);

@@ -23,6 +23,8 @@ export interface HostSetup {
   readonly preload: string;
   /** An empty folder that lasts as long as the host. */
   readonly temp: string;
+  /** Where `tsc` notes what it has checked. It lasts as long as the checkout. */
+  readonly typeRecord: string;
 }
 
 export interface PathChange {

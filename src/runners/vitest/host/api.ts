@@ -34,6 +34,7 @@ export interface Project {
   readonly server?: Server;
   testFilesList: unknown;
   typecheckFilesList: unknown;
+  typechecker?: unknown;
 }
 
 export interface Config {

@@ -14,6 +14,7 @@ import { type Library, usualWorker, vitestEnv } from './library.ts';
 import { Modules } from './modules.ts';
 import { Records } from './records.ts';
 import { placeSyntaxErrors } from './syntax-errors.ts';
+import { adaptTypeChecker } from './type-checker.ts';
 
 export interface Host {
   readonly dir: string;
@@ -32,6 +33,7 @@ export async function openHost(library: Library, setup: HostSetup): Promise<Host
   const checkout = new Checkout(root, tracer);
   const records = new Records(setup.temp, checkout);
   const forks = new Forks(setup.preload, tracer);
+  adaptTypeChecker(setup.typeRecord, tracer);
   if (library.major >= 4) forks.reserve(1, usualWorker(library, setup.preload));
   const ofConfig: Trace[] = [];
   const instance = await withTemp(setup.temp, () =>

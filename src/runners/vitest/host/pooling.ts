@@ -32,7 +32,7 @@ export function poolingOf(configs: readonly Config[], root: Config, major: numbe
       /(^|\s)(-r\b|--(require|import|loader|experimental-loader|env-file))/.test(flags ?? ''),
     );
   const singleUse = configs.some(
-    (each) => each.globalSetup.length > 0 || each.typecheck?.enabled || each.browser?.enabled,
+    (each) => each.globalSetup.length > 0 || (each.typecheck?.enabled && major < 3) || each.browser?.enabled,
   );
   const workersAge = configs.some((config) => isShared(config) || config.pool.startsWith('vm') || mayPreload(config));
   return {

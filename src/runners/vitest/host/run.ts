@@ -54,6 +54,8 @@ export async function runSpecs({ instance }: Host, specs: Spec['raw'][]): Promis
   const { vitest } = instance;
   vitest.state.filesMap.clear();
   vitest.state.idMap.clear();
+  // A type checker that is kept would give its earlier answer again.
+  for (const project of instance.projects) project.typechecker = undefined;
   await vitest.runFiles(specs, false);
   if (!instance.workersAge) return;
   await vitest.pool?.close?.();
