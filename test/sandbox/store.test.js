@@ -36,6 +36,22 @@ it('trims the store to its limit, the least recently used first, and spares what
   expect(left()).toEqual(['builds/now', 'builds/also-now']);
 });
 
+it('trims the store after an audit has ended, so that nobody waits for it', async () => {
+  const env = { XDG_CACHE_HOME: tempFolder() };
+  const store = openRepo(path.join(env.XDG_CACHE_HOME, 'tdd-audit'));
+  const old = Array.from({ length: 300 }, (_, index) => `python/${index}`);
+  store.write({ 'sizes.json': '{}' });
+  for (const entry of old) store.write({ [`${entry}/data`]: 'data', [`${entry}/.tdd-ready`]: '' });
+  const longAgo = new Date(0);
+  for (const file of ['sizes.json', ...old.map((entry) => `${entry}/.tdd-ready`)]) {
+    fs.utimesSync(store.path(file), longAgo, longAgo);
+  }
+
+  await shopWithCycle().tdd(['audit'], { env });
+  expect(fs.readdirSync(store.path('python')).length).toBeGreaterThan(0);
+  await vi.waitFor(() => expect(fs.readdirSync(store.path('python'))).toEqual([]), 60_000);
+});
+
 it('gives each branch of each repository a build cache of its own', () => {
   vi.stubEnv('XDG_CACHE_HOME', tempFolder());
   const caches = [
