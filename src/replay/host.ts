@@ -2,8 +2,8 @@ import path from 'node:path';
 import type { Policy } from '../config/schema.ts';
 import type { Repository } from '../git/repository.ts';
 import type { Tree } from '../git/tree.ts';
-import { buildCacheOf, isWritable, storeFolder } from '../runners/store.ts';
-import { isTrimDue, storeLimit, trimStore } from '../runners/store-limit.ts';
+import { buildCacheOf, storeFolder } from '../runners/store.ts';
+import { storeLimit, trimWhenDue } from '../runners/store-limit.ts';
 import type { Host } from '../runners/types.ts';
 import { findSandbox } from '../sandbox/availability.ts';
 import { objectFolders } from '../sandbox/boundary.ts';
@@ -29,7 +29,7 @@ export interface HostOptions {
 export interface OpenedHost {
   readonly host: Host;
   /** Keeps the store within its limit. Call it once the runners have stopped. */
-  close(): Promise<void>;
+  close(): void;
   /** Why nothing is confined, where that is so. */
   readonly unconfined: string | undefined;
   /**
@@ -62,9 +62,6 @@ export async function openHost(repository: Repository, policy: Policy, options: 
     app: policy.app,
     note: options.note,
   };
-  const close = async (): Promise<void> => {
-    // Another tdd may be changing the store, and the verdict does not depend on this. The next audit tries again.
-    if (isTrimDue(store) && isWritable(store)) await trimStore(store, limit).catch(() => {});
-  };
+  const close = (): void => trimWhenDue(store, limit);
   return { host, close, unconfined, foreignBranch: isOwn ? undefined : branch.name };
 }

@@ -183,7 +183,7 @@ export class Replay {
     const projects = await this.projects(tree);
     const request = { units, timeoutSeconds, cover: new Set<string>(), bail: false };
     this.stats.ran += units.length;
-    return this.context.workers.use((worker) => worker.collect(tree, projects, project, request, read));
+    return this.context.workers.use((worker) => worker.collect(tree, projects, project, request, read), tree);
   }
 
   /** The text, without the secrets that the policy lends to the tests. */
@@ -223,7 +223,7 @@ export class Replay {
     await this.context.workers.close();
     this.withdraw();
     this.save();
-    await this.opened.close();
+    this.opened.close();
   }
 
   private results(tree: Tree, wanted: (unit: Unit) => boolean, query: Query): Promise<UnitOutcome[]> {

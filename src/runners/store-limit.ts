@@ -1,9 +1,11 @@
+import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { entriesOf } from '../system/disk.ts';
 import { TddError } from '../system/errors.ts';
+import { entryFile } from '../system/package.ts';
 import { run, UNCONFINED } from '../system/process.ts';
-import { isReady, lastUse, removeEntry } from './store.ts';
+import { isReady, isWritable, lastUse, removeEntry } from './store.ts';
 
 const HOUR = 60 * 60 * 1000;
 const UNUSED_FOR = 30 * 24 * HOUR;
@@ -12,6 +14,8 @@ const DEFAULT_MEGABYTES = 5000;
 const DEEPEST = 2;
 /** The size of each entry when it was last measured. The file's own time says when that was. */
 const SIZES = 'sizes.json';
+/** Its time says when the last trim began. */
+const CLAIM = 'last-trim';
 
 export function storeLimit(): number {
   const given = process.env['TDD_STORE_MB']?.trim() || String(DEFAULT_MEGABYTES);
@@ -19,9 +23,19 @@ export function storeLimit(): number {
   throw new TddError(`TDD_STORE_MB cannot be "${given}".`, 'Give a whole number of megabytes, such as 5000.');
 }
 
-/** Measuring takes a while, so it is done once an hour. */
-export function isTrimDue(store: string): boolean {
-  return fs.existsSync(store) && Date.now() - lastTrim(store) > HOUR;
+/** Once an hour, starts a trim and does not wait for it: to measure a large store takes many seconds. */
+export function trimWhenDue(store: string, megabytes: number): void {
+  if (!fs.existsSync(store) || !isWritable(store)) return;
+  const claim = path.join(store, CLAIM);
+  const last = fs.statSync(claim, { throwIfNoEntry: false })?.mtimeMs;
+  if (last !== undefined && Date.now() - last < HOUR) return;
+  fs.writeFileSync(claim, '');
+  // A new store holds only what is in use.
+  if (last === undefined) return;
+  const args = [entryFile('trim-store.mjs'), store, String(megabytes)];
+  spawn(process.execPath, args, { cwd: '/', detached: true, stdio: 'ignore' })
+    .on('error', () => {})
+    .unref();
 }
 
 /**

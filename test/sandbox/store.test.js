@@ -5,7 +5,7 @@ import { afterEach, describe, expect, it, vi } from 'vitest';
 import { borrowFiles } from '../../src/runners/borrow.ts';
 import { withoutCredentials } from '../../src/runners/maven/home.ts';
 import { buildCacheOf, fillOnce } from '../../src/runners/store.ts';
-import { isTrimDue, trimStore } from '../../src/runners/store-limit.ts';
+import { trimStore } from '../../src/runners/store-limit.ts';
 import { openRepo, tempFolder } from '../support/repo.js';
 import { shopWithCycle, spec } from '../support/shop.js';
 
@@ -27,9 +27,8 @@ it('trims the store to its limit, the least recently used first, and spares what
   }
   const left = () => Object.keys(hoursAgo).filter((entry) => fs.existsSync(path.join(store, entry)));
 
-  expect(isTrimDue(store)).toBe(true);
   await trimStore(store, 100);
-  expect([left().length, isTrimDue(store)]).toEqual([4, false]);
+  expect(left().length).toBe(4);
   await trimStore(store, 3);
   expect(left()).toEqual(['builds/now', 'builds/also-now', 'python/today']);
   await trimStore(store, 1);
@@ -40,10 +39,10 @@ it('trims the store after an audit has ended, so that nobody waits for it', asyn
   const env = { XDG_CACHE_HOME: tempFolder() };
   const store = openRepo(path.join(env.XDG_CACHE_HOME, 'tdd-audit'));
   const old = Array.from({ length: 300 }, (_, index) => `python/${index}`);
-  store.write({ 'sizes.json': '{}' });
+  store.write({ 'last-trim': '' });
   for (const entry of old) store.write({ [`${entry}/data`]: 'data', [`${entry}/.tdd-ready`]: '' });
   const longAgo = new Date(0);
-  for (const file of ['sizes.json', ...old.map((entry) => `${entry}/.tdd-ready`)]) {
+  for (const file of ['last-trim', ...old.map((entry) => `${entry}/.tdd-ready`)]) {
     fs.utimesSync(store.path(file), longAgo, longAgo);
   }
 
