@@ -10,7 +10,7 @@ import { run } from '../../system/process.ts';
 import { parseXml, select } from '../reports/xml.ts';
 import type { Coverage, Workspace } from '../types.ts';
 import { packageOf } from './results.ts';
-import { javaProgram, ENGLISH_MESSAGES } from './toolchain.ts';
+import { ENGLISH_MESSAGES, javaProgram, QUICK_START } from './toolchain.ts';
 
 export interface Jacoco {
   readonly agent: string;
@@ -49,6 +49,7 @@ export async function readCoverage(
   const command = [
     javaProgram(workspace),
     ...ENGLISH_MESSAGES,
+    ...QUICK_START,
     '-jar',
     cli,
     'report',

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { describeProject } from '../failures.ts';
 import type { Jacoco } from '../jvm/jacoco.ts';
-import { ENGLISH_MESSAGES, withoutPasswords } from '../jvm/toolchain.ts';
+import { ENGLISH_MESSAGES, QUICK_START, withoutPasswords } from '../jvm/toolchain.ts';
 import { launch, requireNotKilled, timeLimit } from '../launch.ts';
 import type { Workspace } from '../types.ts';
 import { mavenHome } from './home.ts';
@@ -73,7 +73,13 @@ function mavenEnv(workspace: Workspace): Record<string, string> {
   const { env } = workspace;
   const { folder, wrapper } = mavenHome(workspace);
   const { MAVEN_OPTS = '', MAVEN_ARGS = '' } = process.env;
-  const options = [...ENGLISH_MESSAGES, `-Duser.home=${folder}`, withoutPasswords(MAVEN_OPTS), env['MAVEN_OPTS']];
+  const options = [
+    ...ENGLISH_MESSAGES,
+    ...QUICK_START,
+    `-Duser.home=${folder}`,
+    withoutPasswords(MAVEN_OPTS),
+    env['MAVEN_OPTS'],
+  ];
   return {
     MAVEN_USER_HOME: wrapper,
     MAVEN_ARGS: withoutPasswords(MAVEN_ARGS),
