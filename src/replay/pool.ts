@@ -1,11 +1,15 @@
+import { setTimeout } from 'node:timers/promises';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Tree } from '../git/tree.ts';
 import { remember } from '../system/collections.ts';
 import { TddError } from '../system/errors.ts';
+import { needSameSetUp } from './set-up.ts';
 import { Worker, type WorkerSetup } from './worker.ts';
 
-/** How many of those who wait may be served out of turn, to spare a build. */
-const LOOK_AHEAD = 16;
+/** How many of those who wait may be served out of turn, to spare a build or a runner's start. */
+const LOOK_AHEAD = 32;
+/** A probe often asks for its next tree just after the last. A worker waits so long for that, before it is set up anew. */
+const PATIENCE_MILLISECONDS = 40;
 
 interface Loan {
   worker: Worker;
@@ -100,10 +104,11 @@ export class WorkerPool {
 
   /** Lends a worker to one of those who wait, and resolves when it is back. */
   private async lendOne(): Promise<void> {
+    if (this.idle.length > 0 && this.firstServed() < 0) await setTimeout(PATIENCE_MILLISECONDS);
     const [{ tree, lend, refuse }] = this.waiting.splice(this.nextInLine(), 1) as [Request];
     try {
       this.refuseIfClosed();
-      const worker = this.idle.findLast((one) => this.hasBuildFor(one, tree)) ?? this.idle.at(-1) ?? this.addWorker();
+      const worker = this.idle.findLast((one) => this.serves(one, tree)) ?? this.idle.at(-1) ?? this.addWorker();
       this.idle = this.idle.filter((other) => other !== worker);
       this.lentFor.set(worker, tree);
       await new Promise<void>((end) => lend({ worker, end }));
@@ -114,17 +119,27 @@ export class WorkerPool {
     }
   }
 
-  /** A tree that an idle worker's build serves goes first. One that a busy worker's will serve is left for that one. */
+  /** A tree that an idle worker serves goes first. One that a busy worker will serve is left for that one. */
   private nextInLine(): number {
-    const trees = this.waiting.slice(0, LOOK_AHEAD).map(({ tree }) => tree);
-    const served = trees.findIndex((tree) => this.idle.some((worker) => this.hasBuildFor(worker, tree)));
+    const served = this.firstServed();
     if (served >= 0) return served;
-    const unserved = trees.findIndex((tree) => !this.all.some((worker) => this.hasBuildFor(worker, tree)));
+    const unserved = this.nextTrees().findIndex((tree) => !this.all.some((worker) => this.serves(worker, tree)));
     return Math.max(unserved, 0);
   }
 
-  private hasBuildFor(worker: Worker, tree: Tree | undefined): boolean {
-    return tree !== undefined && worker.builds.serves(tree, this.lentFor.get(worker));
+  private firstServed(): number {
+    return this.nextTrees().findIndex((tree) => this.idle.some((worker) => this.serves(worker, tree)));
+  }
+
+  private nextTrees(): (Tree | undefined)[] {
+    return this.waiting.slice(0, LOOK_AHEAD).map(({ tree }) => tree);
+  }
+
+  /** Whether a worker can take a tree as it is: with its last build, or else with its packages and its warm runners. */
+  private serves(worker: Worker, tree: Tree | undefined): boolean {
+    if (tree === undefined) return true;
+    const lentFor = this.lentFor.get(worker);
+    return this.builds ? worker.builds.serves(tree, lentFor) : needSameSetUp(lentFor ?? worker.checkout.tree, tree);
   }
 
   private takeTurn<T>(worker: Worker, work: (worker: Worker) => Promise<T>): Promise<T> {

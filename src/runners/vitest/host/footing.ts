@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
+import { belongsToTests } from '../../../model/paths.ts';
 import { isWithin } from '../../../system/folders.ts';
 import { CODE } from '../../javascript/tracer.ts';
 import type { Trace } from '../../types.ts';
@@ -10,7 +11,7 @@ import type { Modules } from './modules.ts';
 
 /** Vite and its compilers look for these by name, and keep what they find. */
 const SETTINGS =
-  /^([jt]sconfig.*\.json|\.env(\..+)?|package\.json|.*lock\.(json|yaml)|yarn\.lock|\.(babel|swc|postcss)rc.*|(babel|postcss|svelte|tailwind|vite|vitest)(\..+)?\.(config|workspace|projects)\..+)$/;
+  /^([jt]sconfig.*\.json|\.env(\..+)?|\.(babel|swc|postcss)rc.*|(babel|postcss|svelte|tailwind|vite|vitest)(\..+)?\.(config|workspace|projects)\..+)$/;
 /** Plugins that read only through `fs`, where the tracer sees it. */
 const KNOWN_PLUGIN = /^(vite:|vitest\b|builtin:|alias$|commonjs$|vite-tsconfig-paths$)/;
 /** Vite writes the compiled config beside the config for a moment. */
@@ -84,10 +85,17 @@ export class Footing {
   /** Whether the host can go on after a change. */
   survives({ path, moved }: PathChange): boolean {
     if (this.beyond === 'tree' || this.reads.has(path) || SETTINGS.test(posix.basename(path))) return false;
+    if (posix.basename(path) === 'package.json' && !this.isOnlyAFixture(path)) return false;
     if (this.foreignPlugins && !CODE.test(path) && !PROSE.test(path) && !this.modules.has(path)) return false;
     if (!moved) return true;
     if ([...this.lists].some((folder) => isWithin(folder, path))) return false;
     return this.projectRoots.every((root) => !this.mayAlterProjects(root, path));
+  }
+
+  /** Vite keeps each package.json that it has read. It has not read one among the tests that holds no module. */
+  private isOnlyAFixture(manifest: string): boolean {
+    const used = [...this.projectRoots, ...this.modules.files()];
+    return belongsToTests(manifest) && !used.some((file) => isWithin(posix.dirname(manifest), file));
   }
 
   /** A glob such as `packages/*` makes a project of any folder, with or without a config. */

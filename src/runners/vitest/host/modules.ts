@@ -27,6 +27,10 @@ export class Modules {
     return this.nodesOf(file).some(({ id }) => id !== null);
   }
 
+  files(): string[] {
+    return this.checkout.inside(this.graphs.flatMap((graph) => [...graph.fileToModulesMap.keys()]));
+  }
+
   /** What a module names, whether or not it runs. It may not compile without them. */
   importsOf(file: string): string[] {
     return this.checkout.inside(this.nodesOf(file).flatMap((node) => [...node.importedModules].map((to) => to.file)));
