@@ -1,4 +1,4 @@
-import { unique } from '../system/collections.ts';
+import { remember, unique } from '../system/collections.ts';
 import type { Domain } from './domain.ts';
 import { type Place, placesIn } from './places.ts';
 import { type Call, keyText, type ListValue, type MapValue, type NumberValue, type Value } from './values.ts';
@@ -33,12 +33,13 @@ export function vary(recorded: readonly Call[], domain: Domain, count: number): 
   }
 
   // Then up to three changes at once, to any recorded call.
+  const [placesOf, valuesOf] = [new Map<Call, Place[]>(), new Map<Place, Value[]>()];
   for (let tries = 0; varied.length < count && tries < count * 2; tries++) {
     let call = pick(recorded, random);
     for (let changes = 1 + Math.floor(random() ** 2 * 3); call && changes > 0; changes--) {
-      const own = placesIn(call);
+      const own = remember(placesOf, call, () => placesIn(call as Call));
       const place = pick(own, random) as Place;
-      const values = neighbours(place, domain, own);
+      const values = remember(valuesOf, place, () => neighbours(place, domain, own));
       // The likeliest values are first.
       const value = values[Math.floor(random() ** 1.5 * values.length)];
       if (value) call = place.replace(value);
