@@ -1,8 +1,9 @@
-// npm run bench:clones -- LIST.json [--commits N] [--time] [--reports FOLDER] [-- FLAGS OF THE AUDIT]
+// npm run bench:clones -- LIST.json [--commits N] [--time [--installed]] [--reports FOLDER] [-- FLAGS OF THE AUDIT]
 //
 // Audits the last commits of real projects, and compares the counts at the head with those of each project's own
 // command. LIST.json is an array of { "clone": "../cac", "test": "pnpm test", "install": "pnpm install" }, where
 // `clone` is a path from the list's folder and `install` is optional. The clones are only read.
+// `--time` audits once before it times an audit, to make the installs. `--installed` says that an earlier run did.
 import fs from 'node:fs';
 import path from 'node:path';
 import { isDeepStrictEqual, parseArgs } from 'node:util';
@@ -14,12 +15,15 @@ const { values: options, positionals } = parseArgs({
   options: {
     commits: { type: 'string', default: '10' },
     time: { type: 'boolean', default: false },
+    installed: { type: 'boolean', default: false },
     reports: { type: 'string' },
   },
 });
 const [list, ...flags] = positionals;
 if (list === undefined || !fs.existsSync(list) || !(Number(options.commits) >= 1)) {
-  console.error('Usage: npm run bench:clones -- LIST.json [--commits N] [--time] [--reports FOLDER] [-- FLAGS]');
+  console.error(
+    'Usage: npm run bench:clones -- LIST.json [--commits N] [--time [--installed]] [--reports FOLDER] [-- FLAGS]',
+  );
   process.exit(2);
 }
 
@@ -64,7 +68,9 @@ async function measure(bench, project) {
   const { all: output } = await shell(project.test);
   const expected = countsIn(output);
   if (!expected) throw new Error(`\`${project.test}\` printed no counts:\n${output.slice(-2000)}`);
-  const report = await audit(bench.folder());
+  if (options.time && !options.installed) await audit(bench.folder());
+  const cache = bench.folder();
+  const { value: report, seconds } = await bench.time('cold audit', () => audit(cache));
   if (options.reports) {
     fs.writeFileSync(path.join(options.reports, `${path.basename(project.clone)}.json`), JSON.stringify(report));
   }
@@ -76,24 +82,17 @@ async function measure(bench, project) {
   bench.check("a verdict, with the project's own counts", agrees);
   if (!options.time || report.verdict === 'error') return { agrees };
 
-  // Each side has been through the range once before it is timed, so neither pays for an install.
-  const suiteAtEachCommit = async () => {
-    let seconds = 0;
-    await bench.atEachCommit(own, async () => {
-      await install();
-      seconds += (await shell(project.test)).durationMs / 1000;
-    });
-    return seconds;
-  };
-  await suiteAtEachCommit();
-  const plain = await suiteAtEachCommit();
+  // An earlier audit has made tdd's installs, and the suite's are left out of its time.
+  let plain = 0;
+  await bench.atEachCommit(own, async () => {
+    await install();
+    plain += (await shell(project.test)).durationMs / 1000;
+  });
   bench.figure('the suite at each commit', plain, { unit: 's' });
-  const cache = bench.folder();
-  const cold = await bench.time('cold audit', () => audit(cache));
   const repeat = await bench.time('second audit', () => audit(cache));
-  bench.figure('cold audit against the suite at each commit', plain / cold.seconds, { atLeast: 1 });
-  bench.figure('second audit against the first', cold.seconds / repeat.seconds, { atLeast: 10 });
-  return { agrees, speedup: plain / cold.seconds };
+  bench.figure('cold audit against the suite at each commit', plain / seconds, { atLeast: 1 });
+  bench.figure('second audit against the first', seconds / repeat.seconds, { atLeast: 10 });
+  return { agrees, speedup: plain / seconds };
 }
 
 /** A clone in which `main..work` are the last commits. A merge brings all the commits of its branch. */
