@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import type { Tree } from '../git/tree.ts';
+import { belongsToTests } from '../model/paths.ts';
 import type { Replay } from '../replay/replay.ts';
 import { outlineOf } from '../syntax/index.ts';
 import { unique } from '../system/collections.ts';
@@ -31,17 +32,45 @@ export async function crossRun(
   const { renamed, moved } = edits.source;
   // A test that passed before imported the right thing, so any new import of its follows the source.
   const mapping = moved || renamed.size > 0 || subjects.some(({ test }) => !test.open) ? renamed : undefined;
-  const results = await runAcross(
-    replay,
-    { tests: edits.before, source: edits.after, model: edits.after, changed: edits, mapping },
-    subjects,
-  );
+  const crossing = { tests: edits.before, source: edits.after, model: edits.after, changed: edits, mapping };
+  const results = await runAcross(replay, crossing, subjects);
+  for (const [move, run] of await withEarlierPackages(replay, crossing, subjects, results)) results.set(move, run);
   // A test that is just as it was has run on this source. It is only its neighbours that no longer compile.
   const editsHarness = edits.testing.some(({ kind }) => kind === 'harness');
   for (const [move, { outcome }] of results) {
     if (outcome === 'hidden' && !move.edited && !editsHarness && move.after?.case) results.set(move, move.after);
   }
   return results;
+}
+
+/** A library that only tests import goes with them. Where they miss one, they run again with the earlier manifests. */
+async function withEarlierPackages(
+  replay: Replay,
+  crossing: Crossing,
+  subjects: readonly Subject[],
+  results: ReadonlyMap<Transition, TestRun>,
+): Promise<[Transition, TestRun][]> {
+  const { tests, source, changed } = crossing;
+  const manifests = changed.files.filter(({ path, before }) => before && declaresPackages(path));
+  const lacking = subjects.filter(({ move, test }) => {
+    const { kind, file = test.file } = results.get(move)?.failure ?? {};
+    return kind === 'missing' && belongsToTests(file);
+  });
+  if (manifests.length === 0) return [];
+  const paths = manifests.map(({ path }) => path);
+  const again = await runAcross(replay, { ...crossing, source: source.withFrom(tests, paths) }, lacking).catch(
+    (error: unknown) => {
+      // The earlier manifests may not fit the later source at all.
+      if (error instanceof TddError) return [];
+      throw error;
+    },
+  );
+  return [...again].filter(([, run]) => run.failure?.kind !== 'missing');
+}
+
+function declaresPackages(file: string): boolean {
+  const manifest = manifestOf(file);
+  return manifest !== undefined && !manifest.namesSource;
 }
 
 /** Runs the later version of these tests on the parent's source, with this commit's dependencies. */
@@ -51,8 +80,7 @@ export function backRun(replay: Replay, edits: Edits, moves: readonly Transition
   const follows = moved || renamed.size > 0 || moves.some(({ before }) => before);
   const mapping = follows ? new Map([...renamed].map(([old, now]) => [now, old])) : undefined;
   const manifests = edits.files.filter(
-    ({ path, before, after }) =>
-      manifestOf(path) && !manifestOf(path)?.namesSource && after && (before || !path.includes('/')),
+    ({ path, before, after }) => declaresPackages(path) && after && (before || !path.includes('/')),
   );
   const source = edits.before.withFrom(
     edits.after,
