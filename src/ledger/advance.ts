@@ -56,13 +56,10 @@ export async function advance(
     return { ...decided, event: before ? 'kept' : 'added', after: { ...decided.after, open: undefined, flaky: true } };
   };
   const transitions = age(blameHiding(await Promise.all(pairs.map(decide)), commit, outcomes), commit, edits);
+  const tests = transitions.flatMap(({ after }) => after ?? []);
+  const deleted = transitions.flatMap(({ event, before }) => (event === 'removed' && before?.open ? before.id : []));
   return {
-    ledger: record(
-      ledger,
-      outcomes,
-      files,
-      transitions.flatMap(({ after }) => after ?? []),
-    ),
+    ledger: { ...record(ledger, outcomes, files, tests), deleted: [...ledger.deleted, ...deleted] },
     transitions,
   };
 }
@@ -74,6 +71,7 @@ export function record(ledger: Ledger, outcomes: Outcomes, files: readonly strin
   );
   const byFile = groupBy(counted, ({ file }) => file);
   return {
+    ...ledger,
     outcomes,
     lost: ledger.lost.filter((red) => !counted.some((test) => bringsBack(test, red))),
     files: new Map([...ledger.files, ...files.map((file) => [file, byFile.get(file) ?? []] as const)]),

@@ -39,12 +39,13 @@ export async function blend(
   );
 
   const kept = new Set(present.map(({ before }) => before?.id));
+  const deleted = unique(parents.flatMap((parent) => parent.deleted));
   const dropped = pairs.flatMap(({ before, after }) => {
     const counts = kept.has(before?.id) && after?.outcome !== 'skipped';
-    return before?.open?.cause === 'red' && !counts ? before : [];
+    return before?.open?.cause === 'red' && !counts && !deleted.includes(before.id) ? before : [];
   });
   const lost = unique([...parents.flatMap((parent) => parent.lost), ...dropped]);
-  return { ...record(parents[0], outcomes, files, tests), lost };
+  return { ...record(parents[0], outcomes, files, tests), lost, deleted };
 }
 
 /** The version that is unchanged comes first, and among those one that is open. */

@@ -5,7 +5,7 @@ import type { Ledger, Opening, TestRun, Test } from './types.ts';
 
 /** The ledger of a tree from before the range. What fails there is open, and nobody's fault. */
 export async function inherit(outcomes: Outcomes): Promise<Ledger> {
-  const ledger: Ledger = { outcomes, files: new Map(), lost: [] };
+  const ledger: Ledger = { outcomes, files: new Map(), lost: [], deleted: [] };
   const failing = [...outcomes.files.values()].filter(holdsFailure).map(({ file }) => file);
   const tests = await Promise.all(failing.map(async (file) => [file, await testsIn(ledger, file)] as const));
   return { ...ledger, files: new Map(tests) };

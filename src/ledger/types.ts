@@ -58,6 +58,8 @@ export interface Ledger {
   readonly files: ReadonlyMap<string, readonly Test[]>;
   /** Reds that a merge dropped while they were open, and that have not come back. */
   readonly lost: readonly Test[];
+  /** The ids of open reds that a commit deleted. That commit answers for them, and no merge that brings it in. */
+  readonly deleted: readonly string[];
 }
 
 /** What became of one test in one commit. `fixed`: it was open, and passes; whether that earns credit is for the probes. */
