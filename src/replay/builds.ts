@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Change, Tree } from '../git/tree.ts';
 import { isTestName } from '../model/paths.ts';
 import type { BuildStep, Project, Trace } from '../runners/types.ts';
+import { TddError } from '../system/errors.ts';
 import { foldersOf } from '../system/folders.ts';
 import { emptyFolder, removeAll } from '../system/scratch.ts';
 import { type Built, readBuilt } from './built.ts';
@@ -39,6 +40,8 @@ const ALL_BUT_CODE_AND_PROSE: Trace = { loads: [], reads: [], lists: [], beyond:
 
 /** The builds of one checkout. The last one serves any tree that differs only in files that no build has read. */
 export class Builds {
+  /** Why a step of the build that the checkout holds has failed, where that step was allowed to. */
+  failure: TddError | undefined;
   private readonly checkout: Checkout;
   private readonly besideFolders: readonly string[];
   private mayReuse: boolean;
@@ -83,6 +86,7 @@ export class Builds {
   async layAndBuild(tree: Tree, projects: readonly Project[], lay: Lay): Promise<void> {
     const { checkout } = this;
     for (const folder of this.besideFolders) emptyFolder(folder);
+    this.failure = undefined;
     const pass: Pass = { kind: 'running', steps: [], mayServeOthers: this.mayReuse };
     const built = await this.during(pass, () => lay([]));
     this.projects = undefined;
@@ -94,7 +98,17 @@ export class Builds {
   }
 
   /** See `Workspace.build`. */
-  async step({ name, onlyTidies, run }: BuildStep): Promise<void> {
+  async step(step: BuildStep): Promise<void> {
+    try {
+      await this.take(step);
+    } catch (error) {
+      if (!step.mayFail || !(error instanceof TddError)) throw error;
+      this.failure ??= error;
+      if (this.pass.kind === 'running') this.pass.mayServeOthers = false;
+    }
+  }
+
+  private async take({ name, onlyTidies, run }: BuildStep): Promise<void> {
     const { pass, checkout } = this;
     if (pass.kind === 'between-trees') {
       this.last = undefined;

@@ -8,6 +8,7 @@ import { commandEnv } from '../runners/commands.ts';
 import { WHOLE_TREE } from '../runners/failures.ts';
 import { runnerNamed } from '../runners/index.ts';
 import { requireSuccess } from '../runners/launch.ts';
+import { hasFailure } from '../runners/results.ts';
 import type {
   Host,
   Listing,
@@ -111,6 +112,8 @@ export class Worker {
     return this.withSession(tree, projects, project, async (session) => {
       this.pristine = undefined;
       const ran = await logged(describeRun(request), tree, () => session.run(request));
+      // The test may have failed for want of what the build should have made, which is neither a red nor a regression.
+      if (this.builds.failure && ran.some(hasFailure)) throw this.builds.failure;
       const results = withCleanMessages(this.withUnread(ran), (text) => this.clean(text));
       this.used = { tree, units: follows ? units.concat(before ?? []) : units };
       return runnerNamed(project.runner).measuresOnDisk ? inTreeOffsets(results, tree) : results;

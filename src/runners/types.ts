@@ -128,7 +128,9 @@ export interface BuildStep {
   /** Says what it does, and all that it depends on besides the files that it reads. */
   readonly name: string;
   /** It only clears the way for the other steps. */
-  readonly onlyTidies: boolean;
+  readonly onlyTidies?: boolean;
+  /** The project's own test command does not run it. So its failure counts only where a test then fails too. */
+  readonly mayFail?: boolean;
   run(): Promise<void>;
 }
 

@@ -236,7 +236,8 @@ async function build(builds: readonly Build[], project: Project, state: Provided
   for (const step of builds) {
     if (shared.has(JSON.stringify(step))) continue;
     const name = JSON.stringify([step, state.timesLinked]);
-    await workspace.build({ name, onlyTidies: TIDIES.test(step.line), run: () => runBuild(step, workspace) });
+    const mayFail = step.event === 'prepare';
+    await workspace.build({ name, onlyTidies: TIDIES.test(step.line), mayFail, run: () => runBuild(step, workspace) });
     done.add(JSON.stringify(step));
   }
 }
