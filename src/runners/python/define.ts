@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { ProjectSettings } from '../../config/schema.ts';
 import type { Change, Tree } from '../../git/tree.ts';
-import { isWithin } from '../../system/folders.ts';
+import { ancestors, isWithin } from '../../system/folders.ts';
 import { wordsOf } from '../compiled/settings.ts';
 import { defineRunner } from '../define.ts';
 import { ignoringNewVersion } from '../own-version.ts';
@@ -47,6 +47,11 @@ export function definePythonRunner(definition: Definition): Runner {
       return [python, ...definition.argsFor(args, files, only)];
     },
 
+    async provide(project, workspace) {
+      const dir = await folderWithExtensions(workspace.tree, project.dir);
+      if (dir !== undefined) await (await import('./extensions.ts')).buildExtensions(project, dir, workspace);
+    },
+
     place: async (project, command, workspace) =>
       (await import('./place.ts')).placeCommand(project, command as string[], workspace),
 
@@ -65,6 +70,15 @@ async function configure(
   if (testRunner !== name) return undefined;
   const detected = (await detectProjects(tree)).find((project) => project.runner === name && project.dir === dir);
   return detected ?? withScripts({ runner: name, dir, settings: { args: usualArgs } }, tree);
+}
+
+/** The nearest folder, from the project's up, in which setuptools is told to compile something. */
+async function folderWithExtensions(tree: Tree, projectDir: string): Promise<string | undefined> {
+  for (const dir of ancestors(projectDir)) {
+    const texts = await Promise.all(['setup.py', 'pyproject.toml'].map((name) => tree.text(posix.join(dir, name))));
+    if (/\bext[_-]modules\b/.test(texts.join('\n'))) return dir;
+  }
+  return undefined;
 }
 
 function reaches({ path, before, after }: Change, { loads, reads }: Trace, { dir }: Project): boolean {

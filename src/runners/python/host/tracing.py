@@ -157,7 +157,7 @@ class Trace:
         return {
             **({} if used is None else {"packages": used}),
             # pytest compiles test files and conftests itself.
-            "loads": sorted(self.loads | {file for file in map(self.relative, sources) if file}),
+            "loads": sorted(self.loads | {file for file in map(self.relative, sources + native) if file}),
             "reads": sorted(file for file in reads if file and "__pycache__" not in file),
             "lists": sorted(filter(None, self.lists)),
             "beyond": "subprocess" if spawned else "data" if native else "nothing",
