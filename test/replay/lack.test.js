@@ -66,3 +66,17 @@ it('tells a package that is not installed from a module that is unwritten or mis
   });
   expect(await lacksIn(repo)).toEqual([['package', 'plotter', 'test/chart.test.js']]);
 });
+
+it("asks for a build, and not for an install, where the missing package is the project's own", async () => {
+  const repo = createRepo({
+    'package.json': JSON.stringify({ name: 'shop', type: 'module', scripts: { test: 'node --test' } }),
+    'src/cart.js': "import 'shop/rates';",
+    'test/cart.test.js': importing('../src/cart.js'),
+  });
+  const { replay, treeAt } = await openReplay(repo);
+  const [lack] = await findLack(replay, await replay.outcomes(await treeAt('HEAD')), await treeAt('main'));
+  expect([lack.cause, lack.remedy]).toEqual([
+    expect.stringContaining('is not built'),
+    expect.stringContaining('`prepare`'),
+  ]);
+});
