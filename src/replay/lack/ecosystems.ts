@@ -4,7 +4,7 @@ import { parse as parseJson } from 'jsonc-parser';
 import { globSync } from 'tinyglobby';
 import type { Tree } from '../../git/tree.ts';
 import { ancestors } from '../../system/folders.ts';
-import { objectIn, stringsIn } from '../../system/json.ts';
+import { type Json, objectIn, stringsIn } from '../../system/json.ts';
 
 /**
  * A language whose tests can start although a package is absent. Go, Cargo, Maven, Gradle, Bundler and Mix fetch all
@@ -17,6 +17,8 @@ export interface Ecosystem {
   missingIn(text: string): string | undefined;
   /** Whether a manifest asks for it from a registry, if only as an extra. */
   declares(tree: Tree, name: string): Promise<boolean>;
+  /** Whether it is a package of the repository itself, whose name may lead to built files. */
+  isOwn?(tree: Tree, name: string): Promise<boolean>;
   /** Whether the user's own working tree has it, for the project in `dir`. */
   isInstalled(userRoot: string, dir: string, name: string): boolean;
   readonly remedy: string;
@@ -30,12 +32,12 @@ const node: Ecosystem = {
   code: /\.([cm]?[jt]sx?|vue|svelte)$/,
   missingIn: (text) => MISSING_IMPORT.exec(text)?.[1],
   async declares(tree, name) {
-    const manifests = (await textsOf(tree, PACKAGE_JSON)).map((text) => objectIn(parseJson(text)));
-    if (manifests.some((manifest) => manifest['name'] === name)) return false;
-    const lists = manifests.flatMap(Object.entries).filter(([key]) => /dependencies$/i.test(key));
+    if (await isOwnNodePackage(tree, name)) return false;
+    const lists = (await manifestsOf(tree)).flatMap(Object.entries).filter(([key]) => /dependencies$/i.test(key));
     const ranges = lists.flatMap(([, list]) => stringsIn(list).get(name) ?? []);
     return ranges.some((range) => !range.startsWith('workspace:'));
   },
+  isOwn: isOwnNodePackage,
   isInstalled: (userRoot, dir, name) =>
     ancestors(dir).some((folder) => {
       const place = path.join(userRoot, folder, 'node_modules', name);
@@ -44,6 +46,14 @@ const node: Ecosystem = {
     }),
   remedy: 'Add it to `devDependencies` in package.json, and commit the lockfile.',
 };
+
+async function isOwnNodePackage(tree: Tree, name: string): Promise<boolean> {
+  return (await manifestsOf(tree)).some((manifest) => manifest['name'] === name);
+}
+
+async function manifestsOf(tree: Tree): Promise<Json[]> {
+  return (await textsOf(tree, PACKAGE_JSON)).map((text) => objectIn(parseJson(text)));
+}
 
 const PYTHON_MANIFEST = /^(pyproject\.toml|setup\.(py|cfg)|tox\.ini|Pipfile|(uv|poetry|pdm)\.lock)$/;
 const REQUIREMENTS = /requirements.*\.(txt|in)$/;

@@ -7,14 +7,18 @@ import { type Ecosystem, ECOSYSTEMS } from './ecosystems.ts';
 import { pathsIn } from './evidence.ts';
 import type { Lack, Search, Unpassed } from './types.ts';
 
+const BUILD_IT = 'Set `prepare` in .tdd.config.json to the command that builds it, such as `npm run build`.';
+
 export async function lackingPackages(search: Search): Promise<Lack[]> {
   const lacks: Lack[] = [];
   for (const ecosystem of ECOSYSTEMS) {
     const own = search.unpassed.filter(({ file }) => ecosystem.code.test(file));
     for (const [name, tests] of groupBy(own, ({ text }) => ecosystem.missingIn(text))) {
       if (name === undefined || !(await isThirdParty(name, tests, ecosystem, search))) continue;
-      const cause = `The package ${name} is not installed for the tests.`;
-      lacks.push({ kind: 'package', name, cause, remedy: ecosystem.remedy, tests });
+      const [cause, remedy] = (await ecosystem.isOwn?.(search.tree, name))
+        ? [`The tests load ${name}, this repository's own package, and it is not built.`, BUILD_IT]
+        : [`The package ${name} is not installed for the tests.`, ecosystem.remedy];
+      lacks.push({ kind: 'package', name, cause, remedy, tests });
     }
   }
   return lacks;
