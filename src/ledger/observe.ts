@@ -103,6 +103,12 @@ function bind(tests: readonly TestResult[], cases: readonly TestCase[], complete
     bound.set(test, source);
     latest = tables.indexOf(source);
   }
+  // A plugin may give rows, as in `test_fee[trio]`, to a test whose own file shows none.
+  const plain = groupBy(unused(), ({ name }) => fullName(name));
+  for (const test of unbound()) {
+    const [source] = plain.get(fullName(test.name).replace(/(?<=\w)\[.*\]$/s, '')) ?? [];
+    if (source) bound.set(test, source);
+  }
   bindBy(unused(), (name) => name.at(-1)?.trim());
   if (complete && unbound().length === unused().length) bindBy(unused(), () => '');
   return bound;
