@@ -3,7 +3,7 @@ import { reached } from '../../../src/replay/narrow.ts';
 import { effectOf } from '../../../src/replay/selection.ts';
 import { runner } from '../../../src/runners/go/runner.ts';
 import { createWorkspace, request } from '../../support/workspace.js';
-import { env, hasGo } from './support.js';
+import { env, hasGo, store } from './support.js';
 
 const tests = (name, imports, code) =>
   `package ${name}\nimport (${['testing', ...imports].map((one) => `\n"${one}"`).join('')}\n)\n${code}\n`;
@@ -48,7 +48,7 @@ func TestSkipped(t *testing.T) { t.Skip(); t.Run("row", func(t *testing.T) { rat
         ),
         'app/mixed/b_test.go': tests('mixed', [], 'func TestLater(t *testing.T) { t.Parallel() }'),
       },
-      { env },
+      { env, store, buildCache: store },
     );
     const projects = await runner.detect(workspace.tree);
     expect(projects.map(({ dir }) => dir)).toEqual(['app']);
@@ -110,6 +110,13 @@ func TestSkipped(t *testing.T) { t.Skip(); t.Run("row", func(t *testing.T) { rat
     expect(files.map(({ failure }) => [failure?.kind, failure?.file])).toEqual(
       files.map(() => [kind, 'app/fee/new_test.go']),
     );
+  });
+
+  it('places a syntax error in a file whose coverage is wanted', async () => {
+    const conflicted = RATE.replace('\treturn n', '<<<<<<< HEAD\n\treturn n');
+    await session.update(workspace.lay({ 'lib/rate/rate.go': conflicted }));
+    const { failure } = await run('app/fee', { cover: new Set(['lib/rate/rate.go']) });
+    expect(failure).toMatchObject({ kind: 'syntax', file: 'lib/rate/rate.go', line: 8 });
   });
 });
 
