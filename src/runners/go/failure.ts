@@ -4,6 +4,8 @@ import type { Failure } from '../types.ts';
 
 const MESSAGE_LIMIT = 4000;
 const DIAGNOSTIC = /^(?:vet: )?(\S[^:\n]*\.go):(\d+)(?::\d+)?: (.*(?:\n\t.*)*)/gm;
+/** With coverage on, the tool that adds it is the first to parse a file. It logs the time before each error. */
+const COVER_PREFIX = /^(?:[\d/]+ [\d:]+ )?cover: \S+: /gm;
 const SYNTAX =
   /^(?:syntax error|expected |missing (?:','|condition)|imports must appear|illegal |newline in |invalid (?:character|import path)|.* not terminated)/;
 const MISSING =
@@ -23,7 +25,8 @@ export interface Places {
 }
 
 /** Why a package's tests did not start: it does not compile, or `go vet` objects. */
-export function buildFailure(output: string, places: Places): Failure {
+export function buildFailure(printed: string, places: Places): Failure {
+  const output = printed.replaceAll(COVER_PREFIX, '');
   const errors = Array.from(output.matchAll(DIAGNOSTIC), ([, file = '', line, text = '']) => ({
     file: path.relative(places.root, path.resolve(places.module, file)),
     line: Number(line),
