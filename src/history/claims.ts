@@ -5,6 +5,8 @@ const TICKET = /^(?:[[(]?(?:[a-z][a-z0-9]*-|#)\d+[\])]?[\s:,|-]*)+/i;
 /** `tdd(red): …` and `TDD red: …` */
 const STEP = /^tdd[\s(/-]+(red|green|refactor)\)?(?=\s*:)/i;
 const SCOPE = /^(\w+)\s*\([^)]*\)/;
+/** To obey one of these is to claim what `lint:` does. */
+const LINTERS = 'lint(?:ers?|s)?|eslint|prettier|biome|ruff|pyupgrade|flake8|clippy|rustfmt|gofmt|gofumpt|staticcheck';
 const CLAIMS: Record<Claim, RegExp[]> = {
   red: [
     /^(?:🔴|:?red_circle:)/iu,
@@ -22,6 +24,7 @@ const CLAIMS: Record<Claim, RegExp[]> = {
     /^(?:♻|:?recycle:)/iu,
     /^\[refactor\]/i,
     /^(?:refactor(?:s|ed|ing)?(?![\w-])|(?:perf|style|lint)\s*!?\s*:)/i,
+    new RegExp(`^(?:chore\\s*:\\s*)?(?:(?:apply|enforce|run|resolve|satisfy)\\b.*\\b)?(?:${LINTERS})\\b`, 'i'),
   ],
 };
 
