@@ -8,6 +8,8 @@ export interface SuiteContext {
   readonly cache: Cache;
   readonly workers: WorkerPool;
   readonly full: boolean;
+  /** The tests of two checkouts share no file, so only the network can bring them together. */
+  readonly checkoutsAreSealed: boolean;
   readonly timeoutSeconds: number;
   /** Source files whose coverage every run records, so that later trees can be selected by function. */
   readonly watched: Set<string>;

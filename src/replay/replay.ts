@@ -68,6 +68,7 @@ export class Replay {
       cache: new Cache(options.cacheDir, repository.objects),
       workers: new WorkerPool(setup, options.jobs ?? Math.min(os.availableParallelism(), 4)),
       full: options.full,
+      checkoutsAreSealed: opened.unconfined === undefined && Object.values(policy.sandbox).flat().length === 0,
       timeoutSeconds: policy.timeouts.run,
       watched: new Set(),
       stats: this.stats,

@@ -12,6 +12,7 @@ import type { Worker } from './worker.ts';
 import { listTests } from './listing.ts';
 import { LoadCheck } from './load-check.ts';
 import { type Query, type UnitOutcome } from './outcomes.ts';
+import { Running } from './running.ts';
 import { areAlikeTo, type Carried, carry, names } from './selection.ts';
 import { withStableNames } from './stable-names.ts';
 
@@ -31,8 +32,7 @@ export class Suite {
   readonly project: Project;
   readonly key: string;
   private readonly context: SuiteContext;
-  /** A unit never runs in two checkouts at once: it may hold a port, and one result often serves both. */
-  private readonly running = new Map<string, Promise<unknown>>();
+  private readonly running: Running;
   private readonly loadCheck = new LoadCheck();
   private readonly listings = new WeakMap<Tree, Promise<BuiltListing>>();
   /** The tree on which each stored result was last used, and the result as it was there. */
@@ -43,6 +43,7 @@ export class Suite {
     this.project = project;
     this.key = key;
     this.context = context;
+    this.running = new Running(project, () => (context.checkoutsAreSealed ? context.workers.jobs : 0));
   }
 
   listing(tree: Tree): Promise<BuiltListing> {
@@ -106,7 +107,9 @@ export class Suite {
       if (!query.fresh) entry.add(tree, results, !results.some(timedOut));
       return results;
     };
-    return known() ?? workers.use((worker) => this.whenFree(units, async () => known() ?? runIn(worker)), tree);
+    return (
+      known() ?? workers.use((worker) => this.running.whenFree(units, tree, async () => known() ?? runIn(worker)), tree)
+    );
   }
 
   /** What else fails the project's own command: code that no test needs, and that does not compile. */
@@ -145,7 +148,7 @@ export class Suite {
 
     const runShare = async (worker: Worker, share: number): Promise<void> => {
       // Other trees have run while this one waited for a worker.
-      const free = (await due()).filter((unit) => !this.running.has(unit));
+      const free = (await due()).filter((unit) => this.running.inTheWayOf(unit, tree).length === 0);
       for (const result of await this.run(worker, tree, free.slice(0, share), built, query)) {
         found.set(result.unit, { result, narrowed: [] });
         ranHere.add(result.unit);
@@ -153,8 +156,8 @@ export class Suite {
     };
 
     for (let wanted = await due(); wanted.length > 0; wanted = await due()) {
-      const busy = wanted.flatMap((unit) => this.running.get(unit) ?? []);
-      if (busy.length === wanted.length) await Promise.allSettled(busy);
+      const busy = wanted.map((unit) => this.running.inTheWayOf(unit, tree)).filter((runs) => runs.length > 0);
+      if (busy.length === wanted.length) await Promise.any(busy.flat()).catch(() => {});
       else {
         const most = oneCore && !query.bail ? this.context.workers.jobs : 1;
         const shares = Math.min(most, Math.ceil((wanted.length - busy.length) / UNITS_PER_WORKER));
@@ -174,7 +177,7 @@ export class Suite {
     if (entry.items[0]) return entry.items[0].value;
     const projects = await this.context.projects(tree);
     const killers = await workers.use((worker) =>
-      this.whenFree([request.unit], () => worker.screen(tree, projects, this.project, request)),
+      this.running.whenFree([request.unit], tree, () => worker.screen(tree, projects, this.project, request)),
     );
     entry.add(tree, killers);
     return killers;
@@ -218,16 +221,14 @@ export class Suite {
     const { watched, timeoutSeconds } = this.context;
     const cover = new Set(query.bail ? [] : [...watched, ...(query.covering ?? [])].filter((file) => tree.has(file)));
     const request = { units, cover, bail: query.bail ?? false, timeoutSeconds: query.timeoutSeconds ?? timeoutSeconds };
-    const work = this.runIn(worker, tree, request).then((results) => {
-      for (const result of query.fresh ? [] : results) {
-        const covered = [...cover].filter((file) => names(result.trace, file));
-        const stored = { result, covered, built: builtInputs(result.trace, built) };
-        this.cacheEntry(result.unit, query.bail).add(tree, stored, !timedOut(result));
-        this.loadCheck.note(result, tree);
-      }
-      return results;
-    });
-    return this.occupy(units, work);
+    const keep = (result: UnitResult): void => {
+      if (query.fresh) return;
+      const covered = [...cover].filter((file) => names(result.trace, file));
+      const stored = { result, covered, built: builtInputs(result.trace, built) };
+      this.cacheEntry(result.unit, query.bail).add(tree, stored, !timedOut(result));
+      this.loadCheck.note(result, tree);
+    };
+    return this.running.run(units, tree, () => this.runIn(worker, tree, request), keep);
   }
 
   private async runIn(worker: Worker, tree: Tree, request: RunRequest): Promise<UnitResult[]> {
@@ -239,19 +240,6 @@ export class Suite {
     }
     this.context.stats.ran += results.length;
     return Promise.all(results.map((result) => withStableNames(result, tree)));
-  }
-
-  /** Does `work` once none of these units is running in another checkout. */
-  private async whenFree<T>(units: readonly string[], work: () => Promise<T>): Promise<T> {
-    while (units.some((unit) => this.running.has(unit))) {
-      await Promise.allSettled(units.flatMap((unit) => this.running.get(unit) ?? []));
-    }
-    return this.occupy(units, work());
-  }
-
-  private occupy<T>(units: readonly string[], work: Promise<T>): Promise<T> {
-    for (const unit of units) this.running.set(unit, work);
-    return work.finally(() => units.forEach((unit) => this.running.delete(unit)));
   }
 
   private wholeRuns(): CacheEntry<UnitResult[]> {

@@ -1,0 +1,82 @@
+import net from 'node:net';
+import { afterAll, describe, expect, it } from 'vitest';
+import { Repository } from '../../src/git/repository.ts';
+import { connectionsSoFar } from '../../src/replay/connections.ts';
+import { Running } from '../../src/replay/running.ts';
+import { createRepo } from '../support/repo.js';
+import { fee, shopWithCycle, spec } from '../support/shop.js';
+
+const repository = await Repository.open(createRepo().root);
+afterAll(() => repository.close());
+const empty = await repository.treeOf(null);
+const treeWith = (code, notes = '') => empty.with(Object.entries({ 'fee.js': code, 'notes.md': notes }));
+
+const resultWith = (message) => ({
+  unit: 'a',
+  files: [
+    { file: 'a', tests: [{ name: ['t'], status: message ? 'failed' : 'passed', failure: message && { message } }] },
+  ],
+  trace: { loads: ['fee.js'], reads: [], lists: [], beyond: 'nothing' },
+});
+
+/** The unit `a` has run once, making this many connections, and is now running on a second tree. */
+async function afterOneRun({ made = 0, room = 2 } = {}) {
+  let connections = 1;
+  const running = new Running(
+    { runner: 'node-test', dir: '.', settings: { args: [], nodeArgs: [] } },
+    () => room,
+    () => connections,
+  );
+  const run = (tree, work) => running.run(['a'], tree, work, () => {});
+  await run(treeWith('1'), async () => ((connections += made), [resultWith()]));
+  void run(treeWith('2'), () => new Promise(() => {}));
+  return { run, waitsOn: (tree) => running.inTheWayOf('a', tree).length > 0 };
+}
+
+describe('a unit that is running in another checkout', () => {
+  it('may run beside that once it has been seen to use no network', async () => {
+    expect((await afterOneRun()).waitsOn(treeWith('3'))).toBe(false);
+  });
+
+  it.each([
+    ['it made a connection', { made: 1 }, treeWith('3')],
+    ['no core is free', { room: 1 }, treeWith('3')],
+    ['that run will serve this tree too', {}, treeWith('2', 'A note.')],
+  ])('waits where %s', async (_, options, tree) => expect((await afterOneRun(options)).waitsOn(tree)).toBe(true));
+
+  it('keeps an ordinary failure, and drops one over a port', async () => {
+    const { run, waitsOn } = await afterOneRun();
+    expect(await run(treeWith('3'), async () => [resultWith('expected 1')])).toHaveLength(1);
+    expect(await run(treeWith('4'), async () => [resultWith('listen EADDRINUSE')])).toEqual([]);
+    expect(waitsOn(treeWith('4'))).toBe(true);
+  });
+});
+
+async function listening() {
+  const server = net.createServer((socket) => socket.end());
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  return server;
+}
+
+it.runIf(process.platform === 'linux')('counts a connection on loopback', async () => {
+  const [server, before] = [await listening(), connectionsSoFar() ?? 0];
+  await new Promise((resolve) => net.connect(server.address().port, '127.0.0.1').on('close', resolve).resume());
+  server.close();
+  expect(connectionsSoFar()).toBeGreaterThan(before);
+});
+
+it('blames no commit for a test that only holds a fixed port', async () => {
+  const server = await listening();
+  const { port } = server.address();
+  server.close();
+  const holds = `const server = net.createServer();
+  await new Promise((resolve, reject) => server.on('error', reject).listen(${port}, '127.0.0.1', resolve));
+  await new Promise((resolve) => setTimeout(resolve, 400));
+  server.close();
+  assert.equal(fee(3), 6);`;
+  const imports = "import net from 'node:net';\nimport { fee } from '../src/fee.js';";
+  const repo = shopWithCycle({ 'test/fee.test.js': spec('charges', holds, imports) });
+  for (const body of ['Math.min(12, hours * 2)', 'Math.min(12, 2 * hours)']) repo.commit('refactor: swap', fee(body));
+  const { verdict, findings } = await repo.audit('--jobs', '4');
+  expect({ verdict, findings }).toEqual({ verdict: 'pass', findings: [] });
+});
