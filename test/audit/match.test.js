@@ -56,3 +56,15 @@ it('takes the first subtest of a test for its later version', () => {
   ];
   expect([...match(earlier, later)]).toEqual([[later[1], earlier[0]]]);
 });
+
+it("takes a row that goes in among others for the new one, although pytest's numbers shift", () => {
+  const rows = (...values) =>
+    values.map((value, index) => ({
+      file: 'test_list.py',
+      name: [`test_joins[items${index}-${value}]`],
+      case: { body: ['assert', 'joins'], context: values, pattern: '.*' },
+    }));
+  const later = rows('one', 'none', 'one and two');
+  const pairs = match(rows('one', 'one and two'), later);
+  expect(later.filter((row) => !pairs.has(row)).map(({ name }) => name)).toEqual([['test_joins[items1-none]']]);
+});
