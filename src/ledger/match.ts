@@ -11,6 +11,9 @@ type Key = (test: TestRun) => unknown[] | undefined;
 const body = (test: TestRun): Tokens | undefined => (test.case?.body.length ? test.case.body : undefined);
 const title = (test: TestRun): string | undefined => test.name.at(-1);
 
+/** pytest calls a value that it cannot print by its place in the table, as in `test_joins[items3-one]`. */
+const withoutRowNumbers = (test: TestRun): string => fullName(test.name).replaceAll(/(?<=[[-][a-z_]+)\d+\b/g, '');
+
 /**
  * Finds which earlier test each later one is, although its file moved, its title changed or its suite was regrouped.
  * The surest signs pair first, and equals pair in order, so duplicate titles stay distinct.
@@ -32,6 +35,7 @@ export function match<Earlier extends TestRun>(
   const keys: Key[] = [
     (test) => [test.file, test.name, body(test)],
     (test) => body(test) && [test.file, title(test), body(test)],
+    (test) => (test.case?.pattern === undefined ? undefined : [test.file, withoutRowNumbers(test), body(test)]),
     (test) => body(test) && [test.file, body(test), test.case?.pattern !== undefined && test.case.context],
     (test) => body(test) && [title(test), body(test)],
     (test) => body(test) && [body(test), test.case?.context],
