@@ -86,6 +86,7 @@ function holds([kind, value, sha], { verdict, commits, findings, proofs }) {
   if (kind === 'phase') return choices.includes(phase);
   if (kind === 'clean') return phase !== undefined && own.every(({ severity }) => severity !== 'error');
   if (kind === 'proof') return proofs[value] > 0;
+  if (kind === 'unnamed') return findings.every(({ tests }) => tests.every((test) => !test.endsWith(value)));
   if (kind === 'absent') return findings.every(({ rule }) => !choices.includes(rule));
   return kind === 'args' || own.some(({ rule, severity }) => severity === kind && choices.includes(rule));
 }
