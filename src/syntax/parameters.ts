@@ -3,7 +3,7 @@ import type { Tokens } from './types.ts';
 
 const ENDS_NAME = new Set(['=', ':']);
 const OPENS_BODY = new Set(['{', '=>', '->', ':', 'throws']);
-const NOT_A_FUNCTION = /^(?:if|elif|while|switch|match|return|in|and|or|not|with|case|class|except)$/;
+const NOT_A_FUNCTION = /^(?:if|elif|for|foreach|while|switch|match|return|in|and|or|not|with|case|class|except)$/;
 const STARTS_GO_TYPE = /^(?:chan|func|map|struct|interface)$/;
 
 /** A pair of round brackets. */
@@ -20,7 +20,7 @@ interface List {
 export function parameterPlaces(tokens: Tokens): Set<number> {
   const namesIn = (list: List): number[] => {
     if (tokens[0] === 'func') return list.isInSignature ? goNames(list, tokens) : [];
-    return listsParameters(list, tokens) ? list.items.flatMap((item) => nameIn(item, tokens) ?? []) : [];
+    return listsParameters(list, tokens) ? list.items.flatMap((item) => nameIn(item, list, tokens) ?? []) : [];
   };
   return new Set(listsIn(tokens).flatMap(namesIn));
 }
@@ -49,9 +49,10 @@ function listsParameters({ start, end, isInSignature }: List, tokens: Tokens): b
 }
 
 /** A name stands alone, or before its type or its default, or after its type as in Java. */
-function nameIn(item: readonly number[], tokens: Tokens): number | undefined {
+function nameIn(item: readonly number[], { isInSignature }: List, tokens: Tokens): number | undefined {
   const cut = item.findIndex((at) => ENDS_NAME.has(tokens[at] ?? ''));
   if (cut >= 0) return cut === 1 ? item[0] : undefined;
+  if (!isInSignature && item.length > 1) return undefined;
   // In `Map<String, Rate> rates`, the comma parts a type and ends no parameter.
   const isPartOfType = item.some((at) => tokens[at] === '<') && !item.some((at) => tokens[at] === '>');
   return isPartOfType ? undefined : item.at(-1);

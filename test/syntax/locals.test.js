@@ -30,6 +30,7 @@ it.each([
   ['a.go', go('Fee() (chan int8, error)', 'return nil, nil'), go('Fee() (chan int64, error)', 'return nil, nil')],
   ['a.go', go('Fee(a, b int) int', 'return a - b'), go('Fee(b, a int) int', 'return a - b')],
   ['A.java', java('(int hours)', 'return hours / 2;'), java('(double hours)', 'return hours / 2;')],
+  ['a.rs', 'fn fee() { match day() { Some(Sat | Sun) => 1 } }', 'fn fee() { match day() { Some(Sat | Mon) => 1 } }'],
   ['a.rs', 'fn fee(hours: &dyn Short) {}', 'fn fee(hours: &dyn Long) {}'],
 ])('counts a type or an order that changes in %s: %s', async (file, ...texts) => {
   expect(await areAlike(file, texts)).toBe(false);
