@@ -1,5 +1,6 @@
 import type { Comparison, CompareRequest, NotCompared } from '../compare/types.ts';
 import type { Tree } from '../git/tree.ts';
+import { changedLines } from '../history/changed-lines.ts';
 import type { Edits } from '../history/edits.ts';
 import { functionChanges } from '../history/functions.ts';
 import { whatIsLeftOut, WIRING } from '../history/in-scope.ts';
@@ -7,7 +8,7 @@ import type { Report } from '../model/report.ts';
 import { overriders } from '../history/overrides.ts';
 import { changedPlaces, outermostPlaces, type Place } from '../history/places.ts';
 import { executionOf, type Looking } from '../probes/execution.ts';
-import { unneededHunks } from '../probes/hunks.ts';
+import { type Hunk, unneededHunks } from '../probes/hunks.ts';
 import { isSameProgram } from '../proofs/same-program.ts';
 import { onlyAddsWiring } from '../proofs/wiring.ts';
 import type { Outcomes } from '../replay/outcomes.ts';
@@ -103,11 +104,14 @@ async function ofGreen(replay: Replay, change: Change, { scope }: Looking): Prom
   const pieces = hunks.flatMap(function finest(hunk): typeof hunks {
     return hunk.parts.length > 0 ? hunk.parts.flatMap(finest) : [hunk];
   });
-  const unneeded = await Promise.all(
-    pieces.map(async ({ file, span }) => {
-      return { file, lines: linesOf((await edits.after.text(file)) ?? '', span), why: 'not-needed' } as const;
-    }),
-  );
+  const written = await changedLines(edits);
+  const linesIn = async ({ file, span }: Hunk): Promise<SourceEvidence['unneeded']> => {
+    const [first, last] = linesOf((await edits.after.text(file)) ?? '', span);
+    return written
+      .filter((one) => one.file === file && one.lines[0] <= last && first <= one.lines[1])
+      .map(({ lines }) => ({ file, lines: [Math.max(first, lines[0]), Math.min(last, lines[1])], why: 'not-needed' }));
+  };
+  const unneeded = (await Promise.all(pieces.map(linesIn))).flat();
   return { ...NOTHING, differences, unneeded, shows: differences.length > 0 ? 'difference' : 'no-difference' };
 }
 
