@@ -3,12 +3,13 @@ import type { Tree } from '../git/tree.ts';
 import { belongsToTests } from '../model/paths.ts';
 import type { Replay } from '../replay/replay.ts';
 import { outlineOf } from '../syntax/index.ts';
+import { sameTokens } from '../syntax/kit/tokens.ts';
 import { unique } from '../system/collections.ts';
 import { TddError } from '../system/errors.ts';
 import type { Edits } from '../history/edits.ts';
 import { manifestOf } from '../history/manifests.ts';
 import { unmarked } from '../ledger/marks.ts';
-import { isFailing } from '../ledger/observe.ts';
+import { codeOf, isFailing } from '../ledger/observe.ts';
 import type { TestRun, Test, Transition } from '../ledger/types.ts';
 import { graft } from './graft.ts';
 import { followSource, type Renames } from './mapping.ts';
@@ -35,12 +36,28 @@ export async function crossRun(
   const crossing = { tests: edits.before, source: edits.after, model: edits.after, changed: edits, mapping };
   const results = await runAcross(replay, crossing, subjects);
   for (const [move, run] of await withEarlierPackages(replay, crossing, subjects, results)) results.set(move, run);
-  // A test that is just as it was has run on this source. It is only its neighbours that no longer compile.
-  const editsHarness = edits.testing.some(({ kind }) => kind === 'harness');
-  for (const [move, { outcome }] of results) {
-    if (outcome === 'hidden' && !move.edited && !editsHarness && move.after?.case) results.set(move, move.after);
-  }
+  for (const [move, run] of await amongLaterNeighbours(replay, crossing, subjects, results)) results.set(move, run);
   return results;
+}
+
+/**
+ * A test that is just as it was may be hidden only because its neighbours no longer compile. It runs again among their
+ * later versions, with the earlier support and harness.
+ */
+function amongLaterNeighbours(
+  replay: Replay,
+  crossing: Crossing,
+  subjects: readonly Subject[],
+  results: ReadonlyMap<Transition, TestRun>,
+): Promise<Map<Transition, TestRun>> {
+  const { changed } = crossing;
+  const unchanged = subjects.filter(
+    ({ move, test, other }) =>
+      results.get(move)?.outcome === 'hidden' && other?.case && sameTokens(codeOf(test), codeOf(other)),
+  );
+  const others = { ...changed, testing: changed.testing.filter(({ kind }) => kind !== 'test'), inline: [] };
+  const later = laterVersions(unchanged.map(({ move }) => move));
+  return runAcross(replay, { ...crossing, changed: others, mapping: undefined }, later);
 }
 
 /** A library that only tests import goes with them. Where they miss one, they run again with the earlier manifests. */
