@@ -6,6 +6,7 @@ import type { SyntaxNode } from '../kit/node.ts';
 import { speller } from '../kit/spelling.ts';
 import { isTooDeep } from '../kit/walk.ts';
 import type { Span } from '../types.ts';
+import { spellFormat } from './formats.ts';
 
 /** A thing at the top level of a file, a module, an `impl` or a trait, with the attributes before it. */
 export interface Item {
@@ -41,6 +42,8 @@ export const tokensOf = speller((node) => {
   if (type === 'raw_string_literal') return [JSON.stringify(node.childOfType('string_content')?.text ?? '')];
   if (type === 'integer_literal' || type === 'float_literal') return [node.text.replaceAll('_', '')];
   if (type === 'visibility_modifier' || type === 'empty_statement') return [];
+  if (type === 'type_arguments' && node.text === "<'_>") return [];
+  if (type === 'token_tree') return spellFormat(node);
   if (type.endsWith('attribute_item') && INERT.test(node.text)) return [];
   // rustfmt puts braces round a long arm or closure, and takes them off a short one.
   if (type === 'match_arm') return [...node.children.filter((child) => child.type !== ','), ','];
