@@ -8,6 +8,10 @@ export interface Literals {
   /** The whole numbers that only one version has. */
   readonly changedNumbers: readonly number[];
   readonly strings: readonly string[];
+  /** Strings that match a regular expression which only one version has. */
+  readonly samples: readonly string[];
+  /** Both versions of the changed code go through the keys of a map, so those are data. */
+  readonly walksKeys: boolean;
   /** The members of each type such as `'food' | 'toys'`. */
   readonly choices: readonly (readonly string[])[];
   /** The change adds, drops or swaps a way of rounding, so the code is meant to get fractions. */

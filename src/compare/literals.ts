@@ -2,10 +2,12 @@ import type { Tokens } from '../syntax/types.ts';
 import { subtract, unique } from '../system/collections.ts';
 import type { Change, Definition } from './change.ts';
 import type { Literals } from './domain.ts';
+import { piecesOfPattern, samplesOfPattern } from './patterns.ts';
 import { numbersIn } from './products.ts';
 import type { SourceFile } from './source.ts';
 
 const LONGEST = 40;
+const WALKS_KEYS = /\. (?:entries|items|keys|values) \(/;
 const ROUNDINGS = new Set(['ceil', 'floor', 'round', 'trunc']);
 
 /** The constants of both versions: first those that only one has, then those of the changed code, then the rest. */
@@ -29,6 +31,8 @@ export function literalsOf(change: Change, others: readonly SourceFile[]): Liter
     numbers: unique([...changedProducts, ...written, ...now]).filter(Number.isFinite),
     changedNumbers,
     strings: unique(tokens.flatMap(stringsIn)).filter((text) => text !== '' && text.length <= LONGEST),
+    samples: unique(unique(differing).flatMap(samplesFor)),
+    walksKeys: [later, earlier].every((version) => WALKS_KEYS.test(version.join(' '))),
     constants: others.flatMap(({ declarations }) =>
       declarations.flatMap(({ kind, name }) => (kind === 'constant' && name.includes('.') ? [name] : [])),
     ),
@@ -38,26 +42,28 @@ export function literalsOf(change: Change, others: readonly SourceFile[]): Liter
 }
 
 function stringsIn(token: string): string[] {
-  const isPattern = token.length > 2 && token.startsWith('/');
-  if (isPattern) return piecesOfPattern(token.slice(1, token.lastIndexOf('/')));
-  if (!token.startsWith('"')) return [];
-  const quoted = token.slice(0, token.lastIndexOf('"') + 1);
-  const text = unquote(quoted);
-  // Most languages write a regular expression as a string.
-  return /\\[dswb.]|\[.+\]|^\^|\(\?/.test(text) ? piecesOfPattern(text) : [text];
+  const pattern = patternIn(token);
+  if (pattern !== undefined) return piecesOfPattern(pattern);
+  return token.startsWith('"') ? [unquote(token)] : [];
 }
 
-function unquote(quoted: string): string {
+function samplesFor(token: string): string[] {
+  const pattern = patternIn(token);
+  return pattern === undefined ? [] : samplesOfPattern(pattern);
+}
+
+function patternIn(token: string): string | undefined {
+  if (token.length > 2 && token.startsWith('/')) return token.slice(1, token.lastIndexOf('/'));
+  // Most languages write a regular expression as a string.
+  const text = token.startsWith('"') ? unquote(token) : '';
+  return /\\[dswb.]|\[.+\]|^\^|\(\?/.test(text) ? text : undefined;
+}
+
+function unquote(token: string): string {
+  const quoted = token.slice(0, token.lastIndexOf('"') + 1);
   try {
     return JSON.parse(quoted) as string;
   } catch {
     return quoted.slice(1, -1);
   }
-}
-
-/** The words and signs that a regular expression looks for. */
-function piecesOfPattern(pattern: string): string[] {
-  const classes: Record<string, string> = { '\\d': '1', '\\s': ' ', '\\n': '\n', '\\r': '\r', '\\t': '\t' };
-  const pieces = pattern.replaceAll(/\(\?(?:<\w+>|P<\w+>|<?[:=!])|\{\d*,?\d*\}/g, '|').match(/\\.|\w+|[^|()[\]^$*+?]/g);
-  return (pieces ?? []).map((piece) => classes[piece] ?? piece.replace(/^\\/, ''));
 }

@@ -1,6 +1,8 @@
 import { contains } from '../syntax/spans.ts';
+import type { Tokens } from '../syntax/types.ts';
 import type { Parameter, Signature } from './adapter.ts';
 import type { Change } from './change.ts';
+import { withFlags } from './flags.ts';
 import { keywordAt, placesIn, roleOf } from './places.ts';
 import type { SourceFile } from './source.ts';
 import { type Call, keyText, type Step } from './values.ts';
@@ -103,6 +105,14 @@ export class Signatures {
     if (pairs.length === 0 || !pairs.every(isOptional)) return [];
     const shorter = { ...step, args: step.args.slice(0, -1), keywords: step.keywords?.slice(0, -1) };
     return [{ ...call, steps: call.steps.with(-1, shorter) }];
+  }
+
+  /** The call with an option turned on that it leaves out, and that both versions of the function take. */
+  withFlags(call: Call, code: Tokens): Call[] {
+    const step = call.steps.at(-1);
+    const [pair] = step ? this.pairsFor(call, step) : [];
+    if (!step || !pair?.before || spell(pair.before) !== spell(pair.after)) return [];
+    return withFlags(step, pair.after.parameters, code).map((one) => ({ ...call, steps: call.steps.with(-1, one) }));
   }
 
   private pairsIn(call: Call): (Pair & { step: Step; holder: Call })[] {

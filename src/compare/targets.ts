@@ -9,6 +9,7 @@ import { type Call, idOf, type Recorded, targetOf } from './values.ts';
 
 const MOST_TARGETS = 30;
 const MOST_RECORDED = 80;
+const MOST_FLAGGED = 10;
 
 /** A function or method that is called on both versions. */
 export interface Target {
@@ -36,12 +37,15 @@ export function targetsOf(all: readonly (Recorded | Invented)[], change: Change,
       .map((one) => signatures.withoutNewArguments(one.call))
       .filter((one) => signatures.fits(one, areCallersEdited));
     const calls = sample(fitting);
+    const flagged = calls
+      .slice(0, MOST_FLAGGED)
+      .flatMap((one) => signatures.withFlags(one, definition.declaration.tokens));
     return [
       {
         name: targetOf(call),
         definition,
         distance: change.distances.get(definition.declaration) ?? 0,
-        recorded: sample([...calls, ...calls.flatMap((one) => signatures.withDefault(one))]),
+        recorded: sample([...calls, ...calls.flatMap((one) => signatures.withDefault(one)), ...flagged]),
         isGuessed: group.some((one) => 'isSure' in one && !one.isSure),
         changedWithCaller: !group.some(({ isDirect }) => isDirect) && areCallersEdited,
       },

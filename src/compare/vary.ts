@@ -1,6 +1,7 @@
 import { remember, unique } from '../system/collections.ts';
 import type { Domain } from './domain.ts';
 import { type Place, placesIn } from './places.ts';
+import { seededRandom } from './random.ts';
 import { type Call, keyText, type ListValue, type MapValue, type NumberValue, type Value } from './values.ts';
 
 /** A number may be a count of things to allocate, so only the tests' values and a changed limit lead beyond this. */
@@ -123,18 +124,20 @@ function stringsNear(text: string, domain: Domain, others: readonly Place[]): st
   const [head, tail] = [letters.slice(0, half).join(''), letters.slice(half).join('')];
   const joined = (piece: string): string[] => [piece, text + piece, piece + text, head + piece + tail];
   const siblings = others.flatMap((other) => (other.value.kind === 'string' ? [other.value.value] : []));
-  const { strings, numbers } = domain.literals;
+  const { strings, samples, numbers } = domain.literals;
   const wholes = ['', text + text, ` ${text} `, text.toUpperCase(), text.toLowerCase()];
   const parts = [letters.slice(1).join(''), letters.slice(0, -1).join(''), head, tail];
   const near = [
     ...wholes,
     ...parts,
+    ...samples,
     ...strings.slice(0, 10).flatMap(joined),
     ...siblings,
     ...withOtherWords(text, strings.slice(0, 4), numbers.slice(0, 3)),
     // A literal is often a limit on a length.
     ...numbers.slice(0, 4).flatMap((limit) => [limit - 1, limit, limit + 1].map((length) => stretch(letters, length))),
     ...MARKS.flatMap(joined),
+    ...samples.slice(0, 10).flatMap(joined),
     ...strings.slice(10, 30).flatMap(joined),
   ];
   return unique(near.filter((string) => string.length <= Math.max(LONGEST, text.length + 20)));
@@ -189,16 +192,16 @@ function mapsNear(map: MapValue, role: string, domain: Domain): MapValue['entrie
     required,
     ...entries.flatMap((entry, index) => (required.includes(entry) ? [] : [entries.toSpliced(index, 1)])).slice(0, 10),
     ...missing.slice(0, 10).map((entry) => [...entries, entry]),
+    ...(domain.literals.walksKeys ? withOneMore(entries) : []),
   ];
+}
+
+/** For a map whose keys are data: the last entry once more, under a new key. */
+function withOneMore(entries: MapValue['entries']): MapValue['entries'][] {
+  const [key, value] = entries.at(-1) ?? [];
+  return key?.kind === 'string' && value ? [[...entries, [{ ...key, value: `${key.value}2` }, value]]] : [];
 }
 
 function pick<T>(items: readonly T[], random: () => number): T | undefined {
   return items[Math.floor(random() * items.length)];
-}
-
-/** The Park-Miller generator. */
-function seededRandom(seed: number): () => number {
-  const MODULUS = 2 ** 31 - 1;
-  let state = 1_234_567 + seed;
-  return () => (state = (state * 48_271) % MODULUS) / MODULUS;
 }

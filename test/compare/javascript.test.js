@@ -54,6 +54,30 @@ describe('under node:test', () => {
     expect(found.replay.stats.ran).toBe(ran);
   });
 
+  it('tries what a changed pattern matches, an option that no test sets, and one more key', async () => {
+    const repo = nodeProject(
+      {
+        'amount.js': 'export const isAmount = (text) => /^\\d+(\\.\\d+)?$/.test(text);',
+        'quote.js': `export function quote(text, options = {}) {
+          if (!options.single) return '"' + text + '"';
+          return "'" + text + "'";
+        }`,
+        'list.js': "export const list = (prices) => Object.keys(prices).join(', ');",
+      },
+      "amount.isAmount('12'); quote.quote('a'); list.list({ tea: 1 });",
+    );
+    const found = await compareEdits(repo, {
+      'amount.js': [')?$', ')?([Ee][+-]\\d{2})?$'],
+      'quote.js': [`"'" + text`, '"`" + text'],
+      'list.js': ["', '", "'; '"],
+    });
+    expect(found.said).toEqual([
+      expect.stringMatching(/^isAmount\("\d[Ee][+-]\d\d"\) gave false, and now gives true$/),
+      expect.stringMatching(/^list\(\{ tea: \d, tea2: \d \}\) gave "tea, tea2", and now gives "tea; tea2"$/),
+      expect.stringContaining('quote("", { single: true }) gave'),
+    ]);
+  });
+
   it('builds objects through their constructors, factories and methods', async () => {
     const repo = nodeProject(
       {

@@ -20,6 +20,27 @@ const edited = (text, ...pairs) => pairs.reduce((result, [old, fresh]) => result
 describe.runIf(env)('under pytest', () => {
   beforeEach(() => Object.entries(env).forEach(([name, value]) => vi.stubEnv(name, value)));
 
+  it('tries a flag that no test passes, and varies the text of a stream', async () => {
+    const source = `import io
+
+
+def fee(hours, *, express=False):
+    if express:
+        return hours * 3
+    return hours * 2
+
+
+def first_word(stream):
+    return stream.read().split(" ")[0]
+`;
+    const repo = project(source, ['fee(2)', 'first_word(io.StringIO("tea for two"))']);
+    const later = edited(source, ['* 3', '* 4'], ['read()', 'read().removeprefix("\\ufeff")']);
+    expect((await compareEdits(repo, { 'src/shop/pay.py': later })).said).toEqual([
+      'fee(1, express=True) gave 3, and now gives 4',
+      'first_word(io.StringIO("\ufeff")) gave "\ufeff", and now gives ""',
+    ]);
+  });
+
   it('finds differences in functions, methods, properties and coroutines', async () => {
     const source = `"""Payments."""
 from __future__ import annotations

@@ -13,6 +13,8 @@ const LITERALS = {
   numbers: [50, 0.5, 2 ** 40],
   changedNumbers: [],
   strings: ['gift'],
+  samples: [],
+  walksKeys: false,
   choices: [['food', 'toys']],
   constants: [],
   changesRounding: false,

@@ -8,6 +8,7 @@ import decimal
 import enum
 import fractions
 import functools
+import io
 import itertools
 import linecache
 import math
@@ -39,6 +40,8 @@ ARGUMENTS = {
     datetime.timezone: lambda value: [value.utcoffset(None)],
     pathlib.PosixPath: lambda value: [str(value)],
     pathlib.PurePosixPath: lambda value: [str(value)],
+    io.StringIO: lambda value: [value.getvalue()],
+    io.BytesIO: lambda value: [value.getvalue()],
     uuid.UUID: lambda value: [str(value)],
     range: attributes("start", "stop", "step"),
     slice: attributes("start", "stop", "step"),
@@ -208,7 +211,8 @@ def is_of_library(value):
 
 
 def library_name(value):
-    name = value.__name__ if value.__module__ == "builtins" else f"{value.__module__}.{value.__name__}"
+    module = "io" if value.__module__ == "_io" else value.__module__
+    name = value.__name__ if module == "builtins" else f"{module}.{value.__name__}"
     return {"kind": "call", "file": "", "name": name, "steps": []}
 
 

@@ -201,7 +201,7 @@ def note(origin, action, args, keywords):
         return None
     try:
         step = {**action, "args": [encode_input(arg) for arg in (*args, *keywords.values())]}
-        if keywords:
+        if action["how"] != "get":
             step["keywords"] = list(keywords)
         line = {"call": origin.as_call(step), "isDirect": is_direct}
         if len(json.dumps(line)) > LONGEST_CALL:

@@ -1,0 +1,31 @@
+import RandExp from 'randexp';
+import { unique } from '../system/collections.ts';
+import { seededRandom } from './random.ts';
+
+// What a regular expression says of the strings that are worth trying.
+
+const SAMPLES = 40;
+const LONGEST_SAMPLE = 80;
+
+/** The words and signs that it looks for. */
+export function piecesOfPattern(pattern: string): string[] {
+  const classes: Record<string, string> = { '\\d': '1', '\\s': ' ', '\\n': '\n', '\\r': '\r', '\\t': '\t' };
+  const pieces = pattern.replaceAll(/\(\?(?:<\w+>|P<\w+>|<?[:=!])|\{\d*,?\d*\}/g, '|').match(/\\.|\w+|[^|()[\]^$*+?]/g);
+  return (pieces ?? []).map((piece) => classes[piece] ?? piece.replace(/^\\/, ''));
+}
+
+/** Strings that it matches, the shortest first. None where JavaScript cannot read it. */
+export function samplesOfPattern(pattern: string): string[] {
+  // A count in the hundreds would make samples that are too long to use, and slow to build.
+  if (/\{\d*,?\d{3,}/.test(pattern)) return [];
+  const random = seededRandom(pattern.length);
+  try {
+    const maker = new RandExp(pattern.replaceAll(/\(\?P?<\w+>/g, '('));
+    maker.max = 2;
+    maker.randInt = (least, most) => least + Math.floor(random() * (most - least + 1));
+    const samples = unique(Array.from({ length: SAMPLES }, () => maker.gen()));
+    return samples.filter(({ length }) => length <= LONGEST_SAMPLE).sort((a, b) => a.length - b.length);
+  } catch {
+    return [];
+  }
+}
