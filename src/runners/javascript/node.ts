@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import path from 'node:path';
 import which from 'which';
+import { TddError } from '../../system/errors.ts';
 import { stringsIn } from '../../system/json.ts';
 import { runnerMissing } from '../failures.ts';
 import type { Project } from '../types.ts';
@@ -21,6 +22,12 @@ export function findProgram(
   if (found === undefined) throw runnerMissing(project, `Add ${name} to devDependencies, and install it.`);
   const folder = realpathSync(found);
   const { bin, version } = manifestAt(folder);
-  const script = typeof bin === 'string' ? bin : (stringsIn(bin).get(path.basename(name)) ?? '');
+  const script = typeof bin === 'string' ? bin : stringsIn(bin).get(path.basename(name));
+  if (script === undefined) {
+    throw new TddError(
+      `The package ${name} has no program of that name.`,
+      'Give `framework.testCommand` and `framework.report` in .tdd.config.json.',
+    );
+  }
   return { folder, major: Number.parseInt(String(version), 10), script: path.join(folder, script) };
 }

@@ -2,16 +2,20 @@ import { javascriptRunner } from '../define.ts';
 import type { JavaScriptRunnerSpec } from '../types.ts';
 import type { Runner } from '../../types.ts';
 
-export interface TapRunnerSpec extends Pick<JavaScriptRunnerSpec, 'name' | 'configFile' | 'manifestKeys'> {
+export interface TapRunnerSpec extends Partial<Pick<JavaScriptRunnerSpec, 'configFile' | 'manifestKeys'>> {
+  /** Of the package, and of its program. */
+  readonly name: string;
   /** The options of the script that are left out. */
   readonly dropped?: RegExp;
   /** The arguments with which it runs every test and prints TAP. `tests` are the files that look like tests. */
   argumentsFor(given: readonly string[], context: { major: number; tests: readonly string[] }): string[];
 }
 
-/** A whole runner from an npm package that prints TAP. Nothing traces it, so it runs whole on every tree. */
+const NO_FILE = /^$/;
+
+/** A whole runner from an npm package whose program prints TAP. Nothing traces it, so it always runs whole. */
 export function tapRunner(spec: TapRunnerSpec): Runner {
-  const { name, configFile, manifestKeys } = spec;
+  const { name, configFile = NO_FILE, manifestKeys = [] } = spec;
   return javascriptRunner({
     name,
     configFile,
