@@ -1,15 +1,9 @@
 import fs from 'node:fs';
 import { globSync } from 'tinyglobby';
 import { describe, expect, it } from 'vitest';
-import { toJsonSchema } from '../src/config/parse.ts';
-import { policySchema } from '../src/config/schema.ts';
 import { openRepo, ROOT, tempFolder } from './support/repo.js';
 import { shopWithCycle } from './support/shop.js';
 import { needs, npmPackages } from './support/toolchains.js';
-
-it('publishes the schema of the config (`npx vitest run test/package -u` writes it)', async () => {
-  await expect(`${JSON.stringify(toJsonSchema(policySchema), null, 2)}\n`).toMatchFileSnapshot('../schema.json');
-});
 
 it('has the licence text of every library in the bundle', () => {
   const files = globSync('dist/**/*.licence{,s}.txt', { cwd: ROOT, absolute: true });

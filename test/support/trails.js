@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
+import { RULE_IDS } from '../../src/model/rule-ids.ts';
 import { digest } from '../../src/system/digest.ts';
 import { openRepo, ROOT, tempFolder } from './repo.js';
 import { needs, npmPackages, TOOLS } from './toolchains.js';
@@ -80,6 +81,8 @@ function storyOf(file, modules) {
 
 function holds([kind, value, sha], { verdict, commits, findings, proofs }) {
   const choices = value.split('|');
+  // A misspelt rule is never raised, so its absence would prove nothing.
+  if (kind === 'absent') expect(RULE_IDS).toEqual(expect.arrayContaining(choices));
   const own = findings.filter(({ commit }) => !sha || commit === sha);
   const phase = commits.find((commit) => commit.sha === sha)?.phase;
   if (kind === 'verdict') return choices.includes(verdict);
