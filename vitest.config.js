@@ -19,7 +19,8 @@ export default defineConfig(async ({ mode }) => ({
     css: true,
     testTimeout: 300_000,
     hookTimeout: 900_000,
-    maxWorkers: availableParallelism(),
+    // Many tests wait for a timeout or a download, which would leave a core idle.
+    maxWorkers: availableParallelism() + 1,
     maxConcurrency: 2,
   },
 }));

@@ -7,7 +7,7 @@ const price = (type, value) => `export const price = (): ${type} => ${value};\n`
 const FILES = {
   '.gitignore': 'node_modules\n',
   'tsconfig.json': JSON.stringify({
-    compilerOptions: { strict: true, module: 'preserve', target: 'es2022', skipLibCheck: true, types: [] },
+    compilerOptions: { strict: true, module: 'preserve', lib: ['es2015'], skipLibCheck: true, types: [] },
   }),
   'price.ts': price('number', '1'),
   'price.test-d.ts': `import { expectTypeOf, it } from 'vitest';
