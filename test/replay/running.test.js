@@ -27,10 +27,10 @@ async function afterOneRun({ made = 0, room = 2 } = {}) {
     () => room,
     () => connections,
   );
-  const run = (tree, work) => running.run(['a'], tree, work, () => {});
+  const run = (tree, work, unit = 'a') => running.run([unit], tree, work, () => {});
   await run(treeWith('1'), async () => ((connections += made), [resultWith()]));
   void run(treeWith('2'), () => new Promise(() => {}));
-  return { run, waitsOn: (tree) => running.inTheWayOf('a', tree).length > 0 };
+  return { run, waitsOn: (tree, unit = 'a') => running.inTheWayOf(unit, tree).length > 0 };
 }
 
 describe('a unit that is running in another checkout', () => {
@@ -50,6 +50,14 @@ describe('a unit that is running in another checkout', () => {
     expect(await run(treeWith('4'), async () => [resultWith('listen EADDRINUSE')])).toEqual([]);
     expect(waitsOn(treeWith('4'))).toBe(true);
   });
+});
+
+it('runs one unit at a time once two different ones have wanted the same port', async () => {
+  const { run, waitsOn } = await afterOneRun();
+  expect(waitsOn(treeWith('3'), 'b')).toBe(false);
+  const collides = async () => [{ ...resultWith('bind: address already in use'), unit: 'b' }];
+  expect(await run(treeWith('3'), collides, 'b')).toEqual([]);
+  expect(waitsOn(treeWith('3'), 'b')).toBe(true);
 });
 
 async function listening() {
