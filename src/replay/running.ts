@@ -11,8 +11,8 @@ interface Run {
   readonly units: readonly string[];
   readonly tree: Tree;
   readonly ended: Promise<unknown>;
-  /** One of its units ran in another checkout at the same time. */
-  hadCompany: boolean;
+  /** The units that other checkouts ran at the same time. */
+  readonly company: Set<string>;
 }
 
 /**
@@ -26,7 +26,7 @@ export class Running {
   private readonly runs = new Set<Run>();
   /** The latest trace of each unit that has run without any connection being made. */
   private readonly offline = new Map<string, Trace>();
-  private readonly collided = new Set<string>();
+  private hasCollided = false;
 
   /** `roomFor` says how many units may run at once before a second run of one would only slow the others. */
   constructor(project: Project, roomFor: () => number, connections = connectionsSoFar) {
@@ -37,8 +37,9 @@ export class Running {
 
   /** The runs that a unit must wait for before it runs on this tree. */
   inTheWayOf(unit: string, tree: Tree): Promise<unknown>[] {
+    if (this.hasCollided) return [...this.runs].map(({ ended }) => ended);
     const own = this.runsOf([unit]);
-    const trace = this.collided.has(unit) ? undefined : this.offline.get(unit);
+    const trace = this.offline.get(unit);
     const hasRoom = [...this.runs].reduce((sum, { units }) => sum + units.length, 0) < this.roomFor();
     const cannotServe = (run: Run): boolean =>
       trace !== undefined &&
@@ -53,8 +54,8 @@ export class Running {
   }
 
   /**
-   * Runs units, and has `keep` store their results before anyone who waits goes on. A failure that another run of the
-   * same unit may have caused is left out, and that unit runs alone from then on.
+   * Runs units, and has `keep` store their results before anyone who waits goes on. A failure that a run in another
+   * checkout may have caused is left out, and from then on one checkout runs at a time.
    */
   run(
     units: readonly string[],
@@ -62,14 +63,15 @@ export class Running {
     work: () => Promise<UnitResult[]>,
     keep: (result: UnitResult) => void,
   ): Promise<UnitResult[]> {
-    return this.occupy(units, tree, async (hadCompany) => {
+    return this.occupy(units, tree, async (company) => {
       const before = this.connections();
       const results = await work();
       const wasOffline = before !== undefined && before === this.connections();
       return results.filter((result) => {
-        const mayHaveCollided = hasFailure(result) && (!wasOffline || PORT_TAKEN.test(JSON.stringify(result.files)));
-        if (hadCompany() && mayHaveCollided) {
-          this.collided.add(result.unit);
+        const metItself = company.has(result.unit) && !wasOffline;
+        const lostItsPort = (): boolean => company.size > 0 && PORT_TAKEN.test(JSON.stringify(result.files));
+        if (hasFailure(result) && (metItself || lostItsPort())) {
+          this.hasCollided = true;
           return false;
         }
         // A test that failed may have stopped before it came to use the network.
@@ -80,11 +82,11 @@ export class Running {
     });
   }
 
-  private occupy<T>(units: readonly string[], tree: Tree, work: (hadCompany: () => boolean) => Promise<T>): Promise<T> {
-    const company = this.runsOf(units);
-    for (const other of company) other.hadCompany = true;
-    const ended: Promise<T> = work(() => run.hadCompany).finally(() => this.runs.delete(run));
-    const run: Run = { units, tree, ended, hadCompany: company.length > 0 };
+  private occupy<T>(units: readonly string[], tree: Tree, work: (company: Run['company']) => Promise<T>): Promise<T> {
+    const company = new Set([...this.runs].flatMap((other) => other.units));
+    for (const other of this.runs) for (const unit of units) other.company.add(unit);
+    const ended: Promise<T> = work(company).finally(() => this.runs.delete(run));
+    const run: Run = { units, tree, ended, company };
     this.runs.add(run);
     return ended;
   }
