@@ -1,8 +1,9 @@
 import fs from 'node:fs';
+import net from 'node:net';
 import path from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
 import { tempFolder } from '../support/repo.js';
-import { shopWithCycle } from '../support/shop.js';
+import { shopWithCycle, spec } from '../support/shop.js';
 
 const repo = shopWithCycle();
 const cache = repo.path('.git/tdd/cache');
@@ -46,4 +47,19 @@ it('gives two audits at once the same verdict, although the cache cannot be writ
   fs.writeFileSync(blocked, '');
   const runs = await Promise.all([ran(['--cache-dir', `${blocked}/cache`]), ran(['--jobs', '1', '--full'])]);
   expect(runs[0]).toBeGreaterThan(0);
+});
+
+it('does not keep the failure of a test whose server was down', async () => {
+  const server = net.createServer((socket) => socket.end());
+  const listen = (port) => new Promise((resolve) => server.listen(port, '127.0.0.1', resolve));
+  await listen(0);
+  const { port } = server.address();
+  await new Promise((resolve) => server.close(resolve));
+  const connects = `await once(net.connect(${port}, '127.0.0.1').resume(), 'close');`;
+  const imports = "import { once } from 'node:events';\nimport net from 'node:net';";
+  const shop = shopWithCycle({ 'test/server.test.js': spec('connects', connects, imports) });
+
+  expect((await shop.audit()).suite.failed).toBe(1);
+  await listen(port);
+  expect((await shop.audit().finally(() => server.close())).suite.failed).toBe(0);
 });
