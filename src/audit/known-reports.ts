@@ -1,8 +1,9 @@
 import type { Tree } from '../git/tree.ts';
 import type { Report } from '../model/report.ts';
+import { mayBeTheMachine } from '../replay/outages.ts';
 import type { Outcomes } from '../replay/outcomes.ts';
 import type { Replay } from '../replay/replay.ts';
-import { groupBy } from '../system/collections.ts';
+import { groupBy, unique } from '../system/collections.ts';
 import { treesOf } from '../trail/walk.ts';
 import type { Judgement, Range, RangePlan } from './plan.ts';
 
@@ -28,7 +29,9 @@ export class KnownReports {
   }
 
   async keep(plan: RangePlan, range: Range, { report, trail }: Judgement): Promise<void> {
-    if (trail.flaky.size === 0) (await this.entryOf(plan, range)).add(trail.head.tree, report);
+    const results = unique(trail.commits.flatMap(({ ledger }) => ledger.outcomes.units));
+    const mayDifferNextTime = trail.flaky.size > 0 || results.some(mayBeTheMachine);
+    if (!mayDifferNextTime) (await this.entryOf(plan, range)).add(trail.head.tree, report);
   }
 
   private entryOf(plan: RangePlan, range: Range): ReturnType<typeof this.replay.cacheEntry<Report>> {

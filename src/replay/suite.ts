@@ -9,6 +9,7 @@ import type { CacheEntry, Item } from './cache.ts';
 import { changesBetween } from './changes.ts';
 import type { SuiteContext } from './context.ts';
 import type { Worker } from './worker.ts';
+import { mayBeTheMachine } from './outages.ts';
 import { listTests } from './listing.ts';
 import { LoadCheck } from './load-check.ts';
 import { type Query, type UnitOutcome } from './outcomes.ts';
@@ -104,7 +105,7 @@ export class Suite {
     };
     const runIn = async (worker: Worker): Promise<UnitResult[]> => {
       const results = await this.runIn(worker, tree, request);
-      if (!query.fresh) entry.add(tree, results, !results.some(timedOut));
+      if (!query.fresh) entry.add(tree, results, !results.some(mayBeTheMachine));
       return results;
     };
     return (
@@ -225,7 +226,7 @@ export class Suite {
       if (query.fresh) return;
       const covered = [...cover].filter((file) => names(result.trace, file));
       const stored = { result, covered, built: builtInputs(result.trace, built) };
-      this.cacheEntry(result.unit, query.bail).add(tree, stored, !timedOut(result));
+      this.cacheEntry(result.unit, query.bail).add(tree, stored, !mayBeTheMachine(result));
       this.loadCheck.note(result, tree);
     };
     return this.running.run(units, tree, () => this.runIn(worker, tree, request), keep);
@@ -250,9 +251,4 @@ export class Suite {
   private cacheEntry(unit: string, bail = false): CacheEntry<Stored> {
     return this.context.cache.entry(this.key, unit, bail ? 'bail' : '');
   }
-}
-
-/** A busy machine causes timeouts, so they are not remembered. */
-function timedOut({ files }: UnitResult): boolean {
-  return files.some((file) => [file, ...file.tests].some(({ failure }) => failure?.kind === 'timeout'));
 }
