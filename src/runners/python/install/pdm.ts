@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { objectIn } from '../../../system/json.ts';
 import { listIn, valueAt } from '../project/toml.ts';
+import { emptyEnvironment } from './venv.ts';
 import { declaredIn } from './declared.ts';
 import { FOLDER, hostsIn, identitiesOf, localPaths, lockedPackages } from './lockfile.ts';
 import { inOrder, repeated, select } from './selection.ts';
@@ -35,7 +36,7 @@ export const pdm: Manager = async (subject) => {
     attempts: ({ program, base, venv }) =>
       inOrder(selections).map(({ extras, groups }) => ({
         steps: [
-          [base, '-m', 'venv', '--without-pip', venv],
+          emptyEnvironment(base, venv),
           [program, lock ? 'sync' : 'install', '--no-self', ...repeated('--group', [...extras, ...groups])],
         ],
       })),

@@ -3,6 +3,7 @@ import { parse } from 'jsonc-parser';
 import { type Json, objectIn } from '../../../system/json.ts';
 import { listIn, tableAt, tomlAt } from '../project/toml.ts';
 import { FOLDER, hostsIn, identitiesOf, localPaths } from './lockfile.ts';
+import { emptyEnvironment } from './venv.ts';
 import type { Manager, Needs } from './types.ts';
 
 export const pipenv: Manager = async ({ tree, dir }) => {
@@ -31,10 +32,7 @@ export const pipenv: Manager = async ({ tree, dir }) => {
     needs: lock && needsOf(packagesIn(lock, 'default', 'develop')),
     attempts: ({ program, base, venv }) => [
       {
-        steps: [
-          [base, '-m', 'venv', '--without-pip', venv],
-          [program, lock ? 'sync' : 'install', '--dev'],
-        ],
+        steps: [emptyEnvironment(base, venv), [program, lock ? 'sync' : 'install', '--dev']],
       },
     ],
   };

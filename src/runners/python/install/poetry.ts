@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { unique } from '../../../system/collections.ts';
 import { type Json, objectIn } from '../../../system/json.ts';
 import { listIn, tableAt } from '../project/toml.ts';
+import { emptyEnvironment } from './venv.ts';
 import { declaredIn } from './declared.ts';
 import { FOLDER, hostsIn, identitiesOf, localPaths, lockedPackages } from './lockfile.ts';
 import { inOrder, repeated, select, type Selection } from './selection.ts';
@@ -49,7 +50,7 @@ export const poetry: Manager = async (subject) => {
     attempts: ({ program, base, venv }) =>
       inOrder(selections).map(({ extras, groups: chosen }, index) => ({
         steps: [
-          [base, '-m', 'venv', '--without-pip', venv],
+          emptyEnvironment(base, venv),
           [
             program,
             'install',
