@@ -1,4 +1,4 @@
-import type { FileResult } from '../runners/types.ts';
+import type { FileResult } from '../runners/result-types.ts';
 import { count } from '../system/text.ts';
 import type { Count, Tally } from './counts.ts';
 import { wordsOf } from './gist.ts';

@@ -1,5 +1,5 @@
 import type { Tree } from '../git/tree.ts';
-import type { Executed } from '../replay/worker.ts';
+import type { Executed } from '../replay/commands.ts';
 import type { Replay } from '../replay/replay.ts';
 import { runnerNamed } from '../runners/index.ts';
 import type { Project } from '../runners/types.ts';

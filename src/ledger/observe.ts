@@ -1,6 +1,6 @@
 import type { Tree } from '../git/tree.ts';
 import type { Outcomes } from '../replay/outcomes.ts';
-import type { FileResult, TestName, TestResult } from '../runners/types.ts';
+import type { FileResult, TestName, TestResult } from '../runners/result-types.ts';
 import { outlineOf } from '../syntax/index.ts';
 import type { Outline, TestCase } from '../syntax/types.ts';
 import { groupBy, remember } from '../system/collections.ts';

@@ -1,6 +1,6 @@
 import type { Tree } from '../git/tree.ts';
 import type { Outcomes } from '../replay/outcomes.ts';
-import type { Failure, TestName } from '../runners/types.ts';
+import type { Failure, TestName } from '../runners/result-types.ts';
 import type { TestCase } from '../syntax/types.ts';
 
 /** `hidden`: its file did not load, or the run was cut short. `absent`: it is in the tree, and the runner passed it by. */

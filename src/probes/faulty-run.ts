@@ -2,7 +2,7 @@ import type { Tree } from '../git/tree.ts';
 import { hasFailure, type Outcomes, type Query, type UnitOutcome } from '../replay/outcomes.ts';
 import type { Replay } from '../replay/replay.ts';
 import { RunTimeout } from '../runners/failures.ts';
-import type { FileResult } from '../runners/types.ts';
+import type { FileResult } from '../runners/result-types.ts';
 import { TddError } from '../system/errors.ts';
 
 /** A faulty run may take this many times as long as the sound one did, and this long to start. */

@@ -2,7 +2,7 @@ import type { Edits } from '../history/edits.ts';
 import { codeOf } from '../ledger/observe.ts';
 import type { TestRun } from '../ledger/types.ts';
 import { names } from '../replay/selection.ts';
-import type { Trace } from '../runners/types.ts';
+import type { Trace } from '../runners/result-types.ts';
 import { isCode, ownName } from '../syntax/declaration-diff.ts';
 import { includesInOrder } from '../syntax/kit/tokens.ts';
 

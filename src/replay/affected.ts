@@ -1,5 +1,6 @@
 import type { Tree } from '../git/tree.ts';
-import type { Trace, Unit } from '../runners/types.ts';
+import type { Trace } from '../runners/result-types.ts';
+import type { Unit } from '../runners/session-types.ts';
 import { unique } from '../system/collections.ts';
 import { isProse, isTestName } from '../model/paths.ts';
 import { changesBetween } from './changes.ts';

@@ -1,6 +1,6 @@
 import { asCheckedOut } from '../git/attributes.ts';
 import type { Tree } from '../git/tree.ts';
-import type { Coverage, UnitResult } from '../runners/types.ts';
+import type { Coverage, UnitResult } from '../runners/result-types.ts';
 import type { Span } from '../syntax/types.ts';
 import { unique } from '../system/collections.ts';
 import { decode } from '../system/text.ts';

@@ -1,6 +1,7 @@
 import type { Tree } from '../git/tree.ts';
 import { WHOLE_TREE } from '../runners/failures.ts';
-import type { Project, Unit } from '../runners/types.ts';
+import type { Unit } from '../runners/session-types.ts';
+import type { Project } from '../runners/types.ts';
 import { unique } from '../system/collections.ts';
 import { TddError } from '../system/errors.ts';
 import type { BuiltListing } from './built.ts';

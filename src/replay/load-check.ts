@@ -1,5 +1,5 @@
 import type { Tree } from '../git/tree.ts';
-import type { UnitResult } from '../runners/types.ts';
+import type { UnitResult } from '../runners/result-types.ts';
 import type { Carried } from './selection.ts';
 
 /**

@@ -1,4 +1,4 @@
-import type { Failure, UnitResult } from '../runners/types.ts';
+import type { Failure, UnitResult } from '../runners/result-types.ts';
 
 type Clean = (text: string) => string;
 

@@ -1,4 +1,4 @@
-import type { Coverage } from '../runners/types.ts';
+import type { Coverage } from '../runners/result-types.ts';
 import { overlaps } from '../syntax/spans.ts';
 import type { Span } from '../syntax/types.ts';
 import type { Difference } from './module-diff.ts';

@@ -1,4 +1,4 @@
-import type { UnitResult } from '../runners/types.ts';
+import type { UnitResult } from '../runners/result-types.ts';
 
 const OUTAGE =
   /\bE(?:CONN(?:REFUSED|RESET)|NOTFOUND|AI_AGAIN|TIMEDOUT|NETUNREACH|DQUOT)\b|connection (?:refused|reset)|could not connect|name resolution|no such host|quota exceeded/i;

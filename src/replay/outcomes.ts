@@ -1,6 +1,7 @@
 import type { Tree } from '../git/tree.ts';
 import { holdsFailure } from '../runners/results.ts';
-import type { FileResult, Project, UnitResult } from '../runners/types.ts';
+import type { FileResult, UnitResult } from '../runners/result-types.ts';
+import type { Project } from '../runners/types.ts';
 
 export { hasFailure, holdsFailure } from '../runners/results.ts';
 

@@ -1,6 +1,7 @@
 import type { Tree } from '../git/tree.ts';
 import { hasFailure } from '../runners/results.ts';
-import type { Project, Trace, UnitResult } from '../runners/types.ts';
+import type { Trace, UnitResult } from '../runners/result-types.ts';
+import type { Project } from '../runners/types.ts';
 import { changesBetween } from './changes.ts';
 import { connectionsSoFar } from './connections.ts';
 import { effectOf } from './selection.ts';

@@ -1,5 +1,6 @@
 import type { Change } from '../git/tree.ts';
-import type { Project, Session } from '../runners/types.ts';
+import type { Session } from '../runners/session-types.ts';
+import type { Project } from '../runners/types.ts';
 
 /** The warm runners of one checkout. */
 export class Sessions {

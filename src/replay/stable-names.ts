@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Tree } from '../git/tree.ts';
 import { isCode } from '../model/paths.ts';
-import type { FileResult, UnitResult } from '../runners/types.ts';
+import type { FileResult, UnitResult } from '../runners/result-types.ts';
 import { literally } from '../syntax/kit/names.ts';
 import { groupBy } from '../system/collections.ts';
 

@@ -1,7 +1,9 @@
 import type { Tree } from '../git/tree.ts';
 import { runnerCrashed } from '../runners/failures.ts';
 import { hasFailure } from '../runners/results.ts';
-import type { Listing, Project, RunRequest, ScreenRequest, TestName, Trace, UnitResult } from '../runners/types.ts';
+import type { TestName, Trace, UnitResult } from '../runners/result-types.ts';
+import type { Listing, RunRequest, ScreenRequest } from '../runners/session-types.ts';
+import type { Project } from '../runners/types.ts';
 import { remember } from '../system/collections.ts';
 import { digest } from '../system/digest.ts';
 import { behindBuild, type Built, builtInputs, type BuiltListing } from './built.ts';

@@ -1,5 +1,5 @@
 import type { Tree } from '../git/tree.ts';
-import type { UnitResult } from '../runners/types.ts';
+import type { UnitResult } from '../runners/result-types.ts';
 import { languageOf } from '../syntax/index.ts';
 import { applyEdits } from '../syntax/spans.ts';
 import { remember, unique } from '../system/collections.ts';

@@ -4,31 +4,21 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Policy } from '../config/schema.ts';
 import type { Repository } from '../git/repository.ts';
 import type { Entry, Tree } from '../git/tree.ts';
-import { commandEnv } from '../runners/commands.ts';
 import { WHOLE_TREE } from '../runners/failures.ts';
 import { runnerNamed } from '../runners/index.ts';
 import { requireSuccess } from '../runners/launch.ts';
 import { hasFailure } from '../runners/results.ts';
-import type {
-  Host,
-  Listing,
-  Project,
-  RunRequest,
-  ScreenRequest,
-  Session,
-  TestName,
-  Trace,
-  UnitResult,
-  Workspace,
-} from '../runners/types.ts';
+import type { TestName, Trace, UnitResult } from '../runners/result-types.ts';
+import type { Listing, RunRequest, ScreenRequest, Session } from '../runners/session-types.ts';
+import type { Host, Project, Workspace } from '../runners/types.ts';
 import { withRoom } from '../system/disk.ts';
 import { TddError } from '../system/errors.ts';
-import { type Command, type Exit, run } from '../system/process.ts';
+import type { Command } from '../system/process.ts';
 import { createScratch, createShortScratch, type Scratch } from '../system/scratch.ts';
-import { shellLine } from '../system/text.ts';
 import { type Built, type BuiltListing, withRebuilt } from './built.ts';
 import { Builds } from './builds.ts';
 import { Checkout } from './checkout.ts';
+import { describeCommand, type Executed, runCommand } from './commands.ts';
 import { inTreeOffsets } from './converted-coverage.ts';
 import { withCleanMessages } from './messages.ts';
 import type { Redactor } from './redact.ts';
@@ -46,8 +36,6 @@ export interface WorkerSetup {
   /** Every tree gets a build of its own. */
   full: boolean;
 }
-
-export type Executed = Exit & { timedOut: boolean };
 
 /** So many files take a good part of a second to remove, and nobody need wait for that. */
 const SLOW_TO_REMOVE = 5000;
@@ -264,17 +252,8 @@ export class Worker {
   }
 
   private async runCommand(command: Command, dir: string, own?: Record<string, string>): Promise<Executed> {
-    const { root, sandbox, timeouts } = this.workspace;
-    const cwd = path.join(root, dir);
-    const env = { ...(own ?? (await commandEnv(dir, describeCommand(command), this.workspace))), NO_COLOR: '1' };
-    const result = await run(command, { sandbox, cwd, env, timeoutSeconds: timeouts.run });
-    const output = result.output
-      .replaceAll(`${root}/`, '')
-      .replaceAll(root, '.')
-      .replaceAll(this.scratch.path, '…')
-      .replaceAll(this.temp.path, '…/tmp')
-      .replaceAll(`${this.setup.repository.root}/`, '');
-    return { ...result, output: result.code === 0 ? this.setup.redact(output) : this.clean(output) };
+    const { output, ...exit } = await runCommand(command, dir, this.workspace, own);
+    return { ...exit, output: exit.code === 0 ? this.setup.redact(output) : this.clean(output) };
   }
 
   /** Throws where the disk filled up during `work`: a test that could not write is no red. The tree is then laid anew. */
@@ -298,8 +277,4 @@ export class Worker {
 
 function describeRun({ units, bail, whole }: RunRequest): string {
   return `${whole ? 'run together' : 'run'}${bail ? ' to a failure' : ''} ${units.length} (${units[0]})`;
-}
-
-export function describeCommand(command: Command): string {
-  return `\`${typeof command === 'string' ? command : shellLine(command)}\``;
 }

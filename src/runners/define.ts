@@ -2,7 +2,9 @@ import type { ProjectSettings } from '../config/schema.ts';
 import type { Change, Tree } from '../git/tree.ts';
 import { isProse } from '../model/paths.ts';
 import type { Command } from '../system/process.ts';
-import type { Booted, Host, Placed, Project, Runner, Session, TestName, Trace, Workspace } from './types.ts';
+import type { TestName, Trace } from './result-types.ts';
+import type { Session } from './session-types.ts';
+import type { Booted, Host, Placed, Project, Runner, Workspace } from './types.ts';
 
 /** The members of `Runner` that deal in projects, with this runner's own kind of project. */
 interface OwnProjects<P extends Project> {

@@ -1,5 +1,6 @@
 import { TddError } from '../system/errors.ts';
-import type { Project, Trace } from './types.ts';
+import type { Trace } from './result-types.ts';
+import type { Project } from './types.ts';
 
 /** The trace of a result that may depend on any file. */
 export const WHOLE_TREE: Trace = { loads: [], reads: [], lists: [], beyond: 'tree' };

@@ -4,7 +4,8 @@ import type { Change, Tree } from '../git/tree.ts';
 import { belongsToTests, isCode } from '../model/paths.ts';
 import { remember, unique } from '../system/collections.ts';
 import { foldersOf } from '../system/folders.ts';
-import type { Runner, Trace } from './types.ts';
+import type { Trace } from './result-types.ts';
+import type { Runner } from './types.ts';
 
 // A release commit changes the project's own version and nothing else. That matters only to code that asks for it.
 

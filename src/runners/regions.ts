@@ -1,5 +1,5 @@
 import type { Span } from '../syntax/types.ts';
-import type { Coverage } from './types.ts';
+import type { Coverage } from './result-types.ts';
 
 // What is known of a character. Where two measurements disagree, the greater holds.
 const UNRUN = 1;

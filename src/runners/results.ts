@@ -1,4 +1,4 @@
-import type { FileResult, UnitResult } from './types.ts';
+import type { FileResult, UnitResult } from './result-types.ts';
 
 export function hasFailure({ files }: UnitResult): boolean {
   return files.some(holdsFailure);

@@ -1,5 +1,5 @@
 import type { Tree } from '../../git/tree.ts';
-import { describeCommand, type Executed } from '../../replay/worker.ts';
+import { describeCommand, type Executed } from '../../replay/commands.ts';
 import { TddError } from '../../system/errors.ts';
 import type { Command } from '../../system/process.ts';
 import type { CommitFacts } from '../../trail/facts.ts';

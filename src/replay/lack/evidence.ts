@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Failure } from '../../runners/types.ts';
+import type { Failure } from '../../runners/result-types.ts';
 import { unique } from '../../system/collections.ts';
 import { isWithin } from '../../system/folders.ts';
 import type { Outcomes } from '../outcomes.ts';

@@ -1,5 +1,5 @@
 import type { Tree } from '../../git/tree.ts';
-import type { Failure, TestName } from '../../runners/types.ts';
+import type { Failure, TestName } from '../../runners/result-types.ts';
 import type { UnitOutcome } from '../outcomes.ts';
 import type { Replay } from '../replay.ts';
 

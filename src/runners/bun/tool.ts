@@ -10,7 +10,8 @@ import type { JavaScriptProject } from '../javascript/types.ts';
 import { cleanMessage } from '../messages.ts';
 import { parseJunit } from '../reports/junit.ts';
 import type { ReportedCase, ReportedError } from '../reports/types.ts';
-import type { Failure, FileResult, Workspace } from '../types.ts';
+import type { Failure, FileResult } from '../result-types.ts';
+import type { Workspace } from '../types.ts';
 
 const TEST_FILE = /[._](test|spec)\.[cm]?[jt]sx?$/;
 /** Bun's titles for an error outside any test, and for a hook. */

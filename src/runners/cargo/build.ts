@@ -2,7 +2,7 @@ import path from 'node:path';
 import { groupBy } from '../../system/collections.ts';
 import { compilerCrashed, runnerCrashed } from '../failures.ts';
 import { cleanMessage } from '../messages.ts';
-import type { Failure, FileResult } from '../types.ts';
+import type { Failure, FileResult } from '../result-types.ts';
 import type { Cargo } from './cargo.ts';
 import { emptyProfiles } from './coverage/measure.ts';
 import { compileFailure, type Diagnostic, showsCrash } from './diagnostics.ts';

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { unique } from '../../system/collections.ts';
 import { clip } from '../../system/text.ts';
-import type { Failure } from '../types.ts';
+import type { Failure } from '../result-types.ts';
 import type { Cargo } from './cargo.ts';
 
 /** An error as `--message-format=json` gives it. */

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { TestResult } from '../types.ts';
+import type { TestResult } from '../result-types.ts';
 
 /** A test as Rust's own harness prints it. */
 export interface Printed {

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { clip } from '../../system/text.ts';
-import type { Failure } from '../types.ts';
+import type { Failure } from '../result-types.ts';
 import type { Cargo } from './cargo.ts';
 import { kindOfError } from './diagnostics.ts';
 

@@ -1,7 +1,7 @@
 import { outlineOf } from '../../syntax/index.ts';
 import { groupBy, remember } from '../../system/collections.ts';
 import { completed } from '../compiled/results.ts';
-import type { Failure, FileResult, TestName, TestResult } from '../types.ts';
+import type { Failure, FileResult, TestName, TestResult } from '../result-types.ts';
 import type { Cargo } from './cargo.ts';
 import type { DocTest } from './doc-tests.ts';
 import type { Printed } from './libtest.ts';

@@ -5,7 +5,7 @@ import { isWithin } from '../../system/folders.ts';
 import { wordsOf } from '../compiled/settings.ts';
 import { defineRunner } from '../define.ts';
 import { ignoringNewVersion } from '../own-version.ts';
-import type { Trace } from '../types.ts';
+import type { Trace } from '../result-types.ts';
 import { settingsOf } from './arguments.ts';
 import { manifest, workspacesIn } from './manifest.ts';
 import { fingerprint } from './toolchain.ts';

@@ -2,7 +2,7 @@ import type { Tree } from '../../git/tree.ts';
 import { unique } from '../../system/collections.ts';
 import { isWithin } from '../../system/folders.ts';
 import { reachOf, type Vocabulary } from '../compiled/reach.ts';
-import type { Trace } from '../types.ts';
+import type { Trace } from '../result-types.ts';
 import { closureOf, hasUnlistedCrates, targetsBehind } from './metadata.ts';
 import { filesIn, filesNear } from './modules.ts';
 import type { CargoUnit, Package } from './types.ts';

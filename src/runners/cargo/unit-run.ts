@@ -1,4 +1,5 @@
-import type { RunRequest, UnitResult } from '../types.ts';
+import type { UnitResult } from '../result-types.ts';
+import type { RunRequest } from '../session-types.ts';
 import type { Built } from './build.ts';
 import type { Cargo } from './cargo.ts';
 import { emptyProfiles, readCoverage } from './coverage/measure.ts';

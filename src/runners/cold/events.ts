@@ -2,7 +2,8 @@ import { readInside } from '../../sandbox/files.ts';
 import { groupBy } from '../../system/collections.ts';
 import { runnerCrashed } from '../failures.ts';
 import { cleanMessage } from '../messages.ts';
-import type { Failure, FileResult, Project, TestResult, Workspace } from '../types.ts';
+import type { Failure, FileResult, TestResult } from '../result-types.ts';
+import type { Project, Workspace } from '../types.ts';
 import { endedEarly, failureAt, inTree, nothingLoaded } from './failure.ts';
 import type { Attempt, Ended } from './session.ts';
 

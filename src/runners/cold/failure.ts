@@ -1,7 +1,8 @@
 import { runnerCrashed } from '../failures.ts';
 import { cleanMessage } from '../messages.ts';
 import { fileNamed } from '../reports/site.ts';
-import type { Failure, Project, Workspace } from '../types.ts';
+import type { Failure } from '../result-types.ts';
+import type { Project, Workspace } from '../types.ts';
 import type { Attempt } from './session.ts';
 
 /** `file.rb:3`, as most tools write it, and PHP's `file.php on line 3` and `file.php(3)`. */

@@ -4,7 +4,9 @@ import type { Change } from '../../git/tree.ts';
 import { requireNoLinkAbove } from '../../sandbox/files.ts';
 import { runnerCrashed, WHOLE_TREE } from '../failures.ts';
 import { launch as launchProgram, requireNotKilled, runnerKilled, timeLimit } from '../launch.ts';
-import type { FileResult, Listing, Project, RunRequest, Session, UnitResult, Workspace } from '../types.ts';
+import type { FileResult, UnitResult } from '../result-types.ts';
+import type { Listing, RunRequest, Session } from '../session-types.ts';
+import type { Project, Workspace } from '../types.ts';
 
 /** A runner that is started afresh for each run, and runs the whole project as its own command would. */
 export interface ColdTool {

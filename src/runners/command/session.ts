@@ -11,7 +11,9 @@ import { fileMentioned, type Site } from '../reports/site.ts';
 import { parseTap } from '../reports/tap.ts';
 import { testFilesIn } from '../reports/test-files.ts';
 import type { Report } from '../reports/types.ts';
-import type { FileResult, Project, Session, UnitResult, Workspace } from '../types.ts';
+import type { FileResult, UnitResult } from '../result-types.ts';
+import type { Session } from '../session-types.ts';
+import type { Project, Workspace } from '../types.ts';
 import { clearReports, readReports } from './report-files.ts';
 import type { Job } from './types.ts';
 

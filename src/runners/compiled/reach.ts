@@ -1,6 +1,6 @@
 import type { Tree } from '../../git/tree.ts';
 import { remember } from '../../system/collections.ts';
-import type { Trace } from '../types.ts';
+import type { Trace } from '../result-types.ts';
 
 // Nothing records what a compiled test opens, so its code is searched for the means to open anything.
 

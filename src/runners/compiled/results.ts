@@ -1,7 +1,7 @@
 import type { Tree } from '../../git/tree.ts';
 import { outlineOf } from '../../syntax/index.ts';
 import type { TestCase } from '../../syntax/types.ts';
-import type { Failure, FileResult, TestResult } from '../types.ts';
+import type { Failure, FileResult, TestResult } from '../result-types.ts';
 
 /**
  * A file's results, in the order of its source. The tests that it holds and the runner did not report are hidden by

@@ -5,7 +5,8 @@ import { failureAt, inTree, placesIn } from '../cold/failure.ts';
 import type { Launch } from '../cold/session.ts';
 import { compilerCrashed, runnerCrashed, runnerMissing } from '../failures.ts';
 import { cleanMessage } from '../messages.ts';
-import type { Failure, Project, Workspace } from '../types.ts';
+import type { Failure } from '../result-types.ts';
+import type { Project, Workspace } from '../types.ts';
 
 export const INSTALL = 'Install CMake 3.21 or later, Make and a compiler, and put them on PATH.';
 

@@ -5,7 +5,8 @@ import { groupBy } from '../../system/collections.ts';
 import { failureAt, inTree } from '../cold/failure.ts';
 import { completed } from '../compiled/results.ts';
 import type { ReportedCase } from '../reports/types.ts';
-import type { Failure, FileResult, Project, TestName, TestResult, Workspace } from '../types.ts';
+import type { Failure, FileResult, TestName, TestResult } from '../result-types.ts';
+import type { Project, Workspace } from '../types.ts';
 import type { Program } from './build.ts';
 
 /** A test as CTest lists it. It has no command where its program is missing. */

@@ -8,7 +8,8 @@ import { runnerCrashed } from '../failures.ts';
 import { cleanMessage } from '../messages.ts';
 import { parseJunit } from '../reports/junit.ts';
 import type { ReportedCase } from '../reports/types.ts';
-import type { Session, Workspace } from '../types.ts';
+import type { Session } from '../session-types.ts';
+import type { Workspace } from '../types.ts';
 import { build, INSTALL } from './build.ts';
 import { fileResults, type Registered } from './results.ts';
 

@@ -10,7 +10,8 @@ import { type Attempt, coldSession } from '../cold/session.ts';
 import { inherited } from '../compiled/settings.ts';
 import { compilerCrashed, runnerMissing } from '../failures.ts';
 import { cleanMessage } from '../messages.ts';
-import type { Session, Workspace } from '../types.ts';
+import type { Session } from '../session-types.ts';
+import type { Workspace } from '../types.ts';
 import formatter from './formatter.exs?raw';
 
 const INSTALL = 'Install Elixir, and the dependencies of the project with `mix deps.get`.';

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { clip } from '../../system/text.ts';
-import type { Failure } from '../types.ts';
+import type { Failure } from '../result-types.ts';
 
 const MESSAGE_LIMIT = 4000;
 const DIAGNOSTIC = /^(?:vet: )?(\S[^:\n]*\.go):(\d+)(?::\d+)?: (.*(?:\n\t.*)*)/gm;

@@ -1,6 +1,6 @@
 import { startsWith } from '../../syntax/kit/tokens.ts';
 import type { TestCase } from '../../syntax/types.ts';
-import type { Failure, FileResult, TestName, TestResult } from '../types.ts';
+import type { Failure, FileResult, TestName, TestResult } from '../result-types.ts';
 import type { Reported } from './events.ts';
 import { PANIC, type Places, testFailure } from './failure.ts';
 

@@ -5,7 +5,7 @@ import { literally } from '../../syntax/kit/names.ts';
 import { isWithin } from '../../system/folders.ts';
 import { wordsOf } from '../compiled/settings.ts';
 import { defineRunner } from '../define.ts';
-import type { Trace } from '../types.ts';
+import type { Trace } from '../result-types.ts';
 import { type GoProject, MANIFEST, TEST_FILE } from './types.ts';
 
 const MODULE_FILE = /^go\.mod$/;

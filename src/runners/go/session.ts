@@ -1,7 +1,9 @@
 import os from 'node:os';
 import pLimit from 'p-limit';
 import { timeLimit } from '../launch.ts';
-import type { Listing, RunRequest, Session, UnitResult, Workspace } from '../types.ts';
+import type { UnitResult } from '../result-types.ts';
+import type { Listing, RunRequest, Session } from '../session-types.ts';
+import type { Workspace } from '../types.ts';
 import { seedBuildCache } from './build-cache.ts';
 import { runPackage } from './package-run.ts';
 import { builtFrom, listPackages, type Package } from './packages.ts';

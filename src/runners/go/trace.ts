@@ -3,7 +3,8 @@ import path from 'node:path';
 import { unique } from '../../system/collections.ts';
 import { isWithin } from '../../system/folders.ts';
 import { coverageFrom, offsetsIn } from '../regions.ts';
-import type { Coverage, Trace, Workspace } from '../types.ts';
+import type { Coverage, Trace } from '../result-types.ts';
+import type { Workspace } from '../types.ts';
 import type { Package } from './packages.ts';
 
 /** A package that imports none of these opens no file. A dot marks another module's package. */

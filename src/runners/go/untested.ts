@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { compilerCrashed } from '../failures.ts';
 import { launch, timeLimit } from '../launch.ts';
-import type { FileResult, Workspace } from '../types.ts';
+import type { FileResult } from '../result-types.ts';
+import type { Workspace } from '../types.ts';
 import { buildFailure, CRASH } from './failure.ts';
 import type { Package } from './packages.ts';
 import type { Toolchain } from './toolchain.ts';

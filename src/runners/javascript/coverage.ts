@@ -2,7 +2,7 @@ import type { Profiler } from 'node:inspector';
 import path from 'node:path';
 import { decodedMappings, type SourceMapInput, TraceMap } from '@jridgewell/trace-mapping';
 import { coverageOfStates, RAN, type Region, statesOf, UNKNOWN } from '../regions.ts';
-import type { Coverage } from '../types.ts';
+import type { Coverage } from '../result-types.ts';
 
 /** One evaluation of a module, as `Profiler.takePreciseCoverage` reports it with `detailed` on. */
 export interface Evaluation {

@@ -1,5 +1,6 @@
 import { defineRunner } from '../define.ts';
-import type { Runner, Session, Workspace } from '../types.ts';
+import type { Session } from '../session-types.ts';
+import type { Runner, Workspace } from '../types.ts';
 import { fingerprint } from './dependencies/fingerprint.ts';
 import { configureProject } from './detect/configure.ts';
 import { detectProjects } from './detect/projects.ts';

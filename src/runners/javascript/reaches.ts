@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Change } from '../../git/tree.ts';
 import { remember } from '../../system/collections.ts';
 import { ancestors, isWithin } from '../../system/folders.ts';
-import type { Trace } from '../types.ts';
+import type { Trace } from '../result-types.ts';
 import { MANIFEST_FILE, TRANSFORM_CONFIG } from './harness.ts';
 import type { JavaScriptProject, JavaScriptRunnerSpec } from './types.ts';
 

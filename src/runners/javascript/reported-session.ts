@@ -6,7 +6,9 @@ import { projectEnv } from './environment.ts';
 import { findProgram, nodeProgram } from './node.ts';
 import type { JavaScriptProject } from './types.ts';
 import { cleanMessage } from '../messages.ts';
-import type { FileResult, Session, UnitResult, Workspace } from '../types.ts';
+import type { FileResult, UnitResult } from '../result-types.ts';
+import type { Session } from '../session-types.ts';
+import type { Workspace } from '../types.ts';
 import { coldSession, type Ended, type Launch } from '../cold/session.ts';
 
 /**

@@ -1,6 +1,8 @@
 import { TddError } from '../../system/errors.ts';
 import { emptyFolder } from '../../system/scratch.ts';
-import type { FileResult, Session, Trace, UnitResult, Workspace } from '../types.ts';
+import type { FileResult, Trace, UnitResult } from '../result-types.ts';
+import type { Session } from '../session-types.ts';
+import type { Workspace } from '../types.ts';
 import { layoutOf, makeWritable, requireOwnInstall, standIns, wasRefusedWrite } from './dependencies/provide.ts';
 import { loadsAlike } from './dependencies/source.ts';
 import type { JavaScriptProject } from './types.ts';

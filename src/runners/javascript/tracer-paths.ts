@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { remember } from '../../system/collections.ts';
-import type { Trace } from '../types.ts';
+import type { Trace } from '../result-types.ts';
 
 export type Access = 'read' | 'probe' | 'list' | 'copy';
 

@@ -2,7 +2,7 @@ import childProcess from 'node:child_process';
 import fs from 'node:fs';
 import Module, { isBuiltin, syncBuiltinESMExports } from 'node:module';
 import workerThreads from 'node:worker_threads';
-import type { Trace } from '../types.ts';
+import type { Trace } from '../result-types.ts';
 import { callerOf, definingFiles } from './tracer-origins.ts';
 import { TracedPackages } from './tracer-packages.ts';
 import { type Access, nameOf, TracedPaths } from './tracer-paths.ts';

@@ -1,5 +1,5 @@
 import { unique } from '../../system/collections.ts';
-import type { Trace } from '../types.ts';
+import type { Trace } from '../result-types.ts';
 
 /** From the narrowest to the widest. */
 const WIDTHS: readonly Trace['beyond'][] = ['nothing', 'data', 'tree', 'subprocess'];

@@ -1,5 +1,7 @@
 import type { Command } from '../../system/process.ts';
-import type { Booted, Project, Session, TestName, Workspace } from '../types.ts';
+import type { TestName } from '../result-types.ts';
+import type { Session } from '../session-types.ts';
+import type { Booted, Project, Workspace } from '../types.ts';
 
 /** What is particular to one JavaScript runner. `javascriptRunner` adds detection, dependencies and the rest. */
 export interface JavaScriptRunnerSpec {

@@ -4,7 +4,8 @@ import { reportedSession } from '../javascript/reported-session.ts';
 import { runnerCrashed } from '../failures.ts';
 import type { JavaScriptProject } from '../javascript/types.ts';
 import { cleanMessage } from '../messages.ts';
-import type { Session, Workspace } from '../types.ts';
+import type { Session } from '../session-types.ts';
+import type { Workspace } from '../types.ts';
 import { LAUNCHERS } from './launchers.ts';
 
 const DROPPED =

@@ -1,4 +1,4 @@
-import type { Trace, UnitResult } from '../types.ts';
+import type { Trace, UnitResult } from '../result-types.ts';
 
 /** What the host process does for the session. Paths are from the root of the checkout. */
 export interface JestHost {

@@ -8,7 +8,9 @@ import { hasFailure } from '../results.ts';
 import { byFile } from '../javascript/reported-session.ts';
 import { joinTraces } from '../javascript/traces.ts';
 import type { JavaScriptProject } from '../javascript/types.ts';
-import type { Listing, Runner, RunRequest, Session, Trace, UnitResult, Workspace } from '../types.ts';
+import type { Trace, UnitResult } from '../result-types.ts';
+import type { Listing, RunRequest, Session } from '../session-types.ts';
+import type { Runner, Workspace } from '../types.ts';
 import type { Opened } from './protocol.ts';
 import { Worker } from './worker.ts';
 

@@ -8,7 +8,8 @@ import { type HostProcess, startHost } from '../javascript/host.ts';
 import { nodeProgram } from '../javascript/node.ts';
 import { joinTraces } from '../javascript/traces.ts';
 import type { JavaScriptProject } from '../javascript/types.ts';
-import type { FileResult, Workspace } from '../types.ts';
+import type { FileResult } from '../result-types.ts';
+import type { Workspace } from '../types.ts';
 import type { JestHost, Opened, Ran } from './protocol.ts';
 
 /** One of a session's processes. It starts when it is needed, and again after it has ended. */

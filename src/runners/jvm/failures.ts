@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { cleanMessage } from '../messages.ts';
 import type { ReportedError } from '../reports/types.ts';
-import type { Failure, Workspace } from '../types.ts';
+import type { Failure } from '../result-types.ts';
+import type { Workspace } from '../types.ts';
 
 /** javac's and kotlinc's errors, as Maven and Gradle print them, with the lines that continue them. */
 const COMPILE_ERROR =

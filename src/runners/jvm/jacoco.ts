@@ -8,7 +8,8 @@ import type { Span } from '../../syntax/types.ts';
 import { unique } from '../../system/collections.ts';
 import { run } from '../../system/process.ts';
 import { parseXml, select } from '../reports/xml.ts';
-import type { Coverage, Workspace } from '../types.ts';
+import type { Coverage } from '../result-types.ts';
+import type { Workspace } from '../types.ts';
 import { packageOf } from './results.ts';
 import { ENGLISH_MESSAGES, javaProgram, QUICK_START } from './toolchain.ts';
 

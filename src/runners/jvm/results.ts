@@ -3,7 +3,8 @@ import { outlineOf } from '../../syntax/index.ts';
 import { groupBy } from '../../system/collections.ts';
 import { completed } from '../compiled/results.ts';
 import type { ReportedCase } from '../reports/types.ts';
-import type { Failure, FileResult, TestResult, Workspace } from '../types.ts';
+import type { Failure, FileResult, TestResult } from '../result-types.ts';
+import type { Workspace } from '../types.ts';
 import { thrownFailure } from './failures.ts';
 
 export const JVM_CODE = /\.(java|kt|groovy|scala)$/;

@@ -3,7 +3,7 @@ import type { Tree } from '../../git/tree.ts';
 import { isWithin } from '../../system/folders.ts';
 import { reachOf, type Vocabulary } from '../compiled/reach.ts';
 import { JVM_CODE } from '../jvm/results.ts';
-import type { Trace } from '../types.ts';
+import type { Trace } from '../result-types.ts';
 import { closureOf, type Module } from './poms.ts';
 
 const JVM: Vocabulary = {

@@ -1,6 +1,6 @@
 import type { ThrownError } from '../reports/thrown.ts';
 import type { Script } from '../node-test/records.ts';
-import type { TestResult, Trace } from '../types.ts';
+import type { TestResult, Trace } from '../result-types.ts';
 
 // Paths are absolute here.
 

@@ -2,7 +2,8 @@ import path from 'node:path';
 import { outlineOf } from '../../syntax/index.ts';
 import { type ThrownError, toFailure } from '../reports/thrown.ts';
 import { sourceOf } from '../node-test/built.ts';
-import type { Failure, FileResult, Project, Trace, Workspace } from '../types.ts';
+import type { Failure, FileResult, Trace } from '../result-types.ts';
+import type { Project, Workspace } from '../types.ts';
 import type { FileReport } from './protocol.ts';
 
 export async function fileResult(

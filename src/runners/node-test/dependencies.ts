@@ -3,7 +3,7 @@ import path from 'node:path';
 import { groupBy } from '../../system/collections.ts';
 import { coverageOf, type Evaluation } from '../javascript/coverage.ts';
 import { joinTraces } from '../javascript/traces.ts';
-import type { FileResult, UnitResult } from '../types.ts';
+import type { FileResult, UnitResult } from '../result-types.ts';
 import type { ProcessRecord, Script } from './records.ts';
 
 const DYNAMIC_IMPORT = /^(?!\s*(?:\/?\*|\/\/)).*\bimport\s*\(.*/gm;

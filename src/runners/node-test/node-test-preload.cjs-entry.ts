@@ -4,7 +4,7 @@ import { isMainThread } from 'node:worker_threads';
 import { describeError } from '../reports/thrown.ts';
 import { printInStep } from '../javascript/output.ts';
 import { startTracing } from '../javascript/tracer.ts';
-import type { Trace } from '../types.ts';
+import type { Trace } from '../result-types.ts';
 import { watchTests } from './events.ts';
 import { type Task, TASK_VARIABLE, type Write } from './records.ts';
 import { watchScripts } from './scripts.ts';

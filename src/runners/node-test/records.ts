@@ -1,6 +1,6 @@
 import type { Profiler } from 'node:inspector';
 import type { ThrownError } from '../reports/thrown.ts';
-import type { Trace } from '../types.ts';
+import type { Trace } from '../result-types.ts';
 
 /** The variable that holds a test process's `Task`, as JSON. */
 export const TASK_VARIABLE = 'TDD_NODE_TEST';

@@ -1,6 +1,6 @@
 import { type ThrownError, toFailure } from '../reports/thrown.ts';
 import { cleanMessage } from '../messages.ts';
-import type { Failure, FileResult, TestResult } from '../types.ts';
+import type { Failure, FileResult, TestResult } from '../result-types.ts';
 import type { EndRecord, ProcessRecord } from './records.ts';
 
 export interface Ending {

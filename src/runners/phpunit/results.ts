@@ -2,7 +2,8 @@ import { groupBy } from '../../system/collections.ts';
 import { failureAt, inTree } from '../cold/failure.ts';
 import { completed } from '../compiled/results.ts';
 import type { ReportedCase } from '../reports/types.ts';
-import type { Failure, FileResult, Project, TestResult, Workspace } from '../types.ts';
+import type { Failure, FileResult, TestResult } from '../result-types.ts';
+import type { Project, Workspace } from '../types.ts';
 
 const MISSING =
   /Call to undefined (method|function)|(Class|Interface|Trait|Enum) .* (not found|does not exist)|Undefined (class )?constant|Failed opening required|Failed to open stream: No such file|Undefined property|contains \d+ abstract method/i;

@@ -9,7 +9,8 @@ import { runnerCrashed } from '../failures.ts';
 import { cleanMessage } from '../messages.ts';
 import { parseJunit } from '../reports/junit.ts';
 import { parseXml } from '../reports/xml.ts';
-import type { Session, Workspace } from '../types.ts';
+import type { Session } from '../session-types.ts';
+import type { Workspace } from '../types.ts';
 import { failureOf, fileResults } from './results.ts';
 import { INSTALL } from './vendor.ts';
 

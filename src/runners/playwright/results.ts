@@ -2,7 +2,7 @@ import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { groupBy } from '../../system/collections.ts';
 import { toFailure } from '../reports/thrown.ts';
-import type { Failure, FileResult, TestResult } from '../types.ts';
+import type { Failure, FileResult, TestResult } from '../result-types.ts';
 import type { Account, ReportedError, ReportedTest } from './protocol.ts';
 
 /** Where several browsers ran a test, the first of these outcomes speaks for it. */

@@ -2,7 +2,8 @@ import { type App, withApp } from '../../app/app.ts';
 import { AppError } from '../../app/errors.ts';
 import type { AppSettings } from '../../config/app-schema.ts';
 import { cleanMessage } from '../messages.ts';
-import type { Failure, FileResult, Workspace } from '../types.ts';
+import type { Failure, FileResult } from '../result-types.ts';
+import type { Workspace } from '../types.ts';
 
 const LOG_LINES = 40;
 

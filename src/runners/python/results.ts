@@ -1,7 +1,7 @@
 import { groupBy } from '../../system/collections.ts';
 import { isWithin } from '../../system/folders.ts';
 import { clip } from '../../system/text.ts';
-import type { Failure, FileResult, TestResult } from '../types.ts';
+import type { Failure, FileResult, TestResult } from '../result-types.ts';
 import { eventsOf, type Thrown, type Visit } from './types.ts';
 
 const MESSAGE_LIMIT = 4000;

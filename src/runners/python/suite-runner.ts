@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import type { Runner, TestName } from '../types.ts';
+import type { TestName } from '../result-types.ts';
+import type { Runner } from '../types.ts';
 import { definePythonRunner } from './define.ts';
 import { type SuiteCommand, suiteCommand } from './project/commands.ts';
 

@@ -1,4 +1,5 @@
-import type { Project, Trace } from '../types.ts';
+import type { Trace } from '../result-types.ts';
+import type { Project } from '../types.ts';
 import type { Asked } from './project/scripts.ts';
 
 export type Framework = 'pytest' | 'unittest' | 'django';

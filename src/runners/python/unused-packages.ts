@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Change, Tree } from '../../git/tree.ts';
 import { groupBy, unique } from '../../system/collections.ts';
 import { type Json, objectIn, withoutKeys } from '../../system/json.ts';
-import type { Trace } from '../types.ts';
+import type { Trace } from '../result-types.ts';
 import { LOCKFILE } from './manifest.ts';
 import { nameIn } from './project/packages.ts';
 import { listIn, tomlAt } from './project/toml.ts';

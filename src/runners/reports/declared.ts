@@ -1,6 +1,6 @@
 import type { TestCase } from '../../syntax/types.ts';
 import { groupBy } from '../../system/collections.ts';
-import type { TestName } from '../types.ts';
+import type { TestName } from '../result-types.ts';
 import type { TestFile } from './test-files.ts';
 
 export interface Declared {

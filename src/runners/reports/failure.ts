@@ -2,7 +2,7 @@ import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { toFailure } from './thrown.ts';
 import { cleanMessage } from '../messages.ts';
-import type { Failure } from '../types.ts';
+import type { Failure } from '../result-types.ts';
 import type { ReportedError } from './types.ts';
 
 const CLASS = /(?:Error|Exception|Failure)$/;

@@ -1,5 +1,5 @@
 import type { TestCase } from '../../syntax/types.ts';
-import type { TestName } from '../types.ts';
+import type { TestName } from '../result-types.ts';
 import { DeclaredTests } from './declared.ts';
 import { fileMentioned, fileNamed, fileOfClass, fileWithText, type Site } from './site.ts';
 import type { ReportedCase } from './types.ts';

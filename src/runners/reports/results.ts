@@ -1,6 +1,6 @@
 import type { TestCase } from '../../syntax/types.ts';
 import { remember } from '../../system/collections.ts';
-import type { Failure, FileResult, TestResult } from '../types.ts';
+import type { Failure, FileResult, TestResult } from '../result-types.ts';
 import { failureOf } from './failure.ts';
 import { locator } from './locate.ts';
 import type { Site } from './site.ts';

@@ -1,4 +1,4 @@
-import type { Failure } from '../types.ts';
+import type { Failure } from '../result-types.ts';
 import type { ThrownError } from './thrown.ts';
 
 const ASSERTION = /^(?:Error: )?(?:expect[(.]|assert[(.]|AssertionError\b|Snapshot .* mismatched|expected .*\bto\b)/;

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { unescape } from 'node:querystring';
 import { inspect, stripVTControlCharacters } from 'node:util';
 import { cleanMessage } from '../messages.ts';
-import type { Failure } from '../types.ts';
+import type { Failure } from '../result-types.ts';
 import { kindOf } from './thrown-kind.ts';
 
 /** The fields of an error that matter here, which survive JSON. */

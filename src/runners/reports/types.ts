@@ -1,4 +1,4 @@
-import type { TestResult } from '../types.ts';
+import type { TestResult } from '../result-types.ts';
 
 /** What a JUnit or TAP report says, before it is matched with the files of a tree. */
 export interface Report {

@@ -6,7 +6,8 @@ import { attemptOf, EVENTS_VARIABLE, readEvents } from '../cold/events.ts';
 import { coldSession } from '../cold/session.ts';
 import { runnerMissing } from '../failures.ts';
 import { cleanMessage } from '../messages.ts';
-import type { Session, Workspace } from '../types.ts';
+import type { Session } from '../session-types.ts';
+import type { Workspace } from '../types.ts';
 import { gemEnv, gemFolders } from './gems.ts';
 import script from './rspec.rb?raw';
 

@@ -7,7 +7,8 @@ import { reportedSession } from '../javascript/reported-session.ts';
 import { ownTestFiles } from '../javascript/detect/layout.ts';
 import type { JavaScriptProject } from '../javascript/types.ts';
 import { cleanMessage } from '../messages.ts';
-import type { Session, Workspace } from '../types.ts';
+import type { Session } from '../session-types.ts';
+import type { Workspace } from '../types.ts';
 import { refuseUninstalled } from './uninstalled.ts';
 
 const DROPPED = /^--(watch|ui|update|coverage|reporter|outputFile|changed|shard|bail)\b|^-[uw]$/;

@@ -1,5 +1,6 @@
 import type { Evaluation } from '../javascript/coverage.ts';
-import type { Listing, RunRequest, ScreenRequest, TestName, Trace, UnitResult } from '../types.ts';
+import type { TestName, Trace, UnitResult } from '../result-types.ts';
+import type { Listing, RunRequest, ScreenRequest } from '../session-types.ts';
 
 // Three kinds of process take part: tdd holds the session, the host holds Vitest, and Vitest's workers run the tests.
 

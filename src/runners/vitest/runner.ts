@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { javascriptRunner } from '../javascript/define.ts';
 import type { JavaScriptProject } from '../javascript/types.ts';
 import { exactPattern } from '../name-pattern.ts';
-import type { TestName } from '../types.ts';
+import type { TestName } from '../result-types.ts';
 import { bootSession, startSession } from './session.ts';
 
 const RUN_COMMANDS = new Set(['run', 'watch', 'dev']);

@@ -3,7 +3,8 @@ import { TddError } from '../../system/errors.ts';
 import { ancestors } from '../../system/folders.ts';
 import { findInstalled } from '../javascript/dependencies/installed.ts';
 import { dependenciesOf, readPackage } from '../javascript/packages.ts';
-import type { UnitResult, Workspace } from '../types.ts';
+import type { UnitResult } from '../result-types.ts';
+import type { Workspace } from '../types.ts';
 
 const NOT_FOUND =
   /(?:Cannot find (?:module|package)|Failed to (?:load url|resolve import)) ["']?((?:@[\w.-]+\/)?\w[\w.-]*)/;

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { groupBy } from '../../system/collections.ts';
 import { objectIn } from '../../system/json.ts';
 import { toFailure } from '../reports/thrown.ts';
-import type { Failure } from '../types.ts';
+import type { Failure } from '../result-types.ts';
 import type { FileTask, Task } from './host/api.ts';
 import { fileResult } from './host/results.ts';
 

@@ -5,7 +5,8 @@ import { overlaps } from '../../../syntax/spans.ts';
 import type { Span } from '../../../syntax/types.ts';
 import { groupBy, unique } from '../../../system/collections.ts';
 import { offsetsIn } from '../../regions.ts';
-import type { Coverage, Workspace } from '../../types.ts';
+import type { Coverage } from '../../result-types.ts';
+import type { Workspace } from '../../types.ts';
 import { functionsIn, type Region } from './mapping.ts';
 import { othersRun, readProfile, sumOf } from './profile.ts';
 

@@ -5,7 +5,7 @@ import type { Change, Tree } from '../../../git/tree.ts';
 import { remember, unique } from '../../../system/collections.ts';
 import { TddError } from '../../../system/errors.ts';
 import { objectIn, withoutKeys } from '../../../system/json.ts';
-import type { Trace } from '../../types.ts';
+import type { Trace } from '../../result-types.ts';
 import { scriptSteps } from '../detect/steps.ts';
 import { DEPENDENCY_FIELDS, DESCRIPTIVE_FIELDS, readPackage, workspaceRoot } from '../packages.ts';
 import type { JavaScriptProject } from '../types.ts';

@@ -4,7 +4,8 @@ import { ownTestFiles } from '../detect/layout.ts';
 import { projectEnv } from '../environment.ts';
 import { findProgram, nodeProgram } from '../node.ts';
 import type { JavaScriptProject } from '../types.ts';
-import type { Session, Workspace } from '../../types.ts';
+import type { Session } from '../../session-types.ts';
+import type { Workspace } from '../../types.ts';
 import { commandSession } from '../../command/session.ts';
 import type { TapRunnerSpec } from './define.ts';
 

@@ -6,7 +6,7 @@ import { TddError } from '../../../system/errors.ts';
 import { toFailure } from '../../reports/thrown.ts';
 import { startTracing } from '../../javascript/tracer.ts';
 import { joinTraces } from '../../javascript/traces.ts';
-import type { Trace } from '../../types.ts';
+import type { Trace } from '../../result-types.ts';
 import type { HostSettings, JestHost, Opened } from '../protocol.ts';
 import { readConfigs } from './config.ts';
 import { findJest, type Test } from './jest-api.ts';

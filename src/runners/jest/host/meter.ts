@@ -4,7 +4,7 @@ import { type Profiler, Session } from 'node:inspector';
 import { fileURLToPath } from 'node:url';
 import { remember } from '../../../system/collections.ts';
 import { coverageOf, type Evaluation } from '../../javascript/coverage.ts';
-import type { Coverage } from '../../types.ts';
+import type { Coverage } from '../../result-types.ts';
 import type { Transformed } from './jest-api.ts';
 
 /** Jest 29 wraps a CommonJS module's text in a function, and this is the end of that. */

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { CODE, type Tracer } from '../../javascript/tracer.ts';
 import { joinTraces } from '../../javascript/traces.ts';
-import type { Coverage, Trace } from '../../types.ts';
+import type { Coverage, Trace } from '../../result-types.ts';
 import type { Environment, ScriptTransformer, Transformed } from './jest-api.ts';
 import type { Meter } from './meter.ts';
 import type { TsJest } from './ts-jest.ts';

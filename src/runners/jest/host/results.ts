@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { remember } from '../../../system/collections.ts';
 import { describeError, type ThrownError, toFailure } from '../../reports/thrown.ts';
-import type { Failure, FileResult, TestName, TestResult } from '../../types.ts';
+import type { Failure, FileResult, TestName, TestResult } from '../../result-types.ts';
 import type { AssertionResult, CircusBlock, CircusEvent, Environment, SuiteResult } from './jest-api.ts';
 
 const NO_TESTS = 'Your test suite must contain at least one test.';

@@ -1,4 +1,4 @@
-import type { Trace } from '../../types.ts';
+import type { Trace } from '../../result-types.ts';
 import type { Modules } from './modules.ts';
 
 /** Other modules, such as JSON and style sheets, have no functions that a test could leave unentered. */

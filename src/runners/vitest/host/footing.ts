@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { belongsToTests } from '../../../model/paths.ts';
 import { isWithin } from '../../../system/folders.ts';
 import { CODE } from '../../javascript/tracer.ts';
-import type { Trace } from '../../types.ts';
+import type { Trace } from '../../result-types.ts';
 import type { PathChange } from '../protocol.ts';
 import type { Checkout } from './checkout.ts';
 import type { Instance } from './instance.ts';

@@ -4,7 +4,7 @@ import { describeError } from '../../reports/thrown.ts';
 import type { Tracer } from '../../javascript/tracer.ts';
 import { joinTraces } from '../../javascript/traces.ts';
 import { cleanMessage } from '../../messages.ts';
-import type { Trace } from '../../types.ts';
+import type { Trace } from '../../result-types.ts';
 import type { HostSetup } from '../protocol.ts';
 import { Checkout } from './checkout.ts';
 import { Footing } from './footing.ts';

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { groupBy, remember } from '../../../system/collections.ts';
 import { digest } from '../../../system/digest.ts';
 import { coverageOf, type Evaluation } from '../../javascript/coverage.ts';
-import type { Coverage } from '../../types.ts';
+import type { Coverage } from '../../result-types.ts';
 import { WORKER_SETUP, type WorkerRecord, type WorkerSetup } from '../protocol.ts';
 import type { Checkout } from './checkout.ts';
 

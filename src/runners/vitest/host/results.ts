@@ -1,4 +1,4 @@
-import type { Failure, FileResult, TestName, TestResult } from '../../types.ts';
+import type { Failure, FileResult, TestName, TestResult } from '../../result-types.ts';
 import type { FileTask, Task } from './api.ts';
 
 type Describe = (error: unknown) => Failure;

@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import type { FileResult, ScreenRequest, TestName } from '../../types.ts';
+import type { FileResult, TestName } from '../../result-types.ts';
+import type { ScreenRequest } from '../../session-types.ts';
 import type { Forks } from './forks.ts';
 import type { Spec } from './instance.ts';
 import type { Host } from './open.ts';
