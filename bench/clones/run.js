@@ -1,20 +1,23 @@
-// npm run bench:clones -- LIST.json [--commits N] [--time [--installed]] [--reports FOLDER] [-- FLAGS OF THE AUDIT]
+// npm run bench:clones -- LIST.json [--commits N] [--time [--installed] [--hooks]] [--reports FOLDER] [-- AUDIT FLAGS]
 //
 // Audits the last commits of real projects, and compares the counts at the head with those of each project's own
 // command. LIST.json is an array of { "clone": "../cac", "test": "pnpm test", "install": "pnpm install" }, where
 // `clone` is a path from the list's folder and `install` is optional. The clones are only read.
 // `--time` audits once before it times an audit, to make the installs. `--installed` says that an earlier run did.
+// `--hooks` also times the same commits under the git hooks.
 import fs from 'node:fs';
 import path from 'node:path';
 import { isDeepStrictEqual, parseArgs } from 'node:util';
 import { createBench } from '../support/bench.js';
 import { countsIn } from './counts.js';
+import { timeHooks } from './hooks.js';
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     commits: { type: 'string', default: '10' },
     time: { type: 'boolean', default: false },
+    hooks: { type: 'boolean', default: false },
     installed: { type: 'boolean', default: false },
     reports: { type: 'string' },
   },
@@ -22,7 +25,7 @@ const { values: options, positionals } = parseArgs({
 const [list, ...flags] = positionals;
 if (list === undefined || !fs.existsSync(list) || !(Number(options.commits) >= 1)) {
   console.error(
-    'Usage: npm run bench:clones -- LIST.json [--commits N] [--time [--installed]] [--reports FOLDER] [-- FLAGS]',
+    'Usage: npm run bench:clones -- LIST.json [--commits N] [--time [--installed] [--hooks]] [--reports FOLDER]',
   );
   process.exit(2);
 }
@@ -83,15 +86,17 @@ async function measure(bench, project) {
   if (!options.time || report.verdict === 'error') return { agrees };
 
   // An earlier audit has made tdd's installs, and the suite's are left out of its time.
-  let plain = 0;
+  let [plain, commits] = [0, 0];
   await bench.atEachCommit(own, async () => {
     await install();
+    commits++;
     plain += (await shell(project.test)).durationMs / 1000;
   });
-  bench.figure('the suite at each commit', plain, { unit: 's' });
+  bench.figure(`the suite at each of ${commits} commits`, plain, { unit: 's' });
   const repeat = await bench.time('second audit', () => audit(cache));
   bench.figure('cold audit against the suite at each commit', plain / seconds, { atLeast: 1 });
   bench.figure('second audit against the first', seconds / repeat.seconds, { atLeast: 10 });
+  if (options.hooks) await timeHooks(bench, audited, plain / commits);
   return { agrees, speedup: plain / seconds };
 }
 
