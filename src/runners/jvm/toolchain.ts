@@ -7,11 +7,8 @@ import type { Host } from '../types.ts';
 /** Errors are read in English. */
 export const ENGLISH_MESSAGES = ['-Duser.language=en'];
 
-/**
- * For a tool that ends within seconds, and not for the tests: the optimising compiler would cost more than it saves.
- * Code that is not optimised takes more stack, which javac needs for long expressions.
- */
-export const QUICK_START = ['-XX:TieredStopAtLevel=1', '-Xss8m'];
+/** For a tool that ends within seconds, and not for the tests: the optimising compiler would cost more than it saves. */
+export const QUICK_START = ['-XX:TieredStopAtLevel=1'];
 
 /** Options for a JVM or an address, less the passwords in them. */
 export function withoutPasswords(text: string): string {

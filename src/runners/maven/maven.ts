@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { describeProject } from '../failures.ts';
+import { COMPILER_CRASH } from '../jvm/failures.ts';
 import type { Jacoco } from '../jvm/jacoco.ts';
 import { ENGLISH_MESSAGES, QUICK_START, withoutPasswords } from '../jvm/toolchain.ts';
 import { launch, requireNotKilled, timeLimit } from '../launch.ts';
@@ -24,7 +25,7 @@ export async function maven(
   const { program } = project.settings;
   const command = program === 'mvn' ? [program] : ['sh', path.join(workspace.root, project.dir, program)];
   const repository = `-Dmaven.repo.local=${mavenHome(workspace).repository}`;
-  const attempt = async (flags: string[], timeoutSeconds: number): ReturnType<typeof maven> => {
+  const attempt = async (flags: string[], timeoutSeconds: number, tuning = QUICK_START): ReturnType<typeof maven> => {
     const job = { project, workspace, install: INSTALL, limit: timeLimit(timeoutSeconds) };
     const line = [...command, '--batch-mode', repository, ...flags, ...args];
     // A compiler's crash goes to standard error, and only its place in the log says which step it belongs to.
@@ -32,8 +33,12 @@ export async function maven(
     const onOutput = (text: string): void => {
       if (log.length < LOG_LIMIT) log += text;
     };
-    const exit = await launch(line, { ...job, env: mavenEnv(workspace), onOutput });
+    const exit = await launch(line, { ...job, env: mavenEnv(workspace, tuning), onOutput });
     requireNotKilled(exit, job);
+    // Code that is not optimised takes more stack, so javac may overflow where it would not have.
+    if (tuning.length > 0 && log.includes('StackOverflowError') && COMPILER_CRASH.test(log)) {
+      return attempt(flags, timeoutSeconds, []);
+    }
     return { code: exit.code, log: stripVTControlCharacters(log) };
   };
   const offline = await attempt(['--offline'], seconds);
@@ -69,13 +74,13 @@ export async function fetchJacoco(project: MavenProject, workspace: Workspace): 
   return agent && cli ? { agent, cli } : undefined;
 }
 
-function mavenEnv(workspace: Workspace): Record<string, string> {
+function mavenEnv(workspace: Workspace, tuning: readonly string[]): Record<string, string> {
   const { env } = workspace;
   const { folder, wrapper } = mavenHome(workspace);
   const { MAVEN_OPTS = '', MAVEN_ARGS = '' } = process.env;
   const options = [
     ...ENGLISH_MESSAGES,
-    ...QUICK_START,
+    ...tuning,
     `-Duser.home=${folder}`,
     withoutPasswords(MAVEN_OPTS),
     env['MAVEN_OPTS'],
