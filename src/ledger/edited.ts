@@ -18,13 +18,16 @@ export async function editOf(
   edits: Edits,
   outcomes: readonly Outcomes[],
 ): Promise<Edit> {
-  if (edits.before.entry(before.file)?.oid !== edits.after.entry(after.file)?.oid) {
-    if (!before.case || !after.case) return 'file';
-    if (!sameTokens(before.case.body, after.case.body)) return 'body';
-    if (!sameTokens(before.case.context, after.case.context)) return 'context';
-    if (before.file === after.file && (await importsChanged(after, edits))) return 'import';
-  }
-  return supportEdit(after.file, edits, outcomes);
+  return (await editInFile(before, after, edits)) ?? supportEdit(after.file, edits, outcomes);
+}
+
+/** What a commit changes of a test within the test's own file. */
+export async function editInFile(before: TestRun, after: TestRun, edits: Edits): Promise<Edit> {
+  if (edits.before.entry(before.file)?.oid === edits.after.entry(after.file)?.oid) return undefined;
+  if (!before.case || !after.case) return 'file';
+  if (!sameTokens(before.case.body, after.case.body)) return 'body';
+  if (!sameTokens(before.case.context, after.case.context)) return 'context';
+  return before.file === after.file && (await importsChanged(after, edits)) ? 'import' : undefined;
 }
 
 /** Whether the tests in a file use support that the commit changes. */

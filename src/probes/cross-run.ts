@@ -3,13 +3,13 @@ import type { Tree } from '../git/tree.ts';
 import { belongsToTests } from '../model/paths.ts';
 import type { Replay } from '../replay/replay.ts';
 import { outlineOf } from '../syntax/index.ts';
-import { sameTokens } from '../syntax/kit/tokens.ts';
 import { unique } from '../system/collections.ts';
 import { TddError } from '../system/errors.ts';
 import type { Edits } from '../history/edits.ts';
 import { manifestOf } from '../history/manifests.ts';
+import { editInFile } from '../ledger/edited.ts';
 import { unmarked } from '../ledger/marks.ts';
-import { codeOf, isFailing } from '../ledger/observe.ts';
+import { isFailing } from '../ledger/observe.ts';
 import type { TestRun, Test, Transition } from '../ledger/types.ts';
 import { graft } from './graft.ts';
 import { followSource, type Renames } from './mapping.ts';
@@ -44,20 +44,20 @@ export async function crossRun(
  * A test that is just as it was may be hidden only because its neighbours no longer compile. It runs again among their
  * later versions, with the earlier support and harness.
  */
-function amongLaterNeighbours(
+async function amongLaterNeighbours(
   replay: Replay,
   crossing: Crossing,
   subjects: readonly Subject[],
   results: ReadonlyMap<Transition, TestRun>,
 ): Promise<Map<Transition, TestRun>> {
   const { changed } = crossing;
-  const unchanged = subjects.filter(
-    ({ move, test, other }) =>
-      results.get(move)?.outcome === 'hidden' && other?.case && sameTokens(codeOf(test), codeOf(other)),
-  );
+  const unchanged: Transition[] = [];
+  for (const { move, test, other } of subjects) {
+    const isHidden = results.get(move)?.outcome === 'hidden';
+    if (isHidden && other?.case && !(await editInFile(test, other, changed))) unchanged.push(move);
+  }
   const others = { ...changed, testing: changed.testing.filter(({ kind }) => kind !== 'test'), inline: [] };
-  const later = laterVersions(unchanged.map(({ move }) => move));
-  return runAcross(replay, { ...crossing, changed: others, mapping: undefined }, later);
+  return runAcross(replay, { ...crossing, changed: others, mapping: undefined }, laterVersions(unchanged));
 }
 
 /** A library that only tests import goes with them. Where they miss one, they run again with the earlier manifests. */
