@@ -39,7 +39,7 @@ function offering(code) {
   return { ...env, GOPROXY: `file://${versions.root}`, GOSUMDB: 'off', GOFLAGS: '-modcacherw' };
 }
 
-it.runIf(hasGo)('downloads what a sibling in a go.work requires', async () => {
+it.runIf(hasGo)('downloads what a sibling in a go.work requires, for the audit and for evidence', async () => {
   const repo = createRepo({
     'go.work': 'go 1.21\nuse (\n\t./app\n\t./lib\n)\n',
     'lib/go.mod': 'module example.com/lib\ngo 1.21\nrequire example.com/rates v1.0.0\n',
@@ -50,7 +50,9 @@ it.runIf(hasGo)('downloads what a sibling in a go.work requires', async () => {
   const offline = offering('');
   await repo.run('go', ['mod', 'tidy'], { cwd: repo.path('lib'), env: { ...offline, GOMODCACHE: tempFolder() } });
   repo.commit('chore: add the sums');
-  expect(await auditCycle(repo, 'app', { ...offline, GOMODCACHE: tempFolder() })).toMatchObject(CYCLE);
+  const variables = { ...offline, GOMODCACHE: tempFolder() };
+  expect(await auditCycle(repo, 'app', variables)).toMatchObject(CYCLE);
+  expect((await repo.tdd(['evidence'], { env: variables })).stdout).toMatch(/^ok\s+example.com\/app\s+\d/m);
 });
 
 it.runIf(hasGo)("compiles the base's dependencies for all branches, and runs none of their code there", async () => {
