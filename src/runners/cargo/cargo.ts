@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { readInside, writeInside } from '../../sandbox/files.ts';
+import type { Command } from '../../system/process.ts';
 import { launchForStreams, timeLimit } from '../launch.ts';
-import type { Workspace } from '../types.ts';
+import type { Placed, Workspace } from '../types.ts';
 import { buildAccess, fetchCrates } from './downloads.ts';
 import { cargoEnv, usersLock } from './toolchain.ts';
 import type { CargoProject } from './types.ts';
@@ -53,11 +54,7 @@ export class Cargo {
 
   /** A build that stays off the network, unless a dependency is not in the user's cache. */
   async build(args: readonly string[], options: CallOptions): Promise<Ran> {
-    const { root, tree } = this.workspace;
-    const lockPath = path.posix.join(this.project.dir, 'Cargo.lock');
-    const lockFile = path.join(root, lockPath);
-    if (!tree.has(lockPath) && this.lock !== undefined) writeInside(lockFile, this.lock);
-
+    const lockFile = this.writeLock();
     const command = ['cargo', 'build', '--offline', '--message-format=json', ...args];
     let ran = await this.call(command, options);
     if (!ran.stdout.includes('"build-finished"')) {
@@ -66,5 +63,20 @@ export class Cargo {
     }
     this.lock = readInside(lockFile) ?? this.lock;
     return ran;
+  }
+
+  /** Cargo's own command, with the crates that a session has fetched. Its build lasts as long as the checkout. */
+  place(command: Command): Placed {
+    this.writeLock();
+    const target = path.join(this.workspace.temp, 'cargo-target');
+    return { command, env: { ...this.env, CARGO_NET_OFFLINE: 'true', CARGO_TARGET_DIR: target } };
+  }
+
+  /** Gives a tree that has no lockfile the versions that are known so far. It returns the lockfile's place. */
+  private writeLock(): string {
+    const { root, tree } = this.workspace;
+    const lockPath = path.posix.join(this.project.dir, 'Cargo.lock');
+    if (!tree.has(lockPath) && this.lock !== undefined) writeInside(path.join(root, lockPath), this.lock);
+    return path.join(root, lockPath);
   }
 }

@@ -44,6 +44,11 @@ export const runner = defineRunner<CargoProject>({
     ];
   },
 
+  async place(project, command, workspace) {
+    const { Cargo } = await import('./cargo.ts');
+    return new Cargo(project, workspace).place(command);
+  },
+
   async start(project, workspace) {
     const { CargoSession } = await import('./session.ts');
     return new CargoSession(project, workspace);

@@ -32,6 +32,8 @@ export const runner = defineRunner<GoProject>({
     return ['go', 'test', ...buildFlags, ...testFlags, ...named, ...packages];
   },
 
+  place: async (project, command, workspace) => (await import('./place.ts')).place(project, command, workspace),
+
   start: async (project, workspace) => (await import('./session.ts')).startSession(project, workspace),
 });
 

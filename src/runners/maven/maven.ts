@@ -22,12 +22,9 @@ export async function maven(
   args: readonly string[],
   seconds: number,
 ): Promise<{ code: number | undefined; log: string }> {
-  const { program } = project.settings;
-  const command = program === 'mvn' ? [program] : ['sh', path.join(workspace.root, project.dir, program)];
-  const repository = `-Dmaven.repo.local=${mavenHome(workspace).repository}`;
   const attempt = async (flags: string[], timeoutSeconds: number, tuning = QUICK_START): ReturnType<typeof maven> => {
     const job = { project, workspace, install: INSTALL, limit: timeLimit(timeoutSeconds) };
-    const line = [...command, '--batch-mode', repository, ...flags, ...args];
+    const line = mavenLine(project, workspace, [...flags, ...args]);
     // A compiler's crash goes to standard error, and only its place in the log says which step it belongs to.
     let log = '';
     const onOutput = (text: string): void => {
@@ -74,7 +71,13 @@ export async function fetchJacoco(project: MavenProject, workspace: Workspace): 
   return agent && cli ? { agent, cli } : undefined;
 }
 
-function mavenEnv(workspace: Workspace, tuning: readonly string[]): Record<string, string> {
+/** The project's Maven, with the branch's own repository. */
+export function mavenLine({ dir, settings }: MavenProject, workspace: Workspace, args: readonly string[]): string[] {
+  const program = settings.program === 'mvn' ? ['mvn'] : ['sh', path.join(workspace.root, dir, settings.program)];
+  return [...program, '--batch-mode', `-Dmaven.repo.local=${mavenHome(workspace).repository}`, ...args];
+}
+
+export function mavenEnv(workspace: Workspace, tuning: readonly string[] = []): Record<string, string> {
   const { env } = workspace;
   const { folder, wrapper } = mavenHome(workspace);
   const { MAVEN_OPTS = '', MAVEN_ARGS = '' } = process.env;

@@ -41,6 +41,11 @@ export const runner = defineRunner<MavenProject>({
     return [program, ...args, ...(modules.length > 0 ? ['-am', '-pl', modules.join(',')] : []), ...filter, 'test'];
   },
 
+  async place(project, command, workspace) {
+    const { mavenLine, mavenEnv } = await import('./maven.ts');
+    return { command: mavenLine(project, workspace, (command as string[]).slice(1)), env: mavenEnv(workspace) };
+  },
+
   async start(project, workspace) {
     const { MavenSession } = await import('./session.ts');
     return new MavenSession(project, workspace);
