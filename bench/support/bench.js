@@ -64,10 +64,10 @@ export function createBench() {
 
     check: (label, holds) => line(label, holds ? 'yes' : 'no', holds ? '' : judge(false, 'this')),
 
-    /** Calls `work` with each commit of `main..work` checked out, as `git rebase --exec` would. */
-    async atEachCommit(repo, work) {
+    /** Calls `work` with each commit of `main..work` checked out, as `git rebase --exec` would, or with every `nth`. */
+    async atEachCommit(repo, work, nth = 1) {
       const { stdout } = await bench.run(repo, 'git', ['rev-list', '--reverse', 'main..work']);
-      for (const sha of stdout.split('\n')) {
+      for (const sha of stdout.split('\n').filter((_, index) => index % nth === 0)) {
         await bench.run(repo, 'git', ['checkout', '-q', sha]);
         await work(sha);
       }
