@@ -7,7 +7,7 @@ import { codeWhere } from '../syntax/mentions.ts';
 import { foldersOf } from '../system/folders.ts';
 import type { Json } from '../system/json.ts';
 import { importersOf } from './importers.ts';
-import { hasManifest, projectOf } from './manifests.ts';
+import { hasManifest, projectOf } from '../runners/manifests.ts';
 
 /** Folders at the top of a project, and what a report calls a file in one. */
 const FOLDERS: readonly [RegExp, string][] = [

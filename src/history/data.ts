@@ -6,7 +6,7 @@ import { literally } from '../syntax/kit/names.ts';
 import { codeWhere } from '../syntax/mentions.ts';
 import { isToolConfig } from './beside-the-product.ts';
 import type { Edits, FileEdit } from './edits.ts';
-import { manifestOf } from './manifests.ts';
+import { manifestOf } from '../runners/manifests.ts';
 
 const STYLE_OR_MEDIA = /\.(?:s?css|sass|less|styl|svg|png|jpe?g|gif|webp|avif|ico|woff2?|ttf|mp[34]|lock)$/i;
 const TEMPLATES = /(?:^|\/)(?:templates?|prompts?|emails?)\//i;

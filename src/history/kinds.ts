@@ -9,7 +9,7 @@ import { remember } from '../system/collections.ts';
 import { isToolConfig, roleBesideProduct } from './beside-the-product.ts';
 import { isGenerated } from './generated.ts';
 import { isProductModule } from './look-alike.ts';
-import { manifestOf } from './manifests.ts';
+import { manifestOf } from '../runners/manifests.ts';
 import { isImportedByProduct, isStrayFixture, isStrayHelper } from './users.ts';
 
 export type Kind = 'test' | 'support' | 'harness' | 'source' | 'exempt';

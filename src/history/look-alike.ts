@@ -4,7 +4,7 @@ import { belongsToTests, isTestName } from '../model/paths.ts';
 import { outlineOf } from '../syntax/index.ts';
 import { foldersOf } from '../system/folders.ts';
 import { importersOf } from './importers.ts';
-import { projectOf } from './manifests.ts';
+import { projectOf } from '../runners/manifests.ts';
 
 // A product may be about tests, so some of its files have the word in their path.
 

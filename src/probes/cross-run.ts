@@ -6,7 +6,7 @@ import { outlineOf } from '../syntax/index.ts';
 import { unique } from '../system/collections.ts';
 import { TddError } from '../system/errors.ts';
 import type { Edits } from '../history/edits.ts';
-import { manifestOf } from '../history/manifests.ts';
+import { manifestOf } from '../runners/manifests.ts';
 import { editInFile } from '../ledger/edited.ts';
 import { unmarked } from '../ledger/marks.ts';
 import { isFailing } from '../ledger/observe.ts';
@@ -69,11 +69,11 @@ async function withEarlierPackages(
 ): Promise<[Transition, TestRun][]> {
   const { tests, source, changed } = crossing;
   const manifests = changed.files.filter(({ path, before }) => before && declaresPackages(path));
+  if (manifests.length === 0) return [];
   const lacking = subjects.filter(({ move, test }) => {
     const { kind, file = test.file } = results.get(move)?.failure ?? {};
     return kind === 'missing' && belongsToTests(file);
   });
-  if (manifests.length === 0) return [];
   const paths = manifests.map(({ path }) => path);
   const again = await runAcross(replay, { ...crossing, source: source.withFrom(tests, paths) }, lacking).catch(
     (error: unknown) => {

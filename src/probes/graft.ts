@@ -4,7 +4,7 @@ import { applyEdits } from '../syntax/spans.ts';
 import type { Slot, TextEdit } from '../syntax/types.ts';
 import { groupBy } from '../system/collections.ts';
 import type { Edits } from '../history/edits.ts';
-import { manifestOf } from '../history/manifests.ts';
+import { manifestOf } from '../runners/manifests.ts';
 
 export type Changed = Pick<Edits, 'testing' | 'inline'>;
 

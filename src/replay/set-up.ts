@@ -1,7 +1,6 @@
-import path from 'node:path';
 import type { Tree } from '../git/tree.ts';
 import { belongsToTests } from '../model/paths.ts';
-import { runners } from '../runners/index.ts';
+import { manifestOf } from '../runners/manifests.ts';
 import { changesBetween } from './changes.ts';
 
 /**
@@ -9,9 +8,5 @@ import { changesBetween } from './changes.ts';
  * It only decides which checkout gets a tree, and never a result.
  */
 export function needSameSetUp(one: Tree, other: Tree): boolean {
-  return changesBetween(one, other).every(({ path: file }) => belongsToTests(file) || !isManifest(file));
-}
-
-function isManifest(file: string): boolean {
-  return runners.some(({ manifest }) => manifest?.name.test(path.posix.basename(file)));
+  return changesBetween(one, other).every(({ path: file }) => belongsToTests(file) || !manifestOf(file));
 }

@@ -1,5 +1,5 @@
 import type { Edits } from '../history/edits.ts';
-import { manifestOf } from '../history/manifests.ts';
+import { manifestOf } from '../runners/manifests.ts';
 import { isProse } from '../model/paths.ts';
 
 /** What a mixed commit does, sorted by where each file can go. */

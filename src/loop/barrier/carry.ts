@@ -1,4 +1,4 @@
-import { manifestOf } from '../../history/manifests.ts';
+import { manifestOf } from '../../runners/manifests.ts';
 import type { Judge } from '../../audit/judge.ts';
 import type { FileEdit, Tree } from '../../git/tree.ts';
 import { outline } from '../../syntax/index.ts';

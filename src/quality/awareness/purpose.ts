@@ -5,7 +5,7 @@ import { outlineOf } from '../../syntax/index.ts';
 import { sourceWhere } from '../../syntax/mentions.ts';
 import { contains } from '../../syntax/spans.ts';
 import type { Import } from '../../syntax/types.ts';
-import { projectOf } from '../../history/manifests.ts';
+import { projectOf } from '../../runners/manifests.ts';
 import type { Tie } from './ties.ts';
 
 /** Files such as `mocks/server.js` or `Cart.stories.tsx`. They count as source, but are no part of the product. */

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Tree } from '../git/tree.ts';
-import { runners } from '../runners/index.ts';
-import type { Manifest } from '../runners/types.ts';
+import { runners } from './index.ts';
+import type { Manifest } from './types.ts';
 import { foldersOf } from '../system/folders.ts';
 
 /** Several runners keep settings in package.json, and each restores its own. */
