@@ -1,26 +1,25 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { unitTests } from './test/support/unit-tests.js';
 
-const everything = {
-  include: ['test/**/*.test.js'],
-  globalSetup: ['test/support/build.js', 'test/support/stand-in-sandbox.js'],
+const common = {
+  // Otherwise the styles that a page imports as text are empty.
+  css: true,
+  testTimeout: 300_000,
+  hookTimeout: 900_000,
+  maxConcurrency: 2,
 };
 
-/** For `npm run test:fast`. The files share their modules, since loading those is most of their work. */
-async function unitsOnly() {
-  const { unitTests } = await import('./test/support/unit-tests.js');
-  return { include: unitTests(), globalSetup: 'scripts/grammars.js', isolate: false };
-}
+/** Loading the source is most of the work of these files, so they share it. */
+const units = { ...common, name: 'units', include: unitTests(), isolate: false };
+const programs = { ...common, name: 'programs', include: ['test/**/*.test.js'], exclude: units.include };
 
-export default defineConfig(async ({ mode }) => ({
-  test: {
-    ...(mode === 'fast' ? await unitsOnly() : everything),
-    // Otherwise the styles that a page imports as text are empty.
-    css: true,
-    testTimeout: 300_000,
-    hookTimeout: 900_000,
-    // Many tests wait for a timeout or a download, which would leave a core idle.
-    maxWorkers: availableParallelism() + 1,
-    maxConcurrency: 2,
-  },
-}));
+const fast = { ...units, globalSetup: 'scripts/grammars.js', maxWorkers: availableParallelism() };
+const everything = {
+  projects: [{ test: programs }, { test: units }],
+  globalSetup: ['test/support/build.js', 'test/support/stand-in-sandbox.js'],
+  // Many tests wait for a timeout or a download, which would leave a core idle.
+  maxWorkers: availableParallelism() + 1,
+};
+
+export default defineConfig(({ mode }) => ({ test: mode === 'fast' ? fast : everything }));

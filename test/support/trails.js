@@ -51,9 +51,8 @@ async function checkTrail(file, modules, toolchain) {
     );
   const before = state();
   const args = expected.filter(([kind]) => kind === 'args').flatMap((fields) => fields.slice(1));
-  const { stdout, exitCode } = await repo.tdd(['audit', '--base', 'main', '--format', 'json', ...args], {
-    env: toolchain,
-  });
+  const command = ['audit', '--base', 'main', '--format', 'json', ...jobsFor(file), ...args];
+  const { stdout, exitCode } = await repo.tdd(command, { env: toolchain });
   const report = JSON.parse(stdout);
   expect(exitCode).toBe(EXIT_CODES[report.verdict]);
   expect(
@@ -61,6 +60,14 @@ async function checkTrail(file, modules, toolchain) {
     stdout,
   ).toEqual([]);
   expect(state()).toEqual(before);
+}
+
+/**
+ * Each further checkout starts the runner and builds the project again, which gains nothing while other tests fill the
+ * cores. That is cheap only with node:test, so those trails are the ones that run in parallel.
+ */
+function jobsFor(file) {
+  return /^project node$/m.test(fs.readFileSync(file, 'utf8')) ? [] : ['--jobs', '1'];
 }
 
 /**

@@ -8,7 +8,13 @@ const STARTS_PROGRAMS = ['execa', 'node:child_process'];
 
 /** The test files that start no program, by themselves or through a helper: so no git, no runner and no built tdd. */
 export function unitTests() {
-  return globSync('**/*.test.js', { cwd: TESTS, absolute: true }).filter((file) => !startsPrograms(file));
+  const files = globSync('**/*.test.js', { cwd: TESTS, absolute: true });
+  return files.filter((file) => !startsPrograms(file) && !mocksModules(file));
+}
+
+/** A mock takes effect only on modules that are not loaded yet, so such a file cannot share a process. */
+function mocksModules(testFile) {
+  return /^vi\.mock\('[^']*\/src\//m.test(fs.readFileSync(testFile, 'utf8'));
 }
 
 function startsPrograms(testFile) {
