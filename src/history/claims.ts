@@ -1,12 +1,12 @@
 import type { Policy } from '../config/schema.ts';
 import type { Claim } from '../model/report.ts';
+import { onlyObeysLinter } from './lint-subject.ts';
 
 const TICKET = /^(?:[[(]?(?:[a-z][a-z0-9]*-|#)\d+[\])]?[\s:,|-]*)+/i;
 /** `tdd(red): …` and `TDD red: …` */
 const STEP = /^tdd[\s(/-]+(red|green|refactor)\)?(?=\s*:)/i;
 const SCOPE = /^(\w+)\s*\([^)]*\)/;
-/** To obey one of these is to claim what `lint:` does. */
-const LINTERS = 'lint(?:ers?|s)?|eslint|prettier|biome|ruff|pyupgrade|flake8|clippy|rustfmt|gofmt|gofumpt|staticcheck';
+const LEADING_EMOJI = /^(?:\p{Extended_Pictographic}|\ufe0f|:\w+:|\s)+/u;
 const CLAIMS: Record<Claim, RegExp[]> = {
   red: [
     /^(?:🔴|:?red_circle:)/iu,
@@ -24,23 +24,24 @@ const CLAIMS: Record<Claim, RegExp[]> = {
     /^(?:♻|:?recycle:)/iu,
     /^\[refactor\]/i,
     /^(?:refactor(?:s|ed|ing)?(?![\w-])|(?:perf|style|lint)\s*!?\s*:)/i,
-    new RegExp(`^(?:chore\\s*:\\s*)?(?:(?:apply|enforce|run|resolve|satisfy)\\b.*\\b)?(?:${LINTERS})\\b`, 'i'),
   ],
 };
 
 /** What a subject says that its commit is. The policy's patterns come first. */
 export function claimOf(subject: string, patterns: Policy['subjects']): Claim | null {
   const claims = ['red', 'green', 'refactor'] as const;
+  const byPolicy = claims.find((claim) => patterns[claim].some((source) => new RegExp(source, 'iu').test(subject)));
+  if (byPolicy) return byPolicy;
+
   const bare = subject.trim().replace(TICKET, '').replace(STEP, '$1');
   // Another emoji, as gitmoji puts one, may stand before the words.
-  const forms = [bare, bare.replace(/^(?:\p{Extended_Pictographic}|\ufe0f|:\w+:|\s)+/u, '').replace(TICKET, '')];
-  return (
-    claims.find((claim) => patterns[claim].some((source) => new RegExp(source, 'iu').test(subject))) ??
-    forms.flatMap((form) =>
-      claims.filter((claim) => CLAIMS[claim].some((one) => one.test(form.replace(SCOPE, '$1')))),
-    )[0] ??
-    null
-  );
+  const withoutEmoji = bare.replace(LEADING_EMOJI, '').replace(TICKET, '');
+  for (const form of [bare, withoutEmoji].map((text) => text.replace(SCOPE, '$1'))) {
+    if (onlyObeysLinter(form)) return 'refactor';
+    const claim = claims.find((one) => CLAIMS[one].some((pattern) => pattern.test(form)));
+    if (claim) return claim;
+  }
+  return null;
 }
 
 /** The reason for each rule that the message's `Tdd-Waive` trailers name. */
