@@ -2,6 +2,7 @@ import type { Tree } from '../git/tree.ts';
 import type { Project } from '../runners/types.ts';
 import type { SyntaxNode } from '../syntax/kit/node.ts';
 import type { Span } from '../syntax/types.ts';
+import type { Use } from './uses.ts';
 import type { Call, Job, Step, Value } from './values.ts';
 
 /**
@@ -53,10 +54,19 @@ export interface Structure {
   readonly choices: readonly (readonly string[])[];
   /** The types, by name or as they are written, that allow only a few strings or numbers. */
   readonly closedTypes: readonly string[];
+  readonly namedTypes?: readonly NamedType[];
   /** Members that are declared private, although their names do not show it. */
   readonly privateNames: readonly string[];
   /** Those of exported enums, where the text alone settles the value. */
   readonly enumMembers?: readonly EnumMember[];
+}
+
+/** An alias, which has a `meaning`, or a type with fields. One that is written in place has its text for a name. */
+export interface NamedType {
+  readonly name: string;
+  readonly meaning?: string;
+  /** The type of each. */
+  readonly fields: ReadonlyMap<string, string>;
 }
 
 export interface EnumMember {
@@ -93,6 +103,8 @@ export interface Signature {
   /** How its result is taken, such as `async`. */
   readonly manner: string;
   readonly parameters: readonly Parameter[];
+  /** What it does with each name. Absent in a language where the types alone say what a parameter may be. */
+  readonly readUses?: () => Use[];
 }
 
 export interface Parameter {

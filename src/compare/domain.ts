@@ -1,6 +1,6 @@
 import { remember } from '../system/collections.ts';
-import { placesIn } from './places.ts';
-import { type Call, keyText, type MapValue, type Value } from './values.ts';
+import { keywordAt, placesIn, withKeyword } from './places.ts';
+import { type Call, keyText, type MapValue, type Step, type Value } from './values.ts';
 
 /** The constants of both versions. Those in the changed text come first. */
 export interface Literals {
@@ -8,8 +8,12 @@ export interface Literals {
   /** The whole numbers that only one version has. */
   readonly changedNumbers: readonly number[];
   readonly strings: readonly string[];
+  /** The strings, and the pieces of patterns, that only one version has. */
+  readonly changedStrings: readonly string[];
   /** Strings that match a regular expression which only one version has. */
   readonly samples: readonly string[];
+  /** Strings that match the other regular expressions of the changed code. */
+  readonly otherSamples: readonly string[];
   /** Both versions of the changed code go through the keys of a map, so those are data. */
   readonly walksKeys: boolean;
   /** The members of each type such as `'food' | 'toys'`. */
@@ -26,6 +30,8 @@ export class Domain {
   /** The roles whose declared type allows only a few values. */
   private readonly closed: ReadonlySet<string>;
   private readonly byRole = new Map<string, Map<string, Value>>();
+  /** For each function: the steps that called it, one for each list of argument types and keywords. */
+  private readonly stepsByFunction = new Map<string, Map<string, Step>>();
 
   constructor(recorded: readonly Call[], literals: Literals, closed: Iterable<string> = []) {
     this.closed = new Set(closed);
@@ -33,11 +39,31 @@ export class Domain {
     for (const { role, value } of recorded.flatMap((call) => placesIn(call).slice(1))) {
       remember(this.byRole, role, () => new Map()).set(JSON.stringify(value), value);
     }
+    for (const call of recorded) {
+      for (const step of call.steps) {
+        const form = JSON.stringify([step.args.map(({ kind }) => kind), step.keywords]);
+        remember(this.stepsByFunction, functionOf(call, step), () => new Map()).set(form, step);
+      }
+    }
   }
 
   /** The values that tests gave in this role. */
   seen(role: string): Value[] {
     return [...(this.byRole.get(role)?.values() ?? [])];
+  }
+
+  /** The step with one more argument that another call of its function has. Tests seldom try two options together. */
+  withOneMoreArgument(call: Call, step: Step): Step[] {
+    const others = [...(this.stepsByFunction.get(functionOf(call, step))?.values() ?? [])];
+    return others.flatMap((other) =>
+      other.args.flatMap((arg, index) => {
+        const keyword = keywordAt(other, index);
+        if (keyword !== undefined) return step.keywords?.includes(keyword) ? [] : withKeyword(step, keyword, arg);
+        const isNext = index === step.args.length && index === other.args.length - 1 && !step.keywords?.length;
+        const startsAlike = step.args.every(({ kind }, at) => kind === other.args[at]?.kind);
+        return isNext && startsAlike ? { ...step, args: [...step.args, arg] } : [];
+      }),
+    );
   }
 
   /** An object without a key that every test gave it would be of another type. */
@@ -66,4 +92,8 @@ export class Domain {
     const declared = this.literals.choices.find((choices) => strings.every((string) => choices.includes(string)));
     return declared ?? (this.isClosed(role) ? strings : undefined);
   }
+}
+
+function functionOf({ file, name }: Call, step: Step): string {
+  return JSON.stringify([file, name, step.how, step.name]);
 }

@@ -1,14 +1,11 @@
 import type { Tokens } from '../syntax/types.ts';
 import { unique } from '../system/collections.ts';
 import type { Parameter, Signature } from './adapter.ts';
+import { sampleOfType } from './declared.ts';
+import { listOf, NUMBER, OF_STRINGS, STRING } from './samples.ts';
 import type { Value } from './values.ts';
 
-const NUMBER: Value = { kind: 'number', value: 12 };
-const STRING: Value = { kind: 'string', value: 'Ann Lee' };
-const BOOLEAN: Value = { kind: 'boolean', value: true };
 const ARITHMETIC = new Set(['-', '*', '/', '//', '%', '**', '<', '>', '<=', '>=']);
-const OF_STRINGS =
-  /^(?:trim\w*|to\w+Case|split\w*|replace\w*|(?:starts|ends)[Ww]ith|char\w*At|pad\w+|match|sub(?:str|string)|[lr]?strip|lower|upper|title)$/;
 const OF_LISTS = /^(?:map|filter|reduce|forEach|some|every|find\w*|push|join|sort|toSorted|flatMap|append|extend)$/;
 const OF_BOTH = /^(?:length|includes|indexOf|slice|at|concat|count|index)$/;
 const DEEPEST = 2;
@@ -29,26 +26,15 @@ export function guessArguments({ parameters }: Signature, code: Tokens): Guess {
   const argumentLists = Array.from({ length: turns }, (_, turn) =>
     candidates.map((values) => values[turn % values.length] as Value),
   );
-  return { argumentLists, isSure: plain.every(({ type }) => valueOfType(type) !== undefined) };
+  return { argumentLists, isSure: plain.every(({ type }) => sampleOfType(type) !== undefined) };
 }
 
 function valuesFor({ form, name, type }: Parameter, code: Tokens): Value[] {
-  const declared = valueOfType(type);
+  const declared = sampleOfType(type);
   if (declared) return [declared];
   if (form === 'plain') return valuesUsedAs([name], code);
   const fields = unique(name.match(/(?<=[{,])[\w$]+/g) ?? []);
   return objectsWith('object', fields, (field) => valuesUsedAs([field], code));
-}
-
-/** The spellings are those of TypeScript, Python and Go. */
-function valueOfType(type: string): Value | undefined {
-  if (/^(?:number|int\d*)$/.test(type)) return NUMBER;
-  if (/^float\d*$/.test(type)) return { kind: 'number', value: 12, type: 'float' };
-  if (type === 'string' || type === 'str') return STRING;
-  if (type === 'boolean' || type === 'bool') return BOOLEAN;
-  const itemType = /^(?:(\w+)\[\]|\[\](\w+)|[Ll]ist\[(\w+)\])$/.exec(type)?.slice(1).join('');
-  const item = itemType === undefined ? undefined : valueOfType(itemType);
-  return item && listOf(item);
 }
 
 /** `path` is an expression, such as `user . role`. */
@@ -88,9 +74,4 @@ function objectsWith(type: string, fields: readonly string[], valuesOf: (field: 
       return [{ kind: 'string', value: field }, values[turn % values.length] as Value];
     }),
   }));
-}
-
-function listOf(item: Value): Value {
-  const other: Value = item.kind === 'number' ? { ...item, value: 3 } : item;
-  return { kind: 'list', type: 'list', items: [item, other] };
 }

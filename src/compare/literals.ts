@@ -7,7 +7,11 @@ import { numbersIn } from './products.ts';
 import type { SourceFile } from './source.ts';
 
 const LONGEST = 40;
-const WALKS_KEYS = /\. (?:entries|items|keys|values) \(/;
+const WALKS_KEYS = /\. (?:entries|items|keys|values) \(|for \( (?:const|let|var) \S+ in /;
+const MOST_OTHER_SAMPLES = 24;
+/** Code that comes to tell an object's own keys from inherited ones is meant to get the inherited ones. */
+const OWN_KEYS = new Set(['hasOwn', 'hasOwnProperty', 'create', 'getPrototypeOf']);
+const INHERITED_KEYS = ['constructor', '__proto__'];
 const ROUNDINGS = new Set(['ceil', 'floor', 'round', 'trunc']);
 
 /** The constants of both versions: first those that only one has, then those of the changed code, then the rest. */
@@ -30,8 +34,13 @@ export function literalsOf(change: Change, others: readonly SourceFile[]): Liter
   return {
     numbers: unique([...changedProducts, ...written, ...now]).filter(Number.isFinite),
     changedNumbers,
-    strings: unique(tokens.flatMap(stringsIn)).filter((text) => text !== '' && text.length <= LONGEST),
-    samples: unique(unique(differing).flatMap(samplesFor)),
+    strings: usableStrings(tokens),
+    changedStrings: [
+      ...(differing.some((token) => OWN_KEYS.has(token)) ? INHERITED_KEYS : []),
+      ...usableStrings(differing),
+    ],
+    samples: interleaved(unique(differing).map(samplesFor)),
+    otherSamples: interleaved(tokensUsedBy(change).map(samplesFor)).slice(0, MOST_OTHER_SAMPLES),
     walksKeys: [later, earlier].every((version) => WALKS_KEYS.test(version.join(' '))),
     constants: others.flatMap(({ declarations }) =>
       declarations.flatMap(({ kind, name }) => (kind === 'constant' && name.includes('.') ? [name] : [])),
@@ -39,6 +48,25 @@ export function literalsOf(change: Change, others: readonly SourceFile[]): Liter
     changesRounding: differing.some((token) => ROUNDINGS.has(token.toLowerCase())),
     choices: sources.flatMap(({ choices }) => choices),
   };
+}
+
+/** The tokens of the changed code, and of the constants that it names. */
+function tokensUsedBy({ edited, after }: Change): Tokens {
+  const own = edited.flatMap(({ declaration }) => (declaration.kind === 'function' ? declaration.tokens : []));
+  const constants = after
+    .flatMap(({ declarations }) => declarations)
+    .filter(({ kind, name }) => kind === 'constant' && own.includes(name));
+  return unique([...own, ...constants.flatMap(({ tokens }) => tokens)]);
+}
+
+/** The first of each list, then the second of each, and so on. */
+function interleaved(lists: readonly (readonly string[])[]): string[] {
+  const placed = lists.flatMap((list) => list.map((text, place) => ({ text, place })));
+  return unique(placed.sort((a, b) => a.place - b.place).map(({ text }) => text));
+}
+
+function usableStrings(tokens: Tokens): string[] {
+  return unique(tokens.flatMap(stringsIn)).filter((text) => text !== '' && text.length <= LONGEST);
 }
 
 function stringsIn(token: string): string[] {

@@ -63,6 +63,15 @@ export function keywordAt({ args, keywords = [] }: Step, index: number): string 
   return keywords[index - (args.length - keywords.length)];
 }
 
+export function withKeyword(step: Step, keyword: string, value: Value): Step {
+  return { ...step, args: [...step.args, value], keywords: [...(step.keywords ?? []), keyword] };
+}
+
+export function withoutKeyword(step: Step, keyword: string): Step {
+  const args = step.args.filter((_, index) => keywordAt(step, index) !== keyword);
+  return { ...step, args, keywords: step.keywords?.filter((other) => other !== keyword) ?? [] };
+}
+
 /** The files that a version must load to answer a job. */
 export function filesOf({ calls, moved }: Job): string[] {
   const ids = new Set(calls.flatMap(placesIn).flatMap(({ value }) => (value.kind === 'call' ? [idOf(value)] : [])));

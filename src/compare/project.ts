@@ -10,7 +10,7 @@ import { type Change, readChange } from './change.ts';
 import { joined, noneCompared } from './comparison.ts';
 import { Domain } from './domain.ts';
 import { literalsOf } from './literals.ts';
-import { Reach } from './reach.ts';
+import { newMarks } from './reach.ts';
 import type { Runs } from './runs.ts';
 import { type Result, searchForDifferences } from './search.ts';
 import { Signatures } from './signatures.ts';
@@ -79,9 +79,13 @@ async function callBoth(
   const privateNames = new Set([...after.sources, ...before.sources].flatMap((source) => source.privateNames));
   const testFiles = units.flatMap((unit) => unit.files.map(({ file }) => file));
   const isEdited = (file: string): boolean => before.tree.entry(file)?.oid !== after.tree.entry(file)?.oid;
-  const signatures = new Signatures(change, testFiles.some(isEdited));
-  const seen = all.map(({ call }) => call);
   const typed = [...after.sources, ...typeFiles];
+  const signatures = new Signatures(change, testFiles.some(isEdited), typed);
+  const targets = targetsOf(all, change, signatures);
+  const seen = [
+    ...all.map(({ call }) => signatures.withoutNewArguments(call)),
+    ...targets.flatMap(({ widened }) => widened),
+  ];
   const closedTypes = new Set(typed.flatMap((source) => source.closedTypes));
   const closedRoles = seen.flatMap((call) => signatures.rolesOfType(call, closedTypes));
   const changed = [...change.edited, ...change.outdated].map(({ declaration }) => declaration);
@@ -95,14 +99,11 @@ async function callBoth(
   };
   const ask: Ask = (job) =>
     Promise.all([runs.answer(before, job, hostUnit, host), runs.answer(after, job, hostUnit, host)]);
-  return searchForDifferences(targetsOf(all, change, signatures), {
+  return searchForDifferences(targets, {
     signatures,
     domain: new Domain(seen, literalsOf(change, typed), closedRoles),
     trials: new Trials(ask, relevance),
-    missesChange(trials) {
-      const reach = new Reach(after.sources, new Set(trials.flatMap(({ marks }) => marks.after)));
-      return change.edited.some((definition) => reach.firstMissedLine(definition, change.outdated) !== undefined);
-    },
+    newMarks: newMarks(after.sources, change),
   });
 }
 

@@ -48,10 +48,7 @@ export class Reach {
 
   /** The line of the first statement or branch that was not entered, and that the other version lacks. */
   firstMissedLine({ source, declaration }: Definition, others: readonly Definition[]): number | undefined {
-    const known = new Set(others.flatMap((other) => ownTexts(other).map(({ text }) => text)));
-    const missed = ownTexts({ source, declaration }).find(
-      ({ index, text }) => !this.entered.get(source)?.[index] && !known.has(text),
-    );
+    const missed = newRegions({ source, declaration }, others).find(({ index }) => !this.entered.get(source)?.[index]);
     return missed && source.syntax.source.lineAt(missed.start);
   }
 
@@ -59,6 +56,20 @@ export class Reach {
     const entered = this.entered.get(source);
     return source.regions.some(({ span }, index) => entered?.[index] && contains(declaration.span, span));
   }
+}
+
+/** The marks of the statements and branches that only the later version has. */
+export function newMarks(sources: readonly SourceFile[], { edited, outdated }: Change): number[] {
+  const firsts = firstMarks(sources);
+  return edited.flatMap((definition) => {
+    const first = firsts[sources.indexOf(definition.source)] ?? 0;
+    return newRegions(definition, outdated).map(({ index }) => first + index);
+  });
+}
+
+function newRegions(definition: Definition, others: readonly Definition[]): { index: number; start: number }[] {
+  const known = new Set(others.flatMap((other) => ownTexts(other).map(({ text }) => text)));
+  return ownTexts(definition).filter(({ text }) => !known.has(text));
 }
 
 /** For each region of a definition: its text, without layout and without the regions inside it. */

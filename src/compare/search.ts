@@ -1,3 +1,4 @@
+import { unique } from '../system/collections.ts';
 import type { Domain } from './domain.ts';
 import { sizeOf, smallerCalls } from './shrink.ts';
 import type { Signatures } from './signatures.ts';
@@ -12,6 +13,9 @@ const CALLS = 3000;
 const MOST_FOR_ONE = 1200;
 const MOST_BYTES = 2_000_000;
 const DEEPER_ROUNDS = 3;
+/** New code that a smaller share of the calls entered has hardly been tried. */
+const RARELY = 0.05;
+const SEEDS_FOR_RARE_CODE = 8;
 const SHRINKING_ROUNDS = 3;
 const SHRINKING_CALLS = 400;
 
@@ -19,8 +23,8 @@ export interface Search {
   readonly trials: Trials;
   readonly domain: Domain;
   readonly signatures: Signatures;
-  /** Some new statement or branch was entered by none of these. */
-  missesChange(trials: readonly Trial[]): boolean;
+  /** Those of the statements and branches that only the later version has. */
+  readonly newMarks: readonly number[];
 }
 
 export type Obstacle = NoAnswer['why'] | 'signature' | 'contract' | 'crash' | 'guess' | 'double';
@@ -42,7 +46,8 @@ export async function searchForDifferences(targets: readonly Target[], search: S
   const total = targets.reduce((sum, target) => sum + weightOf(target), 0);
   const trials = await search.trials.round(targets, (target) => {
     const count = countFor(target.recorded, weightOf(target) / total);
-    return [...target.recorded, ...vary(target.recorded, search.domain, count)];
+    const widened = target.widened.slice(0, count / 4);
+    return [...target.recorded, ...widened, ...vary(target.recorded, search.domain, count - widened.length)];
   });
   await goDeeper(trials, search);
   const results = new Map([...trials].map(([target, own]) => [target, resultOf(target, own, search)]));
@@ -54,16 +59,27 @@ export async function searchForDifferences(targets: readonly Target[], search: S
   return results;
 }
 
-/** A branch inside a branch takes two changes to reach. So the calls that opened new code are varied in their turn. */
+/**
+ * A branch inside a branch takes two changes to reach, and so does the edge of a case that few calls fall in.
+ * So the calls that opened new code are varied in their turn.
+ */
 async function goDeeper(trials: ReadonlyMap<Target, Trial[]>, search: Search): Promise<void> {
-  const varied = new Set([...trials.keys()].flatMap(({ recorded }) => recorded));
+  const varied = new Set<Call>();
   for (let round = 0; round < DEEPER_ROUNDS; round++) {
     const all = [...trials.values()].flat();
-    if (smallestDisagreement(all) || !search.missesChange(all)) return;
-    const seeds = new Map(
-      [...trials].map(([target, own]) => [target, pioneers(own).filter((call) => !varied.has(call))]),
-    );
+    if (smallestDisagreement(all)) return;
+    const visits = (mark: number): number => all.filter(({ marks }) => marks.after.includes(mark)).length;
+    const isMissed = search.newMarks.some((mark) => visits(mark) === 0);
+    const rare = round === 0 ? search.newMarks.filter((mark) => visits(mark) < RARELY * all.length) : [];
+    const seedsOf = (target: Target, own: readonly Trial[]): Call[] => {
+      const opening = isMissed ? pioneers(own).filter((call) => !target.recorded.includes(call)) : [];
+      return unique([...rare.flatMap((mark) => callsThrough(mark, own)), ...opening]).filter(
+        (call) => !varied.has(call),
+      );
+    };
+    const seeds = new Map([...trials].map(([target, own]) => [target, seedsOf(target, own)]));
     const targets = [...seeds.keys()].filter((target) => seeds.get(target)?.length);
+    if (targets.length === 0) return;
     const more = await search.trials.round(targets, (target) => {
       const calls = seeds.get(target) ?? [];
       for (const call of calls) varied.add(call);
@@ -71,6 +87,11 @@ async function goDeeper(trials: ReadonlyMap<Target, Trial[]>, search: Search): P
     });
     for (const [target, own] of more) trials.get(target)?.push(...own);
   }
+}
+
+function callsThrough(mark: number, trials: readonly Trial[]): Call[] {
+  const through = trials.filter(({ marks, outcome }) => outcome === 'same' && marks.after.includes(mark));
+  return through.slice(0, SEEDS_FOR_RARE_CODE).map(({ call }) => call);
 }
 
 /** The calls that were the first to enter some region of the later version, the latest first. */

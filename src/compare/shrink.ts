@@ -1,5 +1,6 @@
 import type { Domain } from './domain.ts';
-import { type Place, placesIn } from './places.ts';
+import { type Place, placesIn, withoutKeyword } from './places.ts';
+import { evenlySpread } from './random.ts';
 import type { Call, Value } from './values.ts';
 
 /** So many sizes of a number, a string or a list are tried in one round. */
@@ -28,8 +29,7 @@ export function smallerCalls(call: Call, domain: Domain, count: number): Call[] 
     .filter((one) => one.size < size)
     .sort((a, b) => a.size - b.size)
     .map(({ candidate }) => candidate);
-  const stride = Math.ceil(smaller.length / count);
-  return smaller.filter((_, index) => index % stride === 0);
+  return evenlySpread(smaller, count);
 }
 
 function smallerValues({ role, value }: Place, domain: Domain): Value[] {
@@ -55,10 +55,13 @@ function smallerValues({ role, value }: Place, domain: Domain): Value[] {
     }
     case 'call': {
       const history = value.steps.filter((step) => step.isHistory);
-      return shorter(history).map((kept) => ({
-        ...value,
-        steps: value.steps.filter((step) => !step.isHistory || kept.includes(step)),
-      }));
+      const withLessHistory = shorter(history).map((kept) =>
+        value.steps.filter((step) => !step.isHistory || kept.includes(step)),
+      );
+      const withLessKeywords = value.steps.flatMap((step, at) =>
+        (step.keywords ?? []).map((keyword) => value.steps.with(at, withoutKeyword(step, keyword))),
+      );
+      return [...withLessHistory, ...withLessKeywords].map((steps) => ({ ...value, steps }));
     }
     default:
       return [];

@@ -1,17 +1,18 @@
 import { contains } from '../syntax/spans.ts';
-import type { Tokens } from '../syntax/types.ts';
+import { groupBy } from '../system/collections.ts';
 import type { Parameter, Signature } from './adapter.ts';
 import type { Change } from './change.ts';
-import { withFlags } from './flags.ts';
+import { DeclaredTypes } from './declared.ts';
+import { Expectations } from './expectations.ts';
+import { Follower, type Owned } from './follow.ts';
 import { keywordAt, placesIn, roleOf } from './places.ts';
+import { evenlySpread } from './random.ts';
 import type { SourceFile } from './source.ts';
 import { type Call, keyText, type Step } from './values.ts';
+import { widened } from './widen.ts';
 
-interface Owned extends Signature {
-  readonly file: string;
-  /** The root that holds it. */
-  readonly owner: string;
-}
+/** Each expected value is tried in so many of the tests' calls. */
+const CALLS_FOR_A_VALUE = 3;
 
 interface Pair {
   readonly before: Owned | undefined;
@@ -23,8 +24,9 @@ export class Signatures {
   private readonly pairs: Pair[];
   /** The words that only the later version has, or undefined where the tests are as they were. */
   private readonly newWords: ReadonlySet<string> | undefined;
+  private readonly expectations: Expectations;
 
-  constructor({ before, after, edited, outdated }: Change, areTestsEdited: boolean) {
+  constructor({ before, after, edited, outdated }: Change, areTestsEdited: boolean, typed: readonly SourceFile[]) {
     const wordsOf = (definitions: Change['edited']): string[] => definitions.flatMap((one) => one.declaration.tokens);
     const oldWords = new Set(wordsOf(outdated));
     this.newWords = areTestsEdited ? new Set(wordsOf(edited).filter((word) => !oldWords.has(word))) : undefined;
@@ -38,6 +40,12 @@ export class Signatures {
       const fallback = changedFiles.has(later.file) ? undefined : later;
       return { after: later, before: unchanged ?? inPlace[0] ?? namesakes[0] ?? fallback };
     });
+    const later = this.pairs.map((pair) => pair.after);
+    const untouched = later.filter(({ file }) => !changedFiles.has(file));
+    this.expectations = new Expectations(
+      { before: new Follower([...earlier, ...untouched]), after: new Follower(later) },
+      new DeclaredTypes(typed.flatMap(({ namedTypes = [] }) => namedTypes)),
+    );
   }
 
   /** False where the earlier version would take the arguments in another sense, or give its result in another way. */
@@ -107,12 +115,24 @@ export class Signatures {
     return [{ ...call, steps: call.steps.with(-1, shorter) }];
   }
 
-  /** The call with an option turned on that it leaves out, and that both versions of the function take. */
-  withFlags(call: Call, code: Tokens): Call[] {
-    const step = call.steps.at(-1);
-    const [pair] = step ? this.pairsFor(call, step) : [];
-    if (!step || !pair?.before || spell(pair.before) !== spell(pair.after)) return [];
-    return withFlags(step, pair.after.parameters, code).map((one) => ({ ...call, steps: call.steps.with(-1, one) }));
+  /** Calls like these with a type or an option that the source expects. Those that bear on the change come first. */
+  widen(calls: readonly Call[], areCallersEdited: boolean): Call[] {
+    const keepsCallers = !areCallersEdited && this.newWords === undefined;
+    const offers = calls.flatMap((call) =>
+      call.steps.flatMap((step, at) => {
+        const [{ before, after } = {}, ...overloads] = this.pairsFor(call, step);
+        if (!before || !after || overloads.length > 0 || step.how === 'get') return [];
+        return this.expectations.of({ before, after }, keepsCallers).flatMap((expectation) => {
+          const steps = widened(step, after.parameters, expectation);
+          return steps.length > 0
+            ? { expectation, calls: steps.map((one) => ({ ...call, steps: call.steps.with(at, one) })) }
+            : [];
+        });
+      }),
+    );
+    return [...groupBy(offers, ({ expectation }) => expectation)]
+      .sort(([a], [b]) => Number(b.isChanged) - Number(a.isChanged))
+      .flatMap(([, own]) => evenlySpread(own, CALLS_FOR_A_VALUE).flatMap((offer) => offer.calls));
   }
 
   private pairsIn(call: Call): (Pair & { step: Step; holder: Call })[] {

@@ -1,6 +1,7 @@
 import { reachable } from '../syntax/kit/walk.ts';
 import { groupBy } from '../system/collections.ts';
 import { type Change, type Definition, definitionsIn, names } from './change.ts';
+import { evenlySpread } from './random.ts';
 import { sizeOf } from './shrink.ts';
 import type { Signatures } from './signatures.ts';
 import { declarationsOf, shortName } from './source.ts';
@@ -8,8 +9,8 @@ import type { Invented } from './uncalled.ts';
 import { type Call, idOf, type Recorded, targetOf } from './values.ts';
 
 const MOST_TARGETS = 30;
-const MOST_RECORDED = 80;
-const MOST_FLAGGED = 10;
+const MOST_RECORDED = 160;
+const MOST_WIDENED = 120;
 
 /** A function or method that is called on both versions. */
 export interface Target {
@@ -19,6 +20,8 @@ export interface Target {
   readonly distance: number;
   /** Those of the tests' calls that both versions can take, the smallest first. */
   readonly recorded: readonly Call[];
+  /** The same with types and options that only the source names. */
+  readonly widened: readonly Call[];
   /** No test calls it, and code that does call it changed too: the two may have agreed on something new. */
   readonly changedWithCaller: boolean;
   /** Its arguments are guesses, so a difference may be on an input that it never gets. */
@@ -37,15 +40,13 @@ export function targetsOf(all: readonly (Recorded | Invented)[], change: Change,
       .map((one) => signatures.withoutNewArguments(one.call))
       .filter((one) => signatures.fits(one, areCallersEdited));
     const calls = sample(fitting);
-    const flagged = calls
-      .slice(0, MOST_FLAGGED)
-      .flatMap((one) => signatures.withFlags(one, definition.declaration.tokens));
     return [
       {
         name: targetOf(call),
         definition,
         distance: change.distances.get(definition.declaration) ?? 0,
-        recorded: sample([...calls, ...calls.flatMap((one) => signatures.withDefault(one)), ...flagged]),
+        recorded: sample([...calls, ...calls.flatMap((one) => signatures.withDefault(one))]),
+        widened: distinct(signatures.widen(calls, areCallersEdited)).slice(0, MOST_WIDENED),
         isGuessed: group.some((one) => 'isSure' in one && !one.isSure),
         changedWithCaller: !group.some(({ isDirect }) => isDirect) && areCallersEdited,
       },
@@ -56,11 +57,14 @@ export function targetsOf(all: readonly (Recorded | Invented)[], change: Change,
 
 /** Distinct calls of every size, in an order that does not depend on which test ran first. */
 function sample(calls: readonly Call[]): Call[] {
-  const distinct = [...new Map(calls.map((call) => [JSON.stringify(call), call]))]
-    .map(([text, call]) => ({ text, call, size: sizeOf(call) }))
+  const bySize = distinct(calls)
+    .map((call) => ({ text: JSON.stringify(call), call, size: sizeOf(call) }))
     .sort((a, b) => a.size - b.size || (a.text < b.text ? -1 : 1));
-  const stride = Math.ceil(distinct.length / MOST_RECORDED);
-  return distinct.filter((_, index) => index % stride === 0).map(({ call }) => call);
+  return evenlySpread(bySize, MOST_RECORDED).map(({ call }) => call);
+}
+
+function distinct(calls: readonly Call[]): Call[] {
+  return [...new Map(calls.map((call) => [JSON.stringify(call), call])).values()];
 }
 
 function definitionOf(call: Call, { after, distances }: Change): Definition | undefined {

@@ -3,12 +3,10 @@ import type { Domain } from './domain.ts';
 import { type Place, placesIn } from './places.ts';
 import { seededRandom } from './random.ts';
 import { type Call, keyText, type ListValue, type MapValue, type NumberValue, type Value } from './values.ts';
+import { stringsNear } from './vary-text.ts';
 
 /** A number may be a count of things to allocate, so only the tests' values and a changed limit lead beyond this. */
 const LARGEST = 1_000_000;
-const LONGEST = 400;
-/** What text code most often treats apart. */
-const MARKS = Array.from(' /.-_,:?#\\"0Aa%=&+é😀\n');
 
 /** Up to `count` calls that differ from the recorded ones, and keep to their types. The same ones every time. */
 export function vary(recorded: readonly Call[], domain: Domain, count: number): Call[] {
@@ -64,7 +62,8 @@ function ownNeighbours({ role, value }: Place, domain: Domain, others: readonly 
       if (domain.isClosed(role)) return [];
       return numbersNear(value, role, domain, others).map((number) => ({ ...value, value: number }));
     case 'string': {
-      const strings = domain.choicesFor(role) ?? stringsNear(value.value, domain, others);
+      const siblings = others.flatMap((other) => (other.value.kind === 'string' ? [other.value.value] : []));
+      const strings = domain.choicesFor(role) ?? stringsNear(value.value, domain.literals, siblings);
       return strings.map((string) => ({ ...value, value: string }));
     }
     case 'list':
@@ -73,15 +72,19 @@ function ownNeighbours({ role, value }: Place, domain: Domain, others: readonly 
       return mapsNear(value, role, domain).map((entries) => ({ ...value, entries }));
     case 'call':
       if (role !== '' && value.steps[0]?.how === 'get') return otherMembers(value, domain);
-      return value.steps.flatMap((step, index) => {
-        if (!step.isHistory) return [];
-        const withoutIt = value.steps.toSpliced(index, 1);
-        const twice = value.steps.toSpliced(index, 0, step);
-        return [withoutIt, twice].map((steps) => ({ ...value, steps }));
-      });
+      return callsNear(value, domain);
     default:
       return [];
   }
+}
+
+function callsNear(call: Call, domain: Domain): Call[] {
+  const { steps } = call;
+  const near = steps.flatMap((step, index) => {
+    if (step.isHistory) return [steps.toSpliced(index, 1), steps.toSpliced(index, 0, step)];
+    return domain.withOneMoreArgument(call, step).map((longer) => steps.with(index, longer));
+  });
+  return near.map((other) => ({ ...call, steps: other }));
 }
 
 /** For a member of an enum that is an object, as Python's are. */
@@ -118,48 +121,6 @@ function numbersNear({ value, type }: NumberValue, role: string, domain: Domain,
   return unique(near.filter(fits));
 }
 
-function stringsNear(text: string, domain: Domain, others: readonly Place[]): string[] {
-  const letters = [...text];
-  const half = Math.floor(letters.length / 2);
-  const [head, tail] = [letters.slice(0, half).join(''), letters.slice(half).join('')];
-  const joined = (piece: string): string[] => [piece, text + piece, piece + text, head + piece + tail];
-  const siblings = others.flatMap((other) => (other.value.kind === 'string' ? [other.value.value] : []));
-  const { strings, samples, numbers } = domain.literals;
-  const wholes = ['', text + text, ` ${text} `, text.toUpperCase(), text.toLowerCase()];
-  const parts = [letters.slice(1).join(''), letters.slice(0, -1).join(''), head, tail];
-  const near = [
-    ...wholes,
-    ...parts,
-    ...samples,
-    ...strings.slice(0, 10).flatMap(joined),
-    ...siblings,
-    ...withOtherWords(text, strings.slice(0, 4), numbers.slice(0, 3)),
-    // A literal is often a limit on a length.
-    ...numbers.slice(0, 4).flatMap((limit) => [limit - 1, limit, limit + 1].map((length) => stretch(letters, length))),
-    ...MARKS.flatMap(joined),
-    ...samples.slice(0, 10).flatMap(joined),
-    ...strings.slice(10, 30).flatMap(joined),
-  ];
-  return unique(near.filter((string) => string.length <= Math.max(LONGEST, text.length + 20)));
-}
-
-/** The text with one of its words, numbers or signs left out, doubled or replaced. */
-function withOtherWords(text: string, strings: readonly string[], numbers: readonly number[]): string[] {
-  const words: string[] = text.match(/\d+|\p{L}+|./gsu) ?? [];
-  return words.slice(0, 16).flatMap((word, index) => {
-    const number = Number.parseInt(word, 10);
-    const others = Number.isNaN(number)
-      ? [word.toUpperCase(), ...strings]
-      : ['0', `0${word}`, `-${word}`, `${word}.5`, String(number + 1), ...numbers.map(String)];
-    return ['', word + word, ...others].map((other) => words.with(index, other).join(''));
-  });
-}
-
-function stretch(letters: readonly string[], length: number): string {
-  const size = Math.max(0, Math.min(Math.trunc(length), LONGEST));
-  return Array.from({ length: size }, (_, index) => letters[index % letters.length] ?? 'a').join('');
-}
-
 function listsNear({ type, items }: ListValue, role: string, domain: Domain): (readonly Value[])[] {
   if (type === 'tuple') return [];
   const cycled = (length: number): Value[] =>
@@ -192,14 +153,17 @@ function mapsNear(map: MapValue, role: string, domain: Domain): MapValue['entrie
     required,
     ...entries.flatMap((entry, index) => (required.includes(entry) ? [] : [entries.toSpliced(index, 1)])).slice(0, 10),
     ...missing.slice(0, 10).map((entry) => [...entries, entry]),
-    ...(domain.literals.walksKeys ? withOneMore(entries) : []),
+    ...(domain.literals.walksKeys ? withOneMore(entries, domain) : []),
   ];
 }
 
-/** For a map whose keys are data: the last entry once more, under a new key. */
-function withOneMore(entries: MapValue['entries']): MapValue['entries'][] {
+/** For a map whose keys are data: the last value once more, under a new key or one that the source names. */
+function withOneMore(entries: MapValue['entries'], { literals }: Domain): MapValue['entries'][] {
   const [key, value] = entries.at(-1) ?? [];
-  return key?.kind === 'string' && value ? [[...entries, [{ ...key, value: `${key.value}2` }, value]]] : [];
+  if (key?.kind !== 'string' || !value) return [];
+  const named = [...literals.changedStrings.slice(0, 4), ...literals.strings.slice(0, 4)];
+  const unused = unique([`${key.value}2`, ...named]).filter((name) => entries.every(([one]) => keyText(one) !== name));
+  return unused.map((name) => [...entries, [{ ...key, value: name }, value]]);
 }
 
 function pick<T>(items: readonly T[], random: () => number): T | undefined {

@@ -78,6 +78,65 @@ describe('under node:test', () => {
     ]);
   });
 
+  it('tries the types that the code tests for, and the options that it reads', async () => {
+    const repo = nodeProject(
+      {
+        'label.js': `export function label(item) {
+          const { name } = item;
+          return name === null ? 'none' : 'a ' + name;
+        }`,
+        'tags.js': 'export const tags = (names) => String(names);',
+        'list.js': `const glued = (words, { glue = ',' }) => words.join(glue);
+          export function list(words, options) { options = options || {}; return glued(words, options); }`,
+        'cut.js': `export class Cut {
+          constructor(options = {}) { this.options = { ...options }; }
+          of(text) { return text.slice(0, this.options.most ?? 99); }
+        }`,
+      },
+      `label.label({ name: 'tea' }); tags.tags('a'); list.list(['a', 'b']); new cut.Cut().of('tea');`,
+    );
+    const found = await compareEdits(repo, {
+      'label.js': ["'none'", "''"],
+      'tags.js': ['String(names)', '(Array.isArray(names) ? `[${names}]` : names)'],
+      'list.js': ['join(glue)', "join(glue || ',')"],
+      'cut.js': ['??', '||'],
+    });
+    expect(found.said).toEqual([
+      'label({ name: null }) gave "none", and now gives ""',
+      expect.stringMatching(/^list\(.*\{ glue: "" \}\) gave/),
+      expect.stringMatching(/^new Cut\(\{ most: 0 \}\)\.of\("."\) gave "", and now gives "."$/),
+      'tags([]) gave "", and now gives "[]"',
+    ]);
+  });
+
+  it('gives a function no type and no option that is not meant for it', async () => {
+    const repo = nodeProject(
+      {
+        'initial.js': `const isEmpty = (value) => (Array.isArray(value) ? value.length === 0 : !value);
+          export const count = (items) => (isEmpty(items) ? 0 : items.length);
+          export const initial = (name) => (isEmpty(name) ? '' : name.slice(0, 1));`,
+        'digits.js': `export function digits(text) {
+          text = String(text).match(/\\d+/);
+          return text === null ? '' : text[0];
+        }`,
+        'visit.js': `export function visit(node) {
+          if (node.seen) return 0;
+          node.seen = true;
+          const { size } = node;
+          delete node.seen;
+          return size;
+        }`,
+      },
+      "initial.count([1]); initial.initial('Ann'); digits.digits('a1'); visit.visit({ size: 1 });",
+    );
+    const found = await compareEdits(repo, {
+      'initial.js': ['name.slice(0, 1)', 'name.charAt(0)'],
+      'digits.js': ['String(text)', 'text'],
+      'visit.js': 'export function visit(node) { return node.size; }',
+    });
+    expect(found.said).toEqual([]);
+  });
+
   it('builds objects through their constructors, factories and methods', async () => {
     const repo = nodeProject(
       {

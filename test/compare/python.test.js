@@ -41,6 +41,55 @@ def first_word(stream):
     ]);
   });
 
+  it('tries declared and tested types, defaults, keys and two keywords together, within the declared types', async () => {
+    const source = `from typing import Optional
+
+
+def shout(text: Optional[str]):
+    return str(text).upper()
+
+
+def size(data):
+    return len(data)
+
+
+def indent(text, width=2):
+    return " " * width + text
+
+
+def cut(text, **options):
+    return text[: options.get("most", 99)]
+
+
+def slug(text, glue=None, skip=()):
+    return (glue or "-").join(word for word in text.split() if word not in skip)
+
+
+def twice(count: int):
+    if count is None:
+        return 0
+    return count * 2
+`;
+    const calls = ['shout("a")', 'size("a")', 'indent("a")', 'cut("tea")', 'twice(1)'];
+    const repo = project(source, [...calls, 'slug("a b", glue="+")', 'slug("a b", skip=["a"])']);
+    const later = edited(
+      source,
+      ['str(text)', '(text or "")'],
+      ['len(data)', '-1 if isinstance(data, bytes) else len(data)'],
+      ['* width', '* min(width, 8)'],
+      ['"most", 99)', '"most") or 99'],
+      ['not in skip', 'not in skip or glue'],
+      ['    if count is None:\n        return 0\n', ''],
+    );
+    expect((await compareEdits(repo, { 'src/shop/pay.py': later })).said).toEqual([
+      expect.stringMatching(/^cut\(".", most=0\) gave "", and now gives "."$/),
+      'indent("", width=9) gave "         ", and now gives "        "',
+      'shout(None) gave "NONE", and now gives ""',
+      'size(b"") gave 0, and now gives -1',
+      expect.stringMatching(/^slug\("a", .*skip=\["a"\].*\) gave "", and now gives "a"$/),
+    ]);
+  });
+
   it('finds differences in functions, methods, properties and coroutines', async () => {
     const source = `"""Payments."""
 from __future__ import annotations

@@ -13,7 +13,9 @@ const LITERALS = {
   numbers: [50, 0.5, 2 ** 40],
   changedNumbers: [],
   strings: ['gift'],
+  changedStrings: [],
   samples: [],
+  otherSamples: [],
   walksKeys: false,
   choices: [['food', 'toys']],
   constants: [],
@@ -69,6 +71,13 @@ describe('variation', () => {
     });
     fc.assert(property, SEEDED);
   });
+});
+
+it('puts a changed literal into each part of a text, and around it', () => {
+  const recorded = [callWith('a=1; b=2')];
+  const domain = new Domain(recorded, { ...LITERALS, changedStrings: ['[', ']'] });
+  const tried = vary(recorded, domain, 400).flatMap(argumentsOf);
+  expect(tried).toEqual(expect.arrayContaining(['[a=1; b=2]', 'a=[; b=2', 'a=1; ]b=2']));
 });
 
 describe('shrinking', () => {

@@ -1,7 +1,9 @@
 import type { SyntaxNode } from '../../syntax/kit/node.ts';
 import { descendants } from '../../syntax/kit/walk.ts';
-import type { EnumMember, Parameter, Region, Root, Signature, Structure, Wrap } from '../adapter.ts';
+import type { EnumMember, NamedType, Parameter, Region, Root, Signature, Structure, Wrap } from '../adapter.ts';
 import { insideFunctions } from '../regions.ts';
+import type { Use } from '../uses.ts';
+import { usesIn } from './uses.ts';
 
 const FUNCTIONS = new Set([
   'function_declaration',
@@ -12,6 +14,7 @@ const FUNCTIONS = new Set([
   'method_definition',
 ]);
 const HOLDERS_OF_A_BODY = new Set(['for_statement', 'for_in_statement', 'while_statement', 'do_statement']);
+const TYPE_DEFINITIONS = new Set(['type_alias_declaration', 'interface_declaration', 'object_type']);
 const SHORT_CIRCUITS = new Set(['&&', '||', '??', '&&=', '||=', '??=']);
 
 export function readStructure(root: SyntaxNode): Structure {
@@ -23,6 +26,7 @@ export function readStructure(root: SyntaxNode): Structure {
     signatures: nodes.filter(isFunction).flatMap(signatureOf),
     choices: nodes.flatMap(choicesAt),
     closedTypes: nodes.flatMap(closedTypeAt),
+    namedTypes: nodes.filter(({ type }) => TYPE_DEFINITIONS.has(type)).map(namedTypeOf),
     enumMembers: root.parts.flatMap(enumMembersIn),
     privateNames: nodes
       .filter(({ type, text }) => type === 'accessibility_modifier' && text !== 'public')
@@ -118,7 +122,12 @@ function signatureOf(node: SyntaxNode): Signature[] {
   const listed = node.child('parameters')?.parts ?? [node.child('parameter')].filter((one) => one !== undefined);
   const manner = node.children.filter(({ type }) => ['async', '*', 'get', 'set'].includes(type));
   const parameters = listed.map(parameterOf).filter((parameter) => parameter.name !== 'this');
-  return [{ name, span: node.span, manner: manner.map(({ type }) => type).join(' '), parameters }];
+  const readUses = (): Use[] =>
+    usesIn(
+      node,
+      listed.map((one) => ({ name: parameterOf(one).name, node: one })),
+    );
+  return [{ name, span: node.span, manner: manner.map(({ type }) => type).join(' '), parameters, readUses }];
 }
 
 function parameterOf(node: SyntaxNode): Parameter {
@@ -136,6 +145,15 @@ function parameterOf(node: SyntaxNode): Parameter {
 
 function spellType(type: SyntaxNode | undefined): string {
   return type?.text.replaceAll(/\s/g, '') ?? '';
+}
+
+function namedTypeOf(node: SyntaxNode): NamedType {
+  const name = node.child('name')?.text ?? spellType(node);
+  if (node.type === 'type_alias_declaration')
+    return { name, meaning: spellType(node.child('value')), fields: new Map() };
+  const members = (node.child('body') ?? node).parts.filter(({ type }) => type === 'property_signature');
+  const fields = members.map((one) => [one.child('name')?.text ?? '', spellType(one.child('type')?.parts[0])] as const);
+  return { name, fields: new Map(fields) };
 }
 
 function closedTypeAt(node: SyntaxNode): string[] {

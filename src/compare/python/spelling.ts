@@ -16,7 +16,7 @@ export const spelling: Spelling = {
       case 'number':
         return value.type === 'float' && /^-?\d+$/.test(`${value.value}`) ? `${value.value}.0` : `${value.value}`;
       case 'string':
-        return JSON.stringify(value.value) + (value.type === 'bytes' ? '.encode("latin-1")' : '');
+        return value.type === 'bytes' ? bytesOf(value.value) : JSON.stringify(value.value);
       case 'list':
         return listOf(value, value.items.map(write).join(', '));
       case 'instance':
@@ -58,4 +58,10 @@ function listOf({ type, items }: ListValue, written: string): string {
   if (type === 'tuple') return items.length === 1 ? `(${written},)` : `(${written})`;
   if (type === 'set') return items.length === 0 ? 'set()' : `{${written}}`;
   return `[${written}]`;
+}
+
+function bytesOf(text: string): string {
+  const quoted = JSON.stringify(text);
+  const isPlainAscii = /^[ -~\n\r\t]*$/.test(text);
+  return isPlainAscii ? `b${quoted}` : `${quoted}.encode("latin-1")`;
 }

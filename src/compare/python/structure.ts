@@ -2,6 +2,7 @@ import type { SyntaxNode } from '../../syntax/kit/node.ts';
 import { descendants } from '../../syntax/kit/walk.ts';
 import type { Parameter, Region, Root, Signature, Structure, Wrap } from '../adapter.ts';
 import { insideFunctions } from '../regions.ts';
+import { usesIn } from './uses.ts';
 
 const SEPARATORS = new Set(['keyword_separator', 'positional_separator']);
 
@@ -84,6 +85,11 @@ function signatureAt(node: SyntaxNode): Signature[] {
       span: node.span,
       manner: isProperty ? 'get' : (node.childOfType('async')?.type ?? ''),
       parameters: listed.slice(hasReceiver ? 1 : 0).map(parameterOf),
+      readUses: () =>
+        usesIn(
+          node,
+          listed.map((one) => ({ name: parameterOf(one).name, node: one })),
+        ),
     },
   ];
 }
