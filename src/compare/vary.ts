@@ -32,13 +32,15 @@ export function vary(recorded: readonly Call[], domain: Domain, count: number): 
   }
 
   // Then up to three changes at once, to any recorded call.
-  const [placesOf, valuesOf] = [new Map<Call, Place[]>(), new Map<Place, Value[]>()];
+  const placesOf = new Map<Call, Place[]>();
+  const valuesByRole = new Map<string, Map<Value, Value[]>>();
   for (let tries = 0; varied.length < count && tries < count * 2; tries++) {
     let call = pick(recorded, random);
     for (let changes = 1 + Math.floor(random() ** 2 * 3); call && changes > 0; changes--) {
       const own = remember(placesOf, call, () => placesIn(call as Call));
       const place = pick(own, random) as Place;
-      const values = remember(valuesOf, place, () => neighbours(place, domain, own));
+      const valuesOf = remember(valuesByRole, place.role, () => new Map<Value, Value[]>());
+      const values = remember(valuesOf, place.value, () => neighbours(place, domain, own));
       // The likeliest values are first.
       const value = values[Math.floor(random() ** 1.5 * values.length)];
       if (value) call = place.replace(value);
