@@ -1,4 +1,6 @@
-import { describe, expect, it } from 'vitest';
+import { once } from 'node:events';
+import net from 'node:net';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { defaultPolicy, parsePolicy } from '../../../src/config/parse.ts';
 import { projectsOf } from '../../../src/replay/projects.ts';
 import { readArguments } from '../../../src/runners/playwright/arguments.ts';
@@ -97,5 +99,19 @@ describe.runIf(needs('Playwright', modules))('a Playwright session', () => {
     const config = { 'playwright.config.js': "export default { use: { baseURL: 'http://localhost:3000' } };" };
     const { session } = await open(config, { app: policy.app });
     await expect(session.list()).rejects.toMatchObject({ remedy: expect.stringContaining('process.env.TDD_APP_URL') });
+  });
+
+  it('refuses a server that was running before, which Playwright would test in place of the commit', async () => {
+    const earlier = net.createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
+    onTestFinished(() => earlier.close());
+    await once(earlier, 'listening');
+    const { port } = earlier.address();
+    const webServer = [{ command: 'node src/server.js', port, reuseExistingServer: true }];
+    const config = { 'playwright.config.js': `export default ${JSON.stringify({ testDir: 'e2e', webServer })};` };
+    const { session } = await open(config);
+    await expect(session.list()).rejects.toThrow(`already listens on port ${port}`);
+
+    await once(earlier.close(), 'close');
+    await expect(session.list()).resolves.toMatchObject({ serial: true });
   });
 });
