@@ -3,14 +3,17 @@ import path from 'node:path';
 import { findBrowser } from '../../app/browser.ts';
 import { TddError } from '../../system/errors.ts';
 import { entryFile } from '../../system/package.ts';
-import { run } from '../../system/process.ts';
-import { RunTimeout, runnerCrashed, runnerMissing } from '../failures.ts';
+import { runnerCrashed } from '../failures.ts';
 import { projectEnv } from '../javascript/environment.ts';
 import type { JavaScriptProject } from '../javascript/types.ts';
+import { launch as launchProgram, timeLimit } from '../launch.ts';
 import { cleanMessage } from '../messages.ts';
 import type { Workspace } from '../types.ts';
 import { readArguments } from './arguments.ts';
 import { type Account, ACCOUNT_VARIABLE } from './protocol.ts';
+import { requireNoReusedServer } from './reused-server.ts';
+
+const INSTALL = 'Install @playwright/test 1.50 or later in the project.';
 
 /** Faults of the machine, which must never count as a red. */
 const UNVERIFIABLE = [
@@ -56,19 +59,13 @@ export async function launch(project: JavaScriptProject, workspace: Workspace, r
     PLAYWRIGHT_TEST_BASE_URL: request.variables['TDD_APP_URL'],
     [ACCOUNT_VARIABLE]: file,
   };
-  const { timeoutSeconds } = request;
-  const exit = await run(command, {
-    sandbox: workspace.sandbox,
-    cwd: path.join(root, project.dir),
-    env,
-    timeoutSeconds,
-  });
+  const limit = timeLimit(request.timeoutSeconds);
+  const exit = await launchProgram(command, { project, workspace, env, limit, install: INSTALL });
   const output = cleanMessage(exit.output, root);
-  if (exit.timedOut) throw new RunTimeout(project, timeoutSeconds, output);
-  if (exit.missing) throw runnerMissing(project, 'Install @playwright/test 1.50 or later in the project.', output);
   if (!fs.existsSync(file)) throw runnerCrashed(project, output);
 
   const account = JSON.parse(fs.readFileSync(file, 'utf8')) as Account;
+  await requireNoReusedServer(account.config.servers, request.variables['TDD_APP_URL']);
   for (const { message = '' } of [...account.errors, ...account.tests.flatMap(({ errors }) => errors)]) {
     const fault = UNVERIFIABLE.find(({ sign }) => sign.test(message));
     if (fault) throw new TddError(fault.cause, fault.remedy, cleanMessage(message, root));

@@ -1,15 +1,31 @@
 // Playwright's JSON report lacks the base URL, and does not tell a skipped test from one that never got its turn.
 import { writeFileSync } from 'node:fs';
-import { type Account, ACCOUNT_VARIABLE, type Pattern, type ReportedError, type ReportedTest } from './protocol.ts';
+import { ACCOUNT_VARIABLE } from './protocol.ts';
+import type { Account, Pattern, ReportedError, ReportedServer, ReportedTest } from './protocol.ts';
 
 type Patterns = string | RegExp | (string | RegExp)[];
 
+interface Server {
+  url?: string;
+  port?: number;
+  reuseExistingServer?: boolean;
+}
+
+interface Project {
+  testDir: string;
+  testMatch: Patterns;
+  testIgnore: Patterns;
+  use: { baseURL?: string };
+  webServer?: Server[];
+}
+
 interface Config {
+  [internal: symbol]: { webServers?: Server[] } | undefined;
   configFile?: string;
   globalSetup: string | null;
   globalTeardown: string | null;
-  webServer: object | null;
-  projects: { testDir: string; testMatch: Patterns; testIgnore: Patterns; use: { baseURL?: string } }[];
+  webServer: Server | null;
+  projects: Project[];
 }
 
 interface Suite {
@@ -45,7 +61,7 @@ export default class Reporter {
     const account: Account = {
       config: {
         harness: [config.configFile, config.globalSetup, config.globalTeardown].flatMap((file) => file ?? []),
-        hasServer: config.webServer !== null,
+        servers: serversOf(config),
         projects: config.projects.map(({ testDir, testMatch, testIgnore, use }) => ({
           testDir,
           testMatch: patternsOf(testMatch),
@@ -58,6 +74,17 @@ export default class Reporter {
     };
     writeFileSync(process.env[ACCOUNT_VARIABLE] ?? '', JSON.stringify(account));
   }
+}
+
+function serversOf(config: Config): ReportedServer[] {
+  // Where the config lists several, `webServer` is null, and only Playwright's internal config has them.
+  const several = Object.getOwnPropertySymbols(config).flatMap((key) => config[key]?.webServers ?? []);
+  const shared = config.webServer ? [config.webServer] : several;
+  const ofProjects = config.projects.flatMap(({ webServer }) => webServer ?? []);
+  return [...shared, ...ofProjects].map(({ url, port, reuseExistingServer }) => ({
+    url: url ?? (port ? `http://localhost:${port}` : ''),
+    mayBeReused: Boolean(reuseExistingServer),
+  }));
 }
 
 function describeTest(test: Test): ReportedTest {

@@ -23,11 +23,17 @@ export interface ReportedTest {
   errors: ReportedError[];
 }
 
+/** A `webServer` that the config starts. */
+export interface ReportedServer {
+  url: string;
+  /** One that is already running there would be used in its place. */
+  mayBeReused: boolean;
+}
+
 export interface ReportedConfig {
   /** The config file, and the global set-up and teardown. */
   harness: string[];
-  /** The config starts a server of its own. */
-  hasServer: boolean;
+  servers: ReportedServer[];
   projects: { testDir: string; testMatch: Pattern[]; testIgnore: Pattern[]; baseURL: string | undefined }[];
 }
 

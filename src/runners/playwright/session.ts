@@ -40,7 +40,7 @@ async function list(project: JavaScriptProject, workspace: Workspace): Promise<L
   return {
     units: files.map((id) => ({ id, files: [id] })),
     harness,
-    serial: !site || config.hasServer,
+    serial: !site || config.servers.length > 0,
     trace: await traceOfConfig(harness[0], workspace),
   };
 }
@@ -56,9 +56,9 @@ async function traceOfConfig(file: string | undefined, { tree }: Workspace): Pro
 }
 
 /** Tests of a fixed address would judge whatever runs there, and not the commit. */
-function requireOwnApp({ projects, hasServer }: ReportedConfig, port: number): void {
+function requireOwnApp({ projects, servers }: ReportedConfig, port: number): void {
   const fixed = projects.find(({ baseURL }) => baseURL !== undefined && !baseURL.includes(`:${port}`));
-  if (!fixed || hasServer) return;
+  if (!fixed || servers.length > 0) return;
   throw new TddError(
     `Playwright's baseURL is ${fixed.baseURL}, but tdd starts the app on a free port of ${LOOPBACK}.`,
     `In its config, write \`baseURL: process.env.TDD_APP_URL ?? ${JSON.stringify(fixed.baseURL)}\`.`,
