@@ -13,7 +13,7 @@ export function commitOptions(args: readonly string[]): string[] {
     } else {
       const [, switches = '', last = ''] = SWITCHES.exec(word) ?? [];
       options.push(...switches.split('').map((letter) => `-${letter}`));
-      if (/^[mFCct]$/.test(last)) rest.shift();
+      if (['m', 'F', 'C', 'c', 't'].includes(last)) rest.shift();
     }
   }
   return options;

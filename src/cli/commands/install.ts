@@ -10,7 +10,7 @@ export const command: CliCommand<object> = {
     if (process.env['TDD'] === '0') return skip('TDD=0 is set');
     const repository = await Repository.open(process.cwd()).catch((error: unknown) => {
       // A package's install script also runs in an image build or an unpacked archive, and must not fail there.
-      if (/^(prepare|postinstall)$/.test(process.env['npm_lifecycle_event'] ?? '')) return undefined;
+      if (['prepare', 'postinstall'].includes(process.env['npm_lifecycle_event'] ?? '')) return undefined;
       throw error;
     });
     if (!repository) return skip('this is not a git repository');

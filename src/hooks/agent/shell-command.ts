@@ -62,21 +62,22 @@ function withoutNewline(part: string): string {
 }
 
 function gitSkipsHooks(args: readonly string[]): boolean {
-  const at = args.findIndex((word, index) => !word.startsWith('-') && !/^-[cC]$/.test(args[index - 1] ?? ''));
+  const at = args.findIndex((word, index) => !word.startsWith('-') && !['-c', '-C'].includes(args[index - 1] ?? ''));
   const [command = '', ...rest] = args.slice(at);
   if (args.slice(0, at).some((word) => /core\.hookspath=/i.test(word))) return true;
   if (command === 'config') return rest.slice(0, -1).some((word) => /^core\.hookspath$/i.test(word));
   const options = command === 'commit' ? commitOptions(rest) : rest.filter((word) => word !== '-n');
   return (
-    /^(commit|push|merge|pull|rebase|am)$/.test(command) && options.some((word) => /^(-n|--no-veri(fy?)?)$/.test(word))
+    ['commit', 'push', 'merge', 'pull', 'rebase', 'am'].includes(command) &&
+    options.some((word) => ['-n', '--no-veri', '--no-verif', '--no-verify'].includes(word))
   );
 }
 
 function writtenBy(program: string, args: readonly string[]): string[] {
   const operands = args.filter((word) => !word.startsWith('-'));
-  if (/^(rm|mv|tee|truncate)$/.test(program)) return operands;
+  if (['rm', 'mv', 'tee', 'truncate'].includes(program)) return operands;
   if (program === 'cp') return operands.slice(-1);
-  if (program === 'git' && /^(rm|mv)$/.test(args[0] ?? '')) return operands.slice(1);
-  const inPlace = /^(sed|perl)$/.test(program) && args.some((word) => /^(-[a-zA-Z]*i|--in-place)/.test(word));
+  if (program === 'git' && ['rm', 'mv'].includes(args[0] ?? '')) return operands.slice(1);
+  const inPlace = ['sed', 'perl'].includes(program) && args.some((word) => /^(-[a-zA-Z]*i|--in-place)/.test(word));
   return inPlace ? operands : [];
 }

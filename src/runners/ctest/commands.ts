@@ -26,7 +26,7 @@ export function commandsIn(script: string): Command[] {
     if (token === '(') depth++;
     if (token !== ')' || depth === 0 || --depth > 0) continue;
     const [name, args] = [words[0]?.toLowerCase() ?? '', words.slice(2, -1)];
-    const subject = args.find((word) => !/^(NAME|TEST|TARGET)$/.test(word)) ?? '';
+    const subject = args.find((word) => !['NAME', 'TEST', 'TARGET'].includes(word)) ?? '';
     const nth = counts.get(`${name} ${subject}`) ?? 0;
     counts.set(`${name} ${subject}`, nth + 1);
     commands.push({ name, args, subject, key: `${name} ${subject} ${nth}`, span: [start, index + 1] });

@@ -28,7 +28,7 @@ function outcomeOf(testCase: Element): Pick<ReportedCase, 'status' | 'error' | '
   if (children.some(({ tag }) => tag === 'skipped')) return { className, status: 'skipped' };
   if (failure) return { className, status: 'failed', error: errorOf(failure), output: textAt(testCase, 'system-out') };
   // CTest and GoogleTest say it in an attribute.
-  if (/^(notrun|disabled|skipped)$/.test(attributes.status ?? '')) return { className, status: 'skipped' };
+  if (['notrun', 'disabled', 'skipped'].includes(attributes.status ?? '')) return { className, status: 'skipped' };
   return { className, status: 'passed', ...(children.some(({ tag }) => tag.startsWith('flaky')) && { retried: true }) };
 }
 

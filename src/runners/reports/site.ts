@@ -25,7 +25,7 @@ export function fileOfClass(className: string | undefined, { files }: Site): str
   const parts = (className ?? '').replace(/\$.*/, '').split(/[.\\]|::/);
   const prefixes = parts.map((_, dropped) => parts.slice(0, parts.length - dropped).join('/'));
   // Node calls every class `test`.
-  for (const ending of [...prefixes, parts.at(-1) ?? ''].filter((text) => !/^(tests?)?$/.test(text))) {
+  for (const ending of [...prefixes, parts.at(-1) ?? ''].filter((text) => !['', 'test', 'tests'].includes(text))) {
     const found = files.filter((file) => `/${file.path.replace(/(\.(test|spec))?\.\w+$/, '')}`.endsWith(`/${ending}`));
     if (found.length === 1) return found[0]?.path;
   }

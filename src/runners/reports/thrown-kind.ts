@@ -49,7 +49,7 @@ function kindOfDiagnostics(codes: number[]): Failure['kind'] {
 }
 
 function doesNotParse({ name, message, stack, code, place }: ThrownError): boolean {
-  if (PARSER.test(message) || /^(?:BABEL_PARSE_ERROR|PARSE_ERROR|ERR_INVALID_TYPESCRIPT_SYNTAX)$/.test(code))
+  if (PARSER.test(message) || ['BABEL_PARSE_ERROR', 'PARSE_ERROR', 'ERR_INVALID_TYPESCRIPT_SYNTAX'].includes(code))
     return true;
   if (name !== 'SyntaxError' && !message.startsWith('SyntaxError')) return false;
   if (place !== '' || /^(?:file:|\/).+:\d+\n/.test(stack)) return true;

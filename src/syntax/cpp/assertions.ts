@@ -42,12 +42,12 @@ export function assertionsOf(node: SyntaxNode, read: Read): Assertion[] {
 
 /** A plain program passes where its `main` returns 0. */
 function exitAssertions(statement: SyntaxNode, read: Read): Assertion[] {
-  const owner = enclosing(statement, ({ type }) => /^(function_definition|lambda_expression)$/.test(type));
+  const owner = enclosing(statement, ({ type }) => ['function_definition', 'lambda_expression'].includes(type));
   const [value] = statement.parts;
   if (!owner || !value || nameOf(owner) !== 'main') return [];
   if (statement.type === 'if_statement')
     return FAILS.test(statement.child('consequence')?.text ?? '') ? condition(read(value), false) : [];
-  const isSuccess = (code: SyntaxNode | undefined): boolean => /^(0|EXIT_SUCCESS)$/.test(code?.text ?? '');
+  const isSuccess = (code: SyntaxNode | undefined): boolean => ['0', 'EXIT_SUCCESS'].includes(code?.text ?? '');
   if (value.type === 'conditional_expression')
     return condition(read(value.child('condition')), isSuccess(value.child('consequence')));
   return /^(-?\d+|EXIT_\w+)$/.test(value.text) ? [] : condition(read(value), false);

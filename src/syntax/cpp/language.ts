@@ -29,7 +29,7 @@ export const language: Language = {
     assertionsOf,
     testsIn,
     itemOf,
-    isGuarded: ({ type, field }) => field === 'consequence' || /^(else_clause|case_statement)$/.test(type),
+    isGuarded: ({ type, field }) => field === 'consequence' || ['else_clause', 'case_statement'].includes(type),
     localOf(statement) {
       const [declarator] = declaratorsOf(statement);
       const value = declarator?.child('value');
@@ -49,10 +49,11 @@ function itemOf(node: SyntaxNode): Item | undefined {
   if (type === 'template_declaration') return { name: '', kind: 'type', members: node.parts.slice(-1) };
   if (type === 'preproc_include')
     return { name: '', kind: 'wiring', from: node.child('path')?.text.slice(1, -1) ?? '' };
-  if (/^(using_declaration|preproc_call|namespace_alias_definition)$/.test(type)) return { name: '', kind: 'wiring' };
-  if (/^(alias_declaration|type_definition|access_specifier|friend_declaration)$/.test(type))
+  if (['using_declaration', 'preproc_call', 'namespace_alias_definition'].includes(type))
+    return { name: '', kind: 'wiring' };
+  if (['alias_declaration', 'type_definition', 'access_specifier', 'friend_declaration'].includes(type))
     return { name, kind: 'type' };
-  if (/^(class|struct|union|enum)_specifier$/.test(type)) {
+  if (['class_specifier', 'struct_specifier', 'union_specifier', 'enum_specifier'].includes(type)) {
     return node.child('body')
       ? { name, kind: 'class', members: node.child('body')?.parts ?? [] }
       : { name, kind: 'type' };
@@ -65,7 +66,7 @@ function itemOf(node: SyntaxNode): Item | undefined {
       stub: /^[\d\s.-]*$|^\s*".*"\s*$/.test(node.child('value')?.text ?? '') ? 'constant' : undefined,
     };
   if (type === 'preproc_function_def') return { name, kind: 'function' };
-  if (!/^(declaration|field_declaration|enumerator)$/.test(type)) return undefined;
+  if (!['declaration', 'field_declaration', 'enumerator'].includes(type)) return undefined;
 
   const declarators = declaratorsOf(node);
   const value = node.child('default_value') ?? node.child('value') ?? declarators[0]?.child('value');
@@ -83,7 +84,8 @@ function functionOf(node: SyntaxNode, name: string): Item {
   const statements = body?.parts.filter(({ text }) => !/^\(void\)\s*\w+;$/.test(text)) ?? [];
   const stub = stubOf(statements, {
     throws: (statement) =>
-      statement.type === 'throw_statement' || /^(std::)?(abort|terminate)$/.test(calleeOf(statement.parts[0]) ?? ''),
+      statement.type === 'throw_statement' ||
+      ['abort', 'terminate', 'std::abort', 'std::terminate'].includes(calleeOf(statement.parts[0]) ?? ''),
     returnsConstant: (statement) => statement.type === 'return_statement' && isConstant(statement, CONSTANT),
     stores: node.child('type') ? undefined : ({ text }) => /^(this->)?\w+\s*=\s*\w+;$/.test(text),
   });

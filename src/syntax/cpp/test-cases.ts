@@ -13,7 +13,7 @@ const TITLED =
 export function maskMacros(text: string): string {
   const blank = (some: string): string => some.replaceAll(/[^\n]/g, ' ');
   return text.replaceAll(TITLED, (whole, macro: string, opening: string, titles: string) =>
-    /^(TEST_CASE|SCENARIO)$/.test(macro) ? `${macro}${opening}${blank(titles)})` : blank(whole),
+    ['TEST_CASE', 'SCENARIO'].includes(macro) ? `${macro}${opening}${blank(titles)})` : blank(whole),
   );
 }
 

@@ -24,7 +24,8 @@ export function assertionsOf(node: SyntaxNode, read: Read): Assertion[] {
       ...(third ? [assertion(code, 'message', 'partial', read(second))] : []),
     ];
   }
-  if (/^(assert|refute)_received?$/.test(name)) return [matches(['mailbox'], first, holds)];
+  if (['assert_receive', 'assert_received', 'refute_receive', 'refute_received'].includes(name))
+    return [matches(['mailbox'], first, holds)];
   return helperAssertion(name.replace(/^refute/, 'assert_not'), args.map(read));
 }
 
@@ -34,7 +35,7 @@ function truthOf(node: SyntaxNode | undefined, holds: boolean, read: Read): Asse
   if (node.type === 'block' && node.parts.length === 1) return truthOf(node.parts[0], holds, read);
   const [operator = '', left, right] = [operatorOf(node), node.child('left'), node.child('right')];
   if (operator === '!' || operator === 'not') return truthOf(node.child('operand'), !holds, read);
-  if (/^(and|&&|or|\|\|)$/.test(operator)) {
+  if (['and', '&&', 'or', '||'].includes(operator)) {
     const parts = [left, right].map((part) => truthOf(part, holds, read));
     return connective(/and|&&/.test(operator), holds, parts, read(node));
   }

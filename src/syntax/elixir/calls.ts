@@ -11,7 +11,9 @@ export function reshape(call: SyntaxNode): void {
   const keywords = args?.childOfType('keywords');
   const sections: SyntaxNode[] = [];
   if (long) {
-    const later = long.parts.filter(({ type }) => /^(else|rescue|catch|after)_block$/.test(type));
+    const later = long.parts.filter(({ type }) =>
+      ['else_block', 'rescue_block', 'catch_block', 'after_block'].includes(type),
+    );
     const first = long.parts.filter((part) => !later.includes(part));
     sections.push(section('do', long, first), ...later.map((one) => section(one.type.slice(0, -6), one, one.parts)));
   } else if (args && keywords?.parts.some((pair) => keyOf(pair) === 'do')) {

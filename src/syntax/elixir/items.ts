@@ -37,17 +37,17 @@ export function itemOf(node: SyntaxNode): Item | undefined {
   if (!first || isTooDeep(node)) return undefined;
 
   const header = node.children.filter(({ field }) => field !== 'do');
-  if (/^def(module|impl|protocol)$/.test(callee)) {
+  if (['defmodule', 'defimpl', 'defprotocol'].includes(callee)) {
     const members = statementsOf(node);
     const hasCode = members.map(itemOf).some((item) => item?.kind !== 'type' && !item?.binds);
     const name = [first, ...(second?.parts ?? []).flatMap((pair) => pair.child('value') ?? [])].map(({ text }) => text);
     return { name: name.join('.'), kind: hasCode ? 'class' : 'type', members, header };
   }
-  if (/^def(struct|exception)$/.test(callee) && /^(list|keywords)$/.test(first.type)) {
+  if (['defstruct', 'defexception'].includes(callee) && ['list', 'keywords'].includes(first.type)) {
     const members = first.parts.flatMap((part) => (part.type === 'keywords' ? part.parts : part));
     return { name: '', kind: 'wiring', members, header: header.slice(0, 1) };
   }
-  if (!/^(alias|import|require|use)$/.test(callee)) return undefined;
+  if (!['alias', 'import', 'require', 'use'].includes(callee)) return undefined;
   const binds = callee === 'alias' ? aliasesOf(first, second) : callee === 'use' ? undefined : ['*'];
   return { name: '', kind: 'wiring', from: first.text, isPlain: true, ...(binds && { binds }) };
 }
@@ -56,9 +56,9 @@ function functionOf(node: SyntaxNode, name: string): Item {
   const [callee = '', body] = [calleeOf(node), node.child('do')];
   const item = { name, isPrivate: callee.endsWith('p'), body };
   // A bare head declares a protocol's function, or gives default arguments.
-  if (!body && /^defp?$/.test(callee) && !node.text.includes('\\\\')) return { ...item, kind: 'type' };
+  if (!body && ['def', 'defp'].includes(callee) && !node.text.includes('\\\\')) return { ...item, kind: 'type' };
   const stub = stubOf(statementsOf(node), {
-    throws: (statement) => /^(raise|throw|exit)$/.test(calleeOf(statement) ?? ''),
+    throws: (statement) => ['raise', 'throw', 'exit'].includes(calleeOf(statement) ?? ''),
     returnsConstant: (value) => isConstant(value, CONSTANT),
   });
   // One clause among others changes what a function does, whatever it returns.

@@ -36,7 +36,7 @@ function isGuarded({ type, field, parent }: SyntaxNode): boolean {
     parent
       .child('rescue')
       ?.parts.find(({ text }) => /^(\w+\s*->|.*AssertionError)/.test(text) && !/^[A-Z]\w*\s*->/.test(text));
-  return field !== 'do' || /^(if|unless|with)$/.test(calleeOf(parent) ?? '') || catches !== undefined;
+  return field !== 'do' || ['if', 'unless', 'with'].includes(calleeOf(parent) ?? '') || catches !== undefined;
 }
 
 /** Code reaches any module by its full name, with no import. A test that follows a move changes that name. */

@@ -34,7 +34,7 @@ function within(statements: readonly SyntaxNode[], outer: Scope): FoundTest[] {
       ...outer.setting,
       ...others.filter((node) => HOOK.test(calleeOf(node) ?? '') || node.type === 'binary_operator'),
     ],
-    tags: [...outer.tags, ...others.filter((node) => /^(describe|module)tag$/.test(attributeName(node)))],
+    tags: [...outer.tags, ...others.filter((node) => ['describetag', 'moduletag'].includes(attributeName(node)))],
     helpers: new Map([...outer.helpers, ...byName(others, namesOf)]),
   };
   let pending: SyntaxNode[] = [];
@@ -71,7 +71,7 @@ function testOf(node: SyntaxNode, scope: Scope): FoundTest {
     pattern: isComputed ? namePattern(titles.map(({ pattern }) => pattern)) : undefined,
     own: [...parameters, ...statementsOf(node)],
     // A tag with a value is an input, which a hook or the test reads.
-    setting: [...scope.setting, ...pairs.filter((pair) => !/^(skip|timeout)$/.test(keyOf(pair)))],
+    setting: [...scope.setting, ...pairs.filter((pair) => !['skip', 'timeout'].includes(keyOf(pair)))],
     // `setup :log_in` names a function by an atom.
     mentions: scope.setting.flatMap(argumentsOf).flatMap(({ text }) => text.match(/\w+[?!]?/g) ?? []),
     helpers: scope.helpers,
@@ -83,7 +83,8 @@ function testOf(node: SyntaxNode, scope: Scope): FoundTest {
 function holdsTests(node: SyntaxNode): boolean {
   const callee = calleeOf(node) ?? '';
   return (
-    TEST.test(callee) || (/^(defmodule|describe|for|if|unless)$/.test(callee) && statementsOf(node).some(holdsTests))
+    TEST.test(callee) ||
+    (['defmodule', 'describe', 'for', 'if', 'unless'].includes(callee) && statementsOf(node).some(holdsTests))
   );
 }
 

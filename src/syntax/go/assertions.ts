@@ -35,7 +35,7 @@ export function condition(node: SyntaxNode, holds: boolean, read: Read): Asserti
     return [comparison([subject, right], operator as '==', holds, read)];
   }
   const { receiver = '', name = '', args = [] } = callIn(node) ?? {};
-  if (/^(?:Deep)?Equal$/.test(name) || (receiver === 'errors' && name === 'Is')) {
+  if (['Equal', 'DeepEqual'].includes(name) || (receiver === 'errors' && name === 'Is')) {
     const operands = args.length === 1 ? [node.child('function')?.child('operand'), ...args] : args;
     return [comparison(operands, '==', holds, read)];
   }
@@ -56,9 +56,9 @@ export function testify(method: string, args: readonly SyntaxNode[], read: Read)
   if (kind === 'Error' || (kind === 'Nil' && ERROR_NAME.test(first.text)))
     return [errorAssertion(first, holds === (kind === 'Error'), read)];
   if (kind === 'Nil') return [equality(read(first), ['null'], holds)];
-  if (/^(?:Equal|EqualValues|Exactly|Same|JSONEq|YAMLEq)$/.test(kind))
+  if (['Equal', 'EqualValues', 'Exactly', 'Same', 'JSONEq', 'YAMLEq'].includes(kind))
     return [comparison([second, first], '==', holds, read)];
-  if (/^(?:EqualError|ErrorIs)$/.test(kind)) return [comparison([first, second], '==', holds, read)];
+  if (['EqualError', 'ErrorIs'].includes(kind)) return [comparison([first, second], '==', holds, read)];
   if (kind === 'Len') return [equality(['len', '(', ...read(first), ')'], read(second), true)];
   if (kind === 'Empty' || kind === 'Zero')
     return [assertion(read(first), holds ? 'equals' : 'exists', holds ? 'exact' : 'existence')];

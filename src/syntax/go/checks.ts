@@ -53,7 +53,8 @@ export function goChecks(handles: ReadonlySet<string>, usesSuites: boolean): (co
     const isOnSuite = usesSuites && SUITE_METHOD.test(name) && /^(?:\w{1,2}|\w*[sS]uite)$/.test(receiver);
     if (TESTIFY.test(receiver) || TESTIFY.test(owner) || isOnSuite) return testify(name, rest, read);
     const isHelper =
-      (rest !== args && [name, `${receiver}.`].some((word) => HELPER.test(word))) || /^Expect(?:Eq)?$/.test(name);
+      (rest !== args && [name, `${receiver}.`].some((word) => HELPER.test(word))) ||
+      ['Expect', 'ExpectEq'].includes(name);
     if (!isHelper) return [];
     const [subject = [], ...others] = rest.map((arg) => read(arg));
     return [{ subject, matcher: name, expected: joinTokens(others), strength: 'helper' }];

@@ -52,7 +52,7 @@ export function readFunctions(nodes: readonly SyntaxNode[]): FunctionInfo[] {
 }
 
 function declare(node: SyntaxNode): Declaration[] {
-  if (/^(?:package_clause|import_declaration)$/.test(node.type)) return [];
+  if (['package_clause', 'import_declaration'].includes(node.type)) return [];
   if (node.type === 'type_declaration') return specsOf(node).flatMap(declareType).filter(isTagged);
   if (specsOf(node).length > 0) return specsOf(node).flatMap(declareValues);
   const name = functionName(node);

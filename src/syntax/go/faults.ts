@@ -52,7 +52,7 @@ function junk(type: SyntaxNode): string {
   const { text } = type;
   const [key, element] = [type.child('key'), type.child('element') ?? type.child('value')];
   if (/^(?:u?int\d*|float\d+|byte|rune|time\.Duration)$/.test(text)) return '113';
-  if (/^(?:string|any|interface\{\})$/.test(text)) return '"tdd junk"';
+  if (['string', 'any', 'interface{}'].includes(text)) return '"tdd junk"';
   if (text === 'bool') return 'true';
   if (type.type === 'pointer_type') return `new(${text.slice(1)})`;
   if (type.type === 'slice_type' && element) return `${text}{${junk(element)}}`;

@@ -15,7 +15,7 @@ export function readFile(parsed: Node, text: string): SyntaxNode {
     const { type, parts } = node;
     if (type === 'comment') return DIRECTIVE.test(node.text) ? node : undefined;
     if (/^[;\n\0]$/.test(type)) return node.parent?.type === 'for_clause' ? node : undefined;
-    if (/^(?:parenthesized_expression|literal_element)$/.test(type) && parts.length === 1) return parts[0];
+    if (['parenthesized_expression', 'literal_element'].includes(type) && parts.length === 1) return parts[0];
     node.adopt(node.children.flatMap((child) => (child.type === 'statement_list' ? child.children : child)));
     // `if x := f(); x {…}` is a block of two statements.
     const initializer = type === 'if_statement' ? node.child('initializer') : undefined;
@@ -30,7 +30,8 @@ export const spelling: Spelling = (node) => {
   if (text !== undefined) return [`"${text}"`];
   if (type === 'nil') return ['null'];
   if (type === 'interface_type' && node.parts.length === 0) return ['any'];
-  if (/^(?:int|float)_literal$/.test(type)) return [node.text.toLowerCase().replaceAll('_', '').replace(/^\./, '0.')];
+  if (['int_literal', 'float_literal'].includes(type))
+    return [node.text.toLowerCase().replaceAll('_', '').replace(/^\./, '0.')];
   if (type === 'block') return ['{', ...separated(node.parts, ';'), '}'];
   if (!WITH_OPERANDS.test(type)) return undefined;
   // Parentheses were dropped, so each operand that is itself an operation gets a pair.
@@ -88,16 +89,17 @@ export function namesIn(node: SyntaxNode): SyntaxNode[] {
 
 /** The specs of a `const`, `var`, `type` or `import` declaration, whether they are in a group or not. */
 export function specsOf(declaration: SyntaxNode): SyntaxNode[] {
-  if (!/^(?:const|var|type|import)_declaration$/.test(declaration.type)) return [];
+  if (!['const_declaration', 'var_declaration', 'type_declaration', 'import_declaration'].includes(declaration.type))
+    return [];
   return declaration.parts.flatMap((part) => (part.type.endsWith('_list') ? part.parts : part));
 }
 
 /** What a statement or a spec assigns: its targets and their values. */
 export function assignmentIn(node: SyntaxNode): { targets: SyntaxNode[]; values: SyntaxNode[] } {
   const [spec = node] = specsOf(node);
-  if (/^(?:var|const)_spec$/.test(spec.type))
+  if (['var_spec', 'const_spec'].includes(spec.type))
     return { targets: namesIn(spec), values: spec.child('value')?.parts ?? [] };
-  const assigns = /^(?:short_var_declaration|assignment_statement)$/.test(node.type);
+  const assigns = ['short_var_declaration', 'assignment_statement'].includes(node.type);
   return assigns
     ? { targets: node.child('left')?.parts ?? [], values: node.child('right')?.parts ?? [] }
     : { targets: [], values: [] };

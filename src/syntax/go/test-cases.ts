@@ -115,12 +115,16 @@ function expectedOutput(fn: SyntaxNode): Tokens {
 function isSkip(statement: SyntaxNode, { handles }: TestFile): boolean {
   const { receiver = '', name = '' } = callIn(statement) ?? {};
   const isDirect = statement.parent?.parent !== undefined && isFunction(statement.parent.parent);
-  return isDirect && /^Skip(?:f|Now)?$/.test(name) && (handles.has(receiver) || receiver.endsWith('.T()'));
+  return (
+    isDirect && ['Skip', 'Skipf', 'SkipNow'].includes(name) && (handles.has(receiver) || receiver.endsWith('.T()'))
+  );
 }
 
 function passesHandle(node: SyntaxNode, { handles }: TestFile): boolean {
   const call = callIn(node);
   return (
-    call !== undefined && !/^(?:assert|require)$/.test(call.receiver) && call.args.some(({ text }) => handles.has(text))
+    call !== undefined &&
+    !['assert', 'require'].includes(call.receiver) &&
+    call.args.some(({ text }) => handles.has(text))
   );
 }

@@ -65,14 +65,14 @@ export function chainAssertions([head, ...rest]: readonly Call[], messageFirst: 
 }
 
 function junit(name: string, given: readonly Tokens[], messageFirst: boolean): Assertion[] | undefined {
-  const arity = /^assert(True|False|(Not)?Null)$/.test(name) ? 1 : 2;
+  const arity = ['assertTrue', 'assertFalse', 'assertNull', 'assertNotNull'].includes(name) ? 1 : 2;
   const hasMessage =
     messageFirst && given.length > arity && (arity === 1 || given[0]?.some((token) => token.startsWith('"')));
   const [first = [], second = [], third = []] = hasMessage ? given.slice(1) : given;
   if (name === 'assertTrue' || name === 'assertFalse') return condition(first, name === 'assertTrue');
   if (name === 'assertNull' || name === 'assertNotNull') return [equality(first, ['null'], name === 'assertNull')];
-  if (/^assertNot(Equals|Same)$/.test(name)) return [equality(second, first, false)];
-  if (/^assert((Array|Iterable)?Equals|Same)$/.test(name)) {
+  if (['assertNotEquals', 'assertNotSame'].includes(name)) return [equality(second, first, false)];
+  if (['assertEquals', 'assertArrayEquals', 'assertIterableEquals', 'assertSame'].includes(name)) {
     const [centre, margin] = [first, third].map((tokens) => Number.parseFloat(tokens.join('')));
     if (!margin || centre === undefined || Number.isNaN(centre)) return [equality(second, first, true)];
     return [
@@ -82,7 +82,7 @@ function junit(name: string, given: readonly Tokens[], messageFirst: boolean): A
       },
     ];
   }
-  if (/^assertThrows(Exactly)?$/.test(name))
+  if (['assertThrows', 'assertThrowsExactly'].includes(name))
     return [assertion(second, 'throws', 'partial', /^(Exception|Throwable)\b/.test(first[0] ?? '') ? [] : first)];
   if (name === 'assertInstanceOf') return [assertion(second, 'instanceOf', 'existence', first)];
   // These only run a lambda, whose own assertions are read separately.
@@ -118,7 +118,8 @@ export function fluentAssertion(subject: Tokens, name: string, expected: Tokens)
     return equality(word === 'hasmessage' ? [...subject, '.', 'message'] : subject, expected, true);
   }
   if (word === 'hassize') return equality([...subject, '.', 'size', '(', ')'], expected, true);
-  if (/^(notnull(value)?|present|notempty)$/.test(word)) return assertion(subject, 'exists', 'existence');
+  if (['notnull', 'notnullvalue', 'present', 'notempty'].includes(word))
+    return assertion(subject, 'exists', 'existence');
   if (word === 'instanceof') return assertion(subject, 'instanceOf', 'existence', expected);
   return assertion(subject, /^(not|doesnot)/.test(word) ? `not.${name}` : name, 'partial', expected);
 }

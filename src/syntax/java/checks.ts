@@ -38,7 +38,8 @@ export function javaChecks(local: ReadonlySet<string>, messageFirst: boolean): (
         ? localIn(statement.child('declarator'), 'name', 'value')
         : undefined,
     isGuarded,
-    mayReturn: (statement) => hasEarlyReturn(statement, ({ type }) => /^(lambda_expression|class_body)$/.test(type)),
+    mayReturn: (statement) =>
+      hasEarlyReturn(statement, ({ type }) => ['lambda_expression', 'class_body'].includes(type)),
   });
 }
 

@@ -22,7 +22,7 @@ const CONSTANT: ConstantRules = {
 /** A file's package counts as an import: a test that follows a move must take the new one. */
 export function readImports(root: SyntaxNode): Import[] {
   return root.parts
-    .filter(({ type }) => /^(package|import)_declaration$/.test(type))
+    .filter(({ type }) => ['package_declaration', 'import_declaration'].includes(type))
     .map((node) => {
       const from = node.parts
         .filter(({ type }) => !type.endsWith('annotation'))
@@ -79,7 +79,7 @@ export function readFunctions(root: SyntaxNode, members: readonly Member[]): Fun
         const body = node.child('body') ?? node;
         return {
           name: member ? nameOf(member) : (node.child('name')?.text ?? ''),
-          body: /^(block|constructor_body)$/.test(body.type) ? [body.start + 1, body.end - 1] : body.span,
+          body: ['block', 'constructor_body'].includes(body.type) ? [body.start + 1, body.end - 1] : body.span,
           // The `main` of a program is called by no code.
           exported: member !== undefined && isVisible(member) && member.name !== 'main',
           tokens: tokensOf(node),
@@ -130,7 +130,9 @@ function declarationOf(member: Member): Declaration {
   if (isType(member)) {
     return declare(
       'class',
-      tokensOf(...node.children.filter(({ field = '' }) => !/^(body|interfaces|parameters|permits)$/.test(field))),
+      tokensOf(
+        ...node.children.filter(({ field = '' }) => !['body', 'interfaces', 'parameters', 'permits'].includes(field)),
+      ),
       'constant',
     );
   }

@@ -47,7 +47,8 @@ export const faults: Faults = {
       into: swapped(['min', 'max'], ['anyMatch', 'allMatch'], ['startsWith', 'endsWith']),
     },
   ],
-  isInert: ({ type }) => /^(modifiers|type_arguments|switch_label|(import|package)_declaration)$/.test(type),
+  isInert: ({ type }) =>
+    ['modifiers', 'type_arguments', 'switch_label', 'import_declaration', 'package_declaration'].includes(type),
 };
 
 /** Undefined where no junk of the type can be made, as for a class of the project's own. */

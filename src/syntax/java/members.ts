@@ -19,13 +19,14 @@ export const tokensOf = speller((node) => {
   const { type, parent, field = '' } = node;
   if (type === 'string_literal') return [node.text.replaceAll(/\r?\n\s*/g, '\n')];
   if (type.endsWith('integer_literal')) return [node.text.replaceAll('_', '')];
-  if (/^(public|protected|private|final|throws)$/.test(type) || INERT.test(annotationName(node))) return [];
+  if (['public', 'protected', 'private', 'final', 'throws'].includes(type) || INERT.test(annotationName(node)))
+    return [];
   // Formatters add braces round a lone statement.
   const isLone =
     type === 'block' &&
     node.parts.length === 1 &&
     BRACED.test(field) &&
-    /^(if|while|(enhanced_)?for)_statement$/.test(parent?.type ?? '');
+    ['if_statement', 'while_statement', 'for_statement', 'enhanced_for_statement'].includes(parent?.type ?? '');
   return isLone && node.parts[0]?.type !== 'if_statement' ? node.parts : undefined;
 });
 
@@ -33,7 +34,7 @@ export const tokensOf = speller((node) => {
 export function membersOf(list: SyntaxNode | undefined, owner?: Member): Member[] {
   return (list?.parts ?? []).flatMap((node): Member[] => {
     if (node.type === 'enum_body_declarations') return membersOf(node, owner);
-    if (/^(package|import)_declaration$/.test(node.type)) return [];
+    if (['package_declaration', 'import_declaration'].includes(node.type)) return [];
     const member = { node, name: memberName(node), owner };
     return [member, ...(isType(member) && !isTooDeep(node) ? membersOf(node.child('body'), member) : [])];
   });

@@ -81,7 +81,8 @@ function isRunnable(test: Member): boolean {
 /** It runs for every test of its class. */
 function isHook(member: Member): boolean {
   return (
-    !isType(member) && (/^(|constructor|setUp|tearDown)$/.test(member.name) || annotationsOf(member, HOOK).length > 0)
+    !isType(member) &&
+    (['', 'constructor', 'setUp', 'tearDown'].includes(member.name) || annotationsOf(member, HOOK).length > 0)
   );
 }
 

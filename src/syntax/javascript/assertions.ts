@@ -60,7 +60,7 @@ function importedLinks(script: Script, links: Link[]): Link[] {
 }
 
 function fromExpect(script: Script, links: readonly Link[]): Assertion[] | undefined {
-  const start = links.findIndex(({ name }) => /^(?:expect|expectTypeOf|expectAsync|should)$/.test(name));
+  const start = links.findIndex(({ name }) => ['expect', 'expectTypeOf', 'expectAsync', 'should'].includes(name));
   const [head, expect, next] = [links[0], links[start], links[start + 1]];
   if (!head || !expect) return undefined;
   const isOnRunner = start === 1 && !head.call && expect.name !== 'should' && HOLDS_EXPECT.test(head.name);
@@ -69,10 +69,10 @@ function fromExpect(script: Script, links: readonly Link[]): Assertion[] | undef
   if (expect.name === 'expectTypeOf') return [{ subject: expect.args?.[0], word: 'type', negated: false, args: [] }];
   if (expect.args) return chainAssertions(expect.args[0], links.slice(start + 1));
   if (!next?.args) return [];
-  if (/^(?:soft|poll|element)$/.test(next.name)) return chainAssertions(next.args[0], links.slice(start + 2));
-  if (/^(?:assertions|hasAssertions)$/.test(next.name))
+  if (['soft', 'poll', 'element'].includes(next.name)) return chainAssertions(next.args[0], links.slice(start + 2));
+  if (['assertions', 'hasAssertions'].includes(next.name))
     return [{ subject: undefined, word: next.name, negated: false, args: next.args }];
-  return /^(?:fail|unreachable)$/.test(next.name) ? [fromAssertCall('fail', [])] : [];
+  return ['fail', 'unreachable'].includes(next.name) ? [fromAssertCall('fail', [])] : [];
 }
 
 function fromAssert(script: Script, links: readonly Link[]): Assertion[] | undefined {

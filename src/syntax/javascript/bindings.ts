@@ -63,7 +63,7 @@ function isAssigned({ field, parent }: SyntaxNode): boolean {
   const type = parent?.type ?? '';
   return (
     type === 'update_expression' ||
-    /^(?:array|pair)_pattern$/.test(type) ||
+    ['array_pattern', 'pair_pattern'].includes(type) ||
     (field === 'left' && type !== 'binary_expression')
   );
 }

@@ -60,6 +60,6 @@ function isLostCallback(fn: SyntaxNode): boolean {
   const receiver = receiverOf(fn);
   const call = fn.parent?.parent;
   if (receiver === 'catch') return true;
-  if (!call || !/^(?:then|setTimeout|setImmediate|nextTick)$/.test(receiver)) return false;
-  return isFloating(call) && !tokensOf(fn).some((token) => /^(?:done|end|resolve)$/.test(token));
+  if (!call || !['then', 'setTimeout', 'setImmediate', 'nextTick'].includes(receiver)) return false;
+  return isFloating(call) && !tokensOf(fn).some((token) => ['done', 'end', 'resolve'].includes(token));
 }

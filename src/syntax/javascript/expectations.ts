@@ -20,7 +20,7 @@ export function chainAssertions(subject: SyntaxNode | undefined, links: readonly
   for (const { name, args } of links) {
     if (name === 'not') negated = !negated;
     else if (AWAITS.test(name)) awaits = name;
-    else if (!args && /^length(?:Of)?$/.test(name)) keys = [...keys, 'length'];
+    else if (!args && ['length', 'lengthOf'].includes(name)) keys = [...keys, 'length'];
     else if (args ? !FILLER.test(name) || args.length > 0 : PROPERTY_MATCHER.test(name)) {
       assertions.push({ subject, keys, word: name, negated, awaits, args: args ?? [] });
       // In Chai, the rest of the chain is about the property.
@@ -61,6 +61,6 @@ export function fromResponse({ node, args = [] }: Link, request: SyntaxNode | un
 function arityOf(word: string): number {
   const meaning = meaningOf(word);
   if (meaning.kind === 'close' || /propertyVal$/i.test(word)) return 2;
-  if (/^(?:truthy|falsy|defined)$/.test(meaning.kind) || (meaning.kind === 'equal' && meaning.value)) return 0;
+  if (['truthy', 'falsy', 'defined'].includes(meaning.kind) || (meaning.kind === 'equal' && meaning.value)) return 0;
   return /^(?:ifError|error|is[A-Z]\w+)$/.test(word) && meaning.kind !== 'bound' && meaning.kind !== 'equal' ? 0 : 1;
 }

@@ -18,7 +18,7 @@ const LOADERS = /^(?:require|import|requireActual|importActual)$/;
 
 export function readImports(script: Script): Import[] {
   const declared = script.root.children.flatMap((statement) => {
-    const from = /^(?:im|ex)port_statement$/.test(statement.type) ? sourceOf(statement) : undefined;
+    const from = ['import_statement', 'export_statement'].includes(statement.type) ? sourceOf(statement) : undefined;
     if (from === undefined) return [];
     const names = importedBindings(script, statement).map(({ name }) => name.text);
     return [{ from, names, span: statement.span, plain: statement.type === 'import_statement', line: statement.line }];

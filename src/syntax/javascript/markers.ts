@@ -36,7 +36,7 @@ function statementMarkers(script: Script, call: TestCall): Marker[] {
 }
 
 function skipWordIn(script: Script, statement: SyntaxNode): string | undefined {
-  const call = /^(?:expression|return)_statement$/.test(statement.type) ? statement.parts[0] : undefined;
+  const call = ['expression_statement', 'return_statement'].includes(statement.type) ? statement.parts[0] : undefined;
   const links = call?.type === 'call_expression' ? linksOf(call) : [];
   const [head, last] = [links[0], links.at(-1)];
   if (!head || !last || links.length > 2) return undefined;

@@ -33,7 +33,8 @@ export const modules: Modules<Uses> = {
   },
 
   inertSpan(text, { name, span }, own) {
-    const isPlain = /^[\w$]+$/.test(name) && !IMPLICIT.test(name) && /^;?$/.test(text.slice(own.span[1], span[1]));
+    const isPlain =
+      /^[\w$]+$/.test(name) && !IMPLICIT.test(name) && ['', ';'].includes(text.slice(own.span[1], span[1]));
     return isPlain && BEFORE_FUNCTION.test(text.slice(span[0], own.span[0])) ? wholeStatement(text, span) : undefined;
   },
 

@@ -53,7 +53,7 @@ export function grade(script: Script, assertion: Assertion, given: Given): Grade
 /** `toHaveLength(2)` and `toHaveProperty('size', 2)` are about a property of the subject, and no more of it. */
 function focus({ word, keys = [], args, negated, strength }: Assertion): Focus {
   const meaning: Meaning = strength ? { kind: 'part' } : meaningOf(word);
-  if (negated && /^(?:toHaveBeenCalled|toBeCalled|called)$/.test(word)) {
+  if (negated && ['toHaveBeenCalled', 'toBeCalled', 'called'].includes(word)) {
     return { meaning: { kind: 'equal', value: '0' }, keys: [...keys, 'callCount'], args, negated: false };
   }
   if (meaning.kind === 'equal' && meaning.of) return { meaning, keys: [...keys, meaning.of], args, negated };
@@ -75,7 +75,7 @@ function strengthOf(
   switch (meaning.kind) {
     case 'equal':
       if (subject[0] === 'typeof') return 'existence';
-      if (negated) return /^(?:null|undefined)$/.test(expected.join(' ')) ? 'existence' : 'partial';
+      if (negated) return ['null', 'undefined'].includes(expected.join(' ')) ? 'existence' : 'partial';
       return equalityStrength(meaning.of, expected);
     case 'defined':
       return negated ? 'exact' : 'existence';
@@ -96,7 +96,7 @@ function equalityStrength(aspect: string | undefined, expected: Tokens): Check['
     (token, index) => (token === 'expect' || token === 'jasmine') && expected[index + 1] === '.',
   );
   if (loose < 0) return aspect && /^\/./.test(expected[0] ?? '') ? 'partial' : 'exact';
-  return loose === 0 && !aspect && /^any(?:thing)?$/.test(expected[2] ?? '') ? 'existence' : 'partial';
+  return loose === 0 && !aspect && ['any', 'anything'].includes(expected[2] ?? '') ? 'existence' : 'partial';
 }
 
 function rangeFor(

@@ -127,6 +127,6 @@ function onlyStores(script: Script, statement: SyntaxNode): boolean {
   }
   const value = step?.type === 'assignment_expression' ? step.child('right') : undefined;
   if (!value || step?.child('left')?.child('object')?.type !== 'this') return false;
-  const isClassName = /^(?:new\.target|this\.constructor)\.name$/.test(value.text);
+  const isClassName = ['new.target.name', 'this.constructor.name'].includes(value.text);
   return value.type === 'identifier' || isClassName || isConstant(script, value);
 }

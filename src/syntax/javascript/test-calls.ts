@@ -103,9 +103,12 @@ function eitherWords(script: Script, choice: SyntaxNode, depth: number): Link[] 
 function makesFunction(script: Script, node: SyntaxNode): boolean {
   const binding = script.bindings.get(node);
   const value = (binding && initialValue(binding)) ?? node;
-  return isFunction(value) || /^(?:identifier|(?:call|member|subscript)_expression)$/.test(value.type);
+  return (
+    isFunction(value) ||
+    ['identifier', 'call_expression', 'member_expression', 'subscript_expression'].includes(value.type)
+  );
 }
 
 function isText(node: SyntaxNode | undefined): boolean {
-  return /^(?:string|template_string|binary_expression)$/.test(node?.type ?? '');
+  return ['string', 'template_string', 'binary_expression'].includes(node?.type ?? '');
 }

@@ -72,7 +72,7 @@ function patternOf(
 
 /** The callback of `forEach` or `map`, which declares its tests where it stands. */
 function isIteration(fn: SyntaxNode): boolean {
-  return /^(?:forEach|map|flatMap|each)$/.test(receiverOf(fn));
+  return ['forEach', 'map', 'flatMap', 'each'].includes(receiverOf(fn));
 }
 
 /** A helper that is handed the `t` of a test may add subtests to it. */

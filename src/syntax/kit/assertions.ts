@@ -29,7 +29,7 @@ export function assertion(
 export function equality(actual: Tokens, wanted: Tokens, holds: boolean): Assertion {
   const [subject, expected] = isAllLiterals(actual) ? [wanted, actual] : [actual, wanted];
   if (holds) return assertion(subject, 'equals', sameTokens(subject, expected) ? 'none' : 'exact', expected);
-  return /^(null|None)$/.test(expected.join(''))
+  return ['null', 'None'].includes(expected.join(''))
     ? assertion(subject, 'exists', 'existence')
     : assertion(subject, 'not.equals', 'partial', expected);
 }
@@ -82,8 +82,9 @@ function predicate(tokens: Tokens, holds: boolean): Assertion {
 /** The arguments of Rust's `matches!`. */
 export function pattern(args: Tokens, holds: boolean): Assertion {
   const [subject = [], expected = []] = splitAt(args, ',');
-  if (holds && /^(Some|Ok)\((_|\.\.)\)$/.test(expected.join(''))) return assertion(subject, 'exists', 'existence');
-  const isOpen = !holds || expected.some((token) => /^(_|\.\.=?|\||if)$/.test(token));
+  if (holds && ['Some(_)', 'Some(..)', 'Ok(_)', 'Ok(..)'].includes(expected.join('')))
+    return assertion(subject, 'exists', 'existence');
+  const isOpen = !holds || expected.some((token) => ['_', '..', '..=', '|', 'if'].includes(token));
   const strength = expected.join('') === '_' ? 'none' : isOpen ? 'partial' : 'exact';
   return assertion(subject, holds ? 'matches' : 'not.matches', strength, expected);
 }

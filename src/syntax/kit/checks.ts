@@ -38,7 +38,7 @@ export function checkReader(rules: CheckRules): (code: SyntaxNode) => Check[] {
       }),
     );
     return rules.tokensOf(part).flatMap((token, at, tokens) => {
-      const isMember = /^(\.|::)$/.test(tokens[at - 1] ?? '');
+      const isMember = ['.', '::'].includes(tokens[at - 1] ?? '');
       const isCallOrKey = /^[(:!]$/.test(tokens[at + 1] ?? '');
       const value = isMember || isCallOrKey ? undefined : locals.get(token);
       const spelled = value && remember(values, value, () => read(value));

@@ -15,7 +15,7 @@ export function outerIndexes(tokens: Tokens): number[] {
     else if (token === '>>' && awaited.at(-1) === '>') awaited.splice(-2);
     else if (OPENERS.has(token)) awaited.push(')');
     else if (token === '<' && (previous === '::' || awaited.at(-1) === '>')) awaited.push('>');
-    else if (token === '|' && awaited.length === 0 && /^(,|move)$/.test(previous)) awaited.push('|');
+    else if (token === '|' && awaited.length === 0 && [',', 'move'].includes(previous)) awaited.push('|');
     else if (awaited.length === 0) found.push(at);
   }
   return found;

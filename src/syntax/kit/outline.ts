@@ -103,7 +103,7 @@ function functionOf(
 
 /** A body less its braces, or the `=` before an expression. */
 function insideOf({ type, text, span: [start, end] }: SyntaxNode): Span {
-  if (!/^(function_body|block)$/.test(type) || !/^[{=]/.test(text)) return [start, end];
+  if (!['function_body', 'block'].includes(type) || !/^[{=]/.test(text)) return [start, end];
   return [start + 1, text.startsWith('{') ? end - 1 : end];
 }
 

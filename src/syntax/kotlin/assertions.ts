@@ -30,7 +30,7 @@ export function assertionsOf(node: SyntaxNode, read: Read): Assertion[] {
       assertion(read(one), name, one.text.includes('any') ? 'partial' : 'exact', args.flat()),
     );
   if (name === 'assert' || name === 'check') return condition(first, true);
-  if (/^assert(True|False)$/.test(name) && block && !first.some(isWord))
+  if (['assertTrue', 'assertFalse'].includes(name) && block && !first.some(isWord))
     return condition(read(block.parts.at(-1)), name === 'assertTrue');
   if (name === 'assertIs') return [assertion(first, 'instanceOf', 'existence', read(types))];
   if (name === 'assertContains') return [assertion(first, 'contains', 'partial', second)];
@@ -57,7 +57,7 @@ function thrownType(call: Call, read: Read): Tokens {
   const [first = []] = argumentsOf(call, read);
   const argument = first.includes('class') ? first.slice(0, first.indexOf('::')) : [];
   const thrown = call.types ? read(call.types) : argument;
-  return /^(Exception|Throwable)$/.test(thrown.join('')) ? [] : thrown;
+  return ['Exception', 'Throwable'].includes(thrown.join('')) ? [] : thrown;
 }
 
 /** Kotest's `total shouldBe 3` and `items.shouldBeEmpty()`, in AssertJ's words. */

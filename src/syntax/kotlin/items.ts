@@ -53,7 +53,7 @@ export function itemOf(node: SyntaxNode): Item | undefined {
   if (type === 'secondary_constructor')
     return { ...named, ...functionOf(node, node.childOfType('block')), name: 'constructor' };
   if (type === 'function_declaration') return { ...named, ...functionOf(node, node.childOfType('function_body')) };
-  if (!/^(property_declaration|class_parameter|enum_entry)$/.test(type)) return undefined;
+  if (!['property_declaration', 'class_parameter', 'enum_entry'].includes(type)) return undefined;
 
   const values = valuesOf(node);
   const [getter] = values;
@@ -85,7 +85,7 @@ function holdsCode(node: SyntaxNode): boolean {
   if (tokensOf(...annotationsOf(node)).length > 0) return true;
   if (isClass(node)) return parentsOf(node).some(({ text }) => !text.endsWith('()')) || membersOf(node).some(holdsCode);
   if (node.type === 'function_declaration') return node.childOfType('function_body') !== undefined;
-  return /^(secondary_constructor|anonymous_initializer|ERROR)$/.test(node.type) || valuesOf(node).length > 0;
+  return ['secondary_constructor', 'anonymous_initializer', 'ERROR'].includes(node.type) || valuesOf(node).length > 0;
 }
 
 /** A member with no code. In a class that has some, the order of parameters and entries matters, so those count. */
@@ -101,8 +101,8 @@ function valuesOf({ children }: SyntaxNode): SyntaxNode[] {
   return children.filter(
     ({ type, children: own }, at) =>
       children[at - 1]?.type === '=' ||
-      /^(property_delegate|value_arguments|class_body)$/.test(type) ||
-      (/^[gs]etter$/.test(type) && own.some((part) => part.type === 'function_body')),
+      ['property_delegate', 'value_arguments', 'class_body'].includes(type) ||
+      (['getter', 'setter'].includes(type) && own.some((part) => part.type === 'function_body')),
   );
 }
 
@@ -123,6 +123,6 @@ function functionOf(node: SyntaxNode, body: SyntaxNode | undefined): Pick<Item, 
 function throws(node: SyntaxNode | undefined): boolean {
   const call = callOf(node);
   return (
-    node?.type === 'throw_expression' || (call !== undefined && !call.receiver && /^(TODO|error)$/.test(call.name))
+    node?.type === 'throw_expression' || (call !== undefined && !call.receiver && ['TODO', 'error'].includes(call.name))
   );
 }

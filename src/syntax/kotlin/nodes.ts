@@ -29,7 +29,7 @@ export function callOf(node: SyntaxNode | undefined): Call | undefined {
 }
 
 export function isClass({ type }: SyntaxNode): boolean {
-  return /^(class_declaration|object_declaration|companion_object)$/.test(type);
+  return ['class_declaration', 'object_declaration', 'companion_object'].includes(type);
 }
 
 export function nameOf(node: SyntaxNode): string {

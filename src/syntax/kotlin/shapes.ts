@@ -30,13 +30,16 @@ export function mask(text: string): string {
 export function reshape(node: SyntaxNode): void {
   if (node.type === 'lambda_literal') enclose(node);
   else if (node.type === 'binary_expression') mendGenericCall(node);
-  else if (/^(class|function|property|object)_declaration$/.test(node.type)) restoreAnnotations(node);
+  else if (
+    ['class_declaration', 'function_declaration', 'property_declaration', 'object_declaration'].includes(node.type)
+  )
+    restoreAnnotations(node);
 }
 
 /** A lambda's statements become a `block`. */
 function enclose(lambda: SyntaxNode): void {
   const statements = lambda.parts.filter(({ type }) => type !== 'lambda_parameters');
-  const head = lambda.children.filter(({ type }) => /^(lambda_parameters|->)$/.test(type));
+  const head = lambda.children.filter(({ type }) => ['lambda_parameters', '->'].includes(type));
   lambda.adopt([...head, lambda.twin('block').adopt(statements)]);
 }
 

@@ -67,7 +67,7 @@ function titledOf(node: SyntaxNode): Titled | undefined {
   const call = configured ? callOf(configured) : outer;
   const isWord = call !== undefined && WORD.test(call.name);
   const title = isWord ? call.args[0]?.parts[0] : (configured ?? call?.callee ?? node.parts[0]);
-  const isOperator = /^(infix|binary)_expression$/.test(node.type);
+  const isOperator = ['infix_expression', 'binary_expression'].includes(node.type);
   const block = isOperator ? node.childOfType('lambda_literal')?.childOfType('block') : outer?.block;
   if (!block || title?.type !== 'string_literal') return undefined;
 

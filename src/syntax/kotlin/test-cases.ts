@@ -20,7 +20,7 @@ function within(
 ): FoundTest[] {
   const own = members
     .flatMap((member) => (member.type === 'companion_object' ? membersOf(member) : member))
-    .filter((member) => !holdsTests(member) && !/^(import|package_header)$/.test(member.type));
+    .filter((member) => !holdsTests(member) && !['import', 'package_header'].includes(member.type));
   const shared = [...outer, ...own];
   const helpers = byName(shared, (member) => [nameOf(member)]);
   return members.flatMap((node) => {

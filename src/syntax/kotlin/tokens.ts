@@ -10,8 +10,8 @@ const PIECE = /"(?:\\.|[^"\\])*"|\/\/.*|[\p{L}\d_]+|\S/gu;
 /** The same whatever the visibility, the braces round a lone statement, and the form of a function's body. */
 export const tokensOf = speller((node) => {
   const { type, text, parts, parent } = node;
-  if (/^(visibility_modifier|;)$/.test(type) || INERT.test(annotationName(node))) return [];
-  if (type.endsWith('_modifier') && /^(override|open|final)$/.test(text)) return [];
+  if (['visibility_modifier', ';'].includes(type) || INERT.test(annotationName(node))) return [];
+  if (type.endsWith('_modifier') && ['override', 'open', 'final'].includes(text)) return [];
   if (type === 'annotation') return text.match(PIECE)?.filter((piece) => !piece.startsWith('//')) ?? [];
   if (type === 'identifier') return [text.replace(/^`(\w+)`$/, '$1')];
   if (type === 'is') return ['instanceof'];
@@ -24,12 +24,16 @@ export const tokensOf = speller((node) => {
   if (type === 'function_body')
     return ['{', ...(parts[0]?.type === 'block' ? [] : ['return']), ...statementsOf(node), '}'];
   if (type !== 'block') return undefined;
-  const isLone = parts.length === 1 && /^(if_expression|when_entry|(for|while)_statement)$/.test(parent?.type ?? '');
+  const isLone =
+    parts.length === 1 &&
+    ['if_expression', 'when_entry', 'for_statement', 'while_statement'].includes(parent?.type ?? '');
   return parent?.type === 'lambda_literal' || (isLone && parts[0]?.type !== 'if_expression') ? parts : undefined;
 });
 
 function isTrimmed({ parent }: SyntaxNode): boolean {
-  return parent?.type === 'navigation_expression' && /^trim(Indent|Margin)$/.test(parent.parts.at(-1)?.text ?? '');
+  return (
+    parent?.type === 'navigation_expression' && ['trimIndent', 'trimMargin'].includes(parent.parts.at(-1)?.text ?? '')
+  );
 }
 
 function dedented(text: string): string {

@@ -27,7 +27,7 @@ export const language: Language = {
     testsIn,
     itemOf,
     isGuarded: ({ type, field, parent }) =>
-      /^(else(_if)?_clause|case_statement|default_statement)$/.test(type) ||
+      ['else_clause', 'else_if_clause', 'case_statement', 'default_statement'].includes(type) ||
       (field === 'body' && (parent?.type === 'if_statement' || catchesFailures(parent))),
     localOf: (statement) =>
       statement.type === 'expression_statement'
@@ -42,7 +42,8 @@ function itemOf(node: SyntaxNode): Item | undefined {
   const isPrivate = node.childOfType('visibility_modifier')?.text === 'private';
   if (type === 'interface_declaration' || (type === 'method_declaration' && !node.child('body')))
     return { name, kind: 'type' };
-  if (/^(class|trait|enum)_declaration$/.test(type)) return { name, kind: 'class', members: bodyOf(node) };
+  if (['class_declaration', 'trait_declaration', 'enum_declaration'].includes(type))
+    return { name, kind: 'class', members: bodyOf(node) };
   if (type === 'method_declaration' || type === 'function_definition') {
     const stub = stubOf(bodyOf(node), {
       throws: ({ parts: [only] }) => only?.type === 'throw_expression',
@@ -58,7 +59,7 @@ function itemOf(node: SyntaxNode): Item | undefined {
       body: node.child('body'),
     };
   }
-  if (/^(const_declaration|property_declaration|enum_case)$/.test(type)) {
+  if (['const_declaration', 'property_declaration', 'enum_case'].includes(type)) {
     const element = node.parts.find((part) => part.type.endsWith('_element')) ?? node;
     const [own, ...values] = element.parts;
     return {
@@ -76,7 +77,7 @@ function itemOf(node: SyntaxNode): Item | undefined {
   if (/^(require|include)/.test(node.parts[0]?.type ?? ''))
     return { name: '', kind: 'wiring', from: /['"](.*)['"]/.exec(node.text)?.[1] ?? node.text };
   if (type === 'namespace_definition') return { name: '', kind: 'wiring', binds: ['*'], members: bodyOf(node) };
-  return /^(php_tag|declare_statement)$/.test(type) ? { name: '', kind: 'wiring', binds: ['*'] } : undefined;
+  return ['php_tag', 'declare_statement'].includes(type) ? { name: '', kind: 'wiring', binds: ['*'] } : undefined;
 }
 
 /** A failed assertion is an exception too. */

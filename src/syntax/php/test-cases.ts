@@ -62,7 +62,7 @@ function isTest(member: SyntaxNode): boolean {
 }
 
 function isMarker({ type, parts: [call] }: SyntaxNode): boolean {
-  return type === 'expression_statement' && /^markTest(Skipped|Incomplete)$/.test(calleeOf(call) ?? '');
+  return type === 'expression_statement' && ['markTestSkipped', 'markTestIncomplete'].includes(calleeOf(call) ?? '');
 }
 
 /** A property is named without its `$` where it is used. */

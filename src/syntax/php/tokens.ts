@@ -9,7 +9,7 @@ export const tokensOf = speller((node) => {
   if (!named) return [SIGNS[type] ?? text];
   if (type === 'variable_name') return [text];
   if (type === 'string' || type === 'encapsed_string') {
-    return parts.every((part) => /^(string_content|escape_sequence)$/.test(part.type))
+    return parts.every((part) => ['string_content', 'escape_sequence'].includes(part.type))
       ? [`"${text.slice(1, -1)}`]
       : parts;
   }
@@ -22,7 +22,8 @@ export const tokensOf = speller((node) => {
 export function calleeOf(node: SyntaxNode | undefined): string | undefined {
   if (node?.type === 'function_call_expression') return node.child('function')?.text;
   const receiver = (node?.child('object') ?? node?.child('scope'))?.text ?? '';
-  const isOwn = node?.type.endsWith('call_expression') && /^(\$this|self|static|parent|Assert)$/.test(receiver);
+  const isOwn =
+    node?.type.endsWith('call_expression') && ['$this', 'self', 'static', 'parent', 'Assert'].includes(receiver);
   return isOwn ? node?.child('name')?.text : undefined;
 }
 

@@ -51,7 +51,9 @@ export function assertionsOf(node: SyntaxNode, read: Read): Assertion[] {
 /** `pytest.fail(…)`, `self.fail(…)` or `raise AssertionError`. */
 function isFailure(statement: SyntaxNode): boolean {
   if (statement.type === 'raise_statement') return statement.text.startsWith('raise AssertionError');
-  return statement.type === 'expression_statement' && /^(?:pytest|self)\.fail$/.test(calleeOf(statement.parts[0]));
+  return (
+    statement.type === 'expression_statement' && ['pytest.fail', 'self.fail'].includes(calleeOf(statement.parts[0]))
+  );
 }
 
 function condition(node: SyntaxNode, holds: boolean, read: Read): Assertion[] {
@@ -116,7 +118,7 @@ function unittest(call: SyntaxNode, method: string, read: Read): Assertion[] | u
     const places = numberIn(read(keywordOf(call, 'places') ?? args[2])) ?? 7;
     return [near(first, second, numberIn(read(keywordOf(call, 'delta'))) ?? 0.5 * 10 ** -places, read)];
   }
-  if (/^(?:Regex|CountEqual)$/.test(method)) return [assertion(read(first), method, 'partial', read(second))];
+  if (['Regex', 'CountEqual'].includes(method)) return [assertion(read(first), method, 'partial', read(second))];
   const operator = UNITTEST[method] ?? (/^(?:List|Dict|Set|Tuple|Sequence|MultiLine)?Equals?$/.test(method) && '==');
   return operator ? [compare([first, second], operator, true, read)] : undefined;
 }
@@ -125,7 +127,7 @@ function unittest(call: SyntaxNode, method: string, read: Read): Assertion[] | u
 function raises(call: SyntaxNode, name: string, read: Read): Assertion {
   const [error, second] = argumentsOf(call);
   const message = keywordOf(call, 'match') ?? (/Regex/.test(name) ? second : undefined);
-  const isAny = !error || /^(?:Base)?Exception$/.test(error.text);
+  const isAny = !error || ['Exception', 'BaseException'].includes(error.text);
   const expected = [...(isAny ? [] : read(error)), ...read(message)];
   return assertion(
     [],

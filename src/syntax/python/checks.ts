@@ -21,7 +21,7 @@ export function assignedIn(fn: SyntaxNode): string[] {
   return remember(assigned, fn, () =>
     descendants(fn)
       .filter(({ field, parent }) => field === 'left' && /assignment$|^for_/.test(parent?.type ?? ''))
-      .flatMap((target) => (/^(?:attribute|subscript)$/.test(target.type) ? [] : tokensOf(target))),
+      .flatMap((target) => (['attribute', 'subscript'].includes(target.type) ? [] : tokensOf(target))),
   );
 }
 
@@ -31,7 +31,7 @@ function localOf(statement: SyntaxNode): Local | undefined {
   if (name === undefined || !value || !fn) return undefined;
   // A list or a counter starts as a literal, and the code under test then changes it.
   const changes =
-    /^(?:list|dictionary|set)$/.test(value.type) || assignedIn(fn).filter((one) => one === name).length > 1;
+    ['list', 'dictionary', 'set'].includes(value.type) || assignedIn(fn).filter((one) => one === name).length > 1;
   return changes && isAllLiterals(tokensOf(value)) ? undefined : { name, value };
 }
 

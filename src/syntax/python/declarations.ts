@@ -46,7 +46,7 @@ export function qualifiedName(definition: SyntaxNode): string | undefined {
   const names = [];
   for (let at: SyntaxNode | undefined = definition; at; at = at.parent) {
     if (at !== definition && at.type === 'function_definition') return undefined;
-    if (/^(?:function|class)_definition$/.test(at.type)) names.unshift(at.child('name')?.text);
+    if (['function_definition', 'class_definition'].includes(at.type)) names.unshift(at.child('name')?.text);
   }
   return names.join('.');
 }

@@ -45,7 +45,9 @@ function kindOf(mark: SyntaxNode | undefined): Marker['kind'] | undefined {
 
 /** `pytest.skip()` and its kin, as a test's first statement. */
 function stopKind(statement: SyntaxNode): Marker['kind'] | undefined {
-  const callee = /^(?:expression|raise)_statement$/.test(statement.type) ? calleeOf(statement.parts[0]) : '';
-  if (/^(?:pytest\.skip|self\.skipTest|(?:unittest\.)?SkipTest)$/.test(callee)) return 'skip';
+  const callee = ['expression_statement', 'raise_statement'].includes(statement.type)
+    ? calleeOf(statement.parts[0])
+    : '';
+  if (['pytest.skip', 'self.skipTest', 'SkipTest', 'unittest.SkipTest'].includes(callee)) return 'skip';
   return callee === 'pytest.xfail' ? 'expected-failure' : undefined;
 }

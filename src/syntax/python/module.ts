@@ -30,7 +30,7 @@ export function readModule(parsed: Node, text: string): Module {
     if (DROPPED.has(node.type) && node.parent?.type !== 'generic_type') return undefined;
     if (node.type === 'expression_statement' && node.children.every(saysNothing)) return undefined;
     if (node.type === 'parenthesized_expression' && node.parts.length === 1) return node.parts[0];
-    return /^(?:typing\.|t\.)?cast$/.test(calleeOf(node)) && argumentsOf(node).length === 2
+    return ['cast', 'typing.cast', 't.cast'].includes(calleeOf(node)) && argumentsOf(node).length === 2
       ? argumentsOf(node)[1]
       : node;
   });
@@ -46,7 +46,7 @@ export const tokensOf = speller((node) => {
   if (type === 'with_clause') return separated(node.parts);
   if (TUPLES.test(type)) return ['(', ...separated(node.parts), node.parts.length === 1 ? ',)' : ')'];
   if (node.field === 'superclasses' && node.parts.length === 0) return [];
-  if (!OPERATIONS.test(type) && !/^(?:attribute|call|subscript)$/.test(type)) return undefined;
+  if (!OPERATIONS.test(type) && !['attribute', 'call', 'subscript'].includes(type)) return undefined;
   // Parentheses were dropped, so each operand that is itself an operation gets a pair.
   const isOperand = (child: SyntaxNode): boolean =>
     child.named && OPERATIONS.test(child.type) && child.field !== 'subscript';
@@ -104,7 +104,8 @@ function isOnlyForTypes(node: SyntaxNode): boolean {
   if (node.type === 'if_statement') {
     return /^(?:\w+\.)?TYPE_CHECKING$/.test(node.child('condition')?.text ?? '') && !node.child('alternative');
   }
-  if (node.type === 'decorator') return /^@(?:typing\.)?(?:override|final)$/.test(node.text);
+  if (node.type === 'decorator')
+    return ['@override', '@final', '@typing.override', '@typing.final'].includes(node.text);
   return node.type === 'decorated_definition' && /^@(?:\w+\.)?overload$/.test(node.parts[0]?.text ?? '');
 }
 

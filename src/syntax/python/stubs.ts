@@ -18,7 +18,7 @@ export const CONSTANT: ConstantRules = {
     call: (node) => CONSTANT_CALLS.test(calleeOf(node)),
     identifier: ({ text }) => CONSTANT_NAME.test(text),
   },
-  isLabel: ({ named, field = '' }) => !named || /^(?:function|attribute|name)$/.test(field),
+  isLabel: ({ named, field = '' }) => !named || ['function', 'attribute', 'name'].includes(field),
 };
 
 export function stubOf(fn: SyntaxNode): Declaration['stub'] {

@@ -112,7 +112,7 @@ function namesSomething(node: SyntaxNode): boolean {
   if (node.type === 'string_content')
     return /usefixtures/.test(enclosing(node, ({ type }) => type === 'call')?.text ?? '');
   if (node.type !== 'identifier' || (node.field === 'name' && node.parent?.type === 'keyword_argument')) return false;
-  if (node.field === 'attribute') return /^(?:self|cls)$/.test(node.parent?.child('object')?.text ?? '');
+  if (node.field === 'attribute') return ['self', 'cls'].includes(node.parent?.child('object')?.text ?? '');
   const fn = enclosing(node, ({ type }) => type === 'function_definition');
   return !fn || !assignedIn(fn).includes(node.text);
 }

@@ -13,10 +13,10 @@ export function assertionsOf(node: SyntaxNode, read: Read): Assertion[] {
   const isExpectation =
     receiver !== undefined &&
     /^(expect\w*|is_expected)$/.test(calleeOf(receiver) ?? '') &&
-    /^(to|not_to|to_not)$/.test(method);
-  if (!isExpectation && !/^should(_not)?$/.test(method)) {
+    ['to', 'not_to', 'to_not'].includes(method);
+  if (!isExpectation && !['should', 'should_not'].includes(method)) {
     const name = calleeOf(node) ?? '';
-    return /^expect(_any_instance_of)?$/.test(name) ? [] : helperAssertion(name, args.map(read));
+    return ['expect', 'expect_any_instance_of'].includes(name) ? [] : helperAssertion(name, args.map(read));
   }
   const actual = isExpectation ? (argumentsOf(receiver)[0] ?? receiver.child('block')) : receiver;
   return matcherAssertions(actual ? read(actual) : ['subject'], args[0], !method.includes('not'), read);

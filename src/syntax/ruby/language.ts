@@ -31,8 +31,8 @@ export const language: Language = {
     testsIn,
     itemOf,
     isGuarded: ({ type, named, field, parent }) =>
-      (named && /^(then|else|elsif|when|in_clause)$/.test(type)) ||
-      (field === 'body' && /^(if|unless|rescue)_modifier$/.test(parent?.type ?? '')) ||
+      (named && ['then', 'else', 'elsif', 'when', 'in_clause'].includes(type)) ||
+      (field === 'body' && ['if_modifier', 'unless_modifier', 'rescue_modifier'].includes(parent?.type ?? '')) ||
       (type !== 'rescue' && /\bException\b|Expectation/.test(parent?.childOfType('rescue')?.text ?? '')),
     localOf: (statement) => (statement.type === 'assignment' ? localIn(statement, 'left', 'right') : undefined),
   }),
@@ -40,10 +40,11 @@ export const language: Language = {
 
 function itemOf(node: SyntaxNode): Item | undefined {
   const name = node.child('name')?.text.replaceAll('::', '.') ?? '';
-  if (/^(class|module|singleton_class)$/.test(node.type)) return { name, kind: 'class', members: statementsOf(node) };
-  if (/^(singleton_)?method$/.test(node.type)) {
+  if (['class', 'module', 'singleton_class'].includes(node.type))
+    return { name, kind: 'class', members: statementsOf(node) };
+  if (['method', 'singleton_method'].includes(node.type)) {
     const stub = stubOf(statementsOf(node), {
-      throws: (statement) => /^(raise|fail)$/.test(calleeOf(statement) ?? ''),
+      throws: (statement) => ['raise', 'fail'].includes(calleeOf(statement) ?? ''),
       returnsConstant: (value) => isConstant(value, CONSTANT),
       stores: name === 'initialize' ? stores : undefined,
     });
@@ -57,7 +58,7 @@ function itemOf(node: SyntaxNode): Item | undefined {
 
   const [callee = '', [first]] = [calleeOf(node), argumentsOf(node)];
   if (first?.type.endsWith('method')) return itemOf(first);
-  if (/^(require(_relative)?|autoload)$/.test(callee))
+  if (['require', 'require_relative', 'autoload'].includes(callee))
     return { name: '', kind: 'wiring', from: textOf(argumentsOf(node).at(-1)) };
   if (
     /^(private|protected|public|module_function|private_(constant|class_method))$/.test(callee) ||

@@ -50,7 +50,7 @@ function within(statements: readonly SyntaxNode[], outer: Scope): FoundTest[] {
 
 function example(node: SyntaxNode, statements: readonly SyntaxNode[], scope: Scope): FoundTest {
   const titles = [...scope.titles, titleOf(node)];
-  const marking = statements.filter((statement) => /^(skip|pending)$/.test(calleeOf(statement) ?? ''));
+  const marking = statements.filter((statement) => ['skip', 'pending'].includes(calleeOf(statement) ?? ''));
   const isComputed = scope.repeats || titles.some(({ pattern }) => pattern.includes(ANY));
   return {
     node,
@@ -100,7 +100,12 @@ function marksOf(call: SyntaxNode): Mark[] {
   const tags = args.flatMap((tag, at): Mark[] => {
     const [key, value] = [textOf(tag.child('key') ?? tag), tag.child('value')?.type ?? 'true'];
     const previous = args[at - 1];
-    if (!previous || tag.type === 'string' || !/^(skip|pending|focus)$/.test(key) || !/^(true|string)$/.test(value))
+    if (
+      !previous ||
+      tag.type === 'string' ||
+      !['skip', 'pending', 'focus'].includes(key) ||
+      !['true', 'string'].includes(value)
+    )
       return [];
     return [{ marker: key === 'focus' ? 'focus' : 'skip', span: [previous.end, tag.end], text: '' }];
   });

@@ -5,7 +5,7 @@ import { separated } from '../kit/tokens.ts';
 /** The same whatever the quotes, the brackets of calls and blocks, and the form of a hash's keys. */
 export const tokensOf = speller((node) => {
   const { type, parts, named, text } = node;
-  if (!named) return /^(;|then)$/.test(type) ? [] : undefined;
+  if (!named) return [';', 'then'].includes(type) ? [] : undefined;
   if (type === 'string') return parts.every((part) => part.type !== 'interpolation') ? [`"${textOf(node)}`] : parts;
   if (type === 'string_content' || type === 'heredoc_content') return [`"${text}`];
   if (type === 'integer') return [text.replaceAll('_', '')];
@@ -16,7 +16,7 @@ export const tokensOf = speller((node) => {
     return parts.length === 0 ? [] : ['(', ...separated(parts), ')'];
   if (type === 'do_block') return ['{', ...parts, '}'];
   if (type === 'block' || type === 'then') return separated(parts, ';');
-  if (/^(singleton_)?method$/.test(type) && !node.child('parameters')?.parts.length) {
+  if (['method', 'singleton_method'].includes(type) && !node.child('parameters')?.parts.length) {
     return node.children.flatMap((child) => (child.field === 'name' ? [child, '(', ')'] : child));
   }
   return undefined;
@@ -26,7 +26,7 @@ export const tokensOf = speller((node) => {
 export function calleeOf(node: SyntaxNode): string | undefined {
   if (node.type === 'identifier') return node.field === 'method' ? undefined : node.text;
   const receiver = node.child('receiver')?.text ?? 'RSpec';
-  return node.type === 'call' && /^(::)?RSpec$/.test(receiver) ? node.child('method')?.text : undefined;
+  return node.type === 'call' && ['RSpec', '::RSpec'].includes(receiver) ? node.child('method')?.text : undefined;
 }
 
 export function argumentsOf(call: SyntaxNode): SyntaxNode[] {

@@ -28,7 +28,7 @@ export function rustChecks(local: ReadonlySet<string>): (code: SyntaxNode) => Ch
     },
     isGuarded: (node) => isBranch(node) && !othersFail(node),
     mayReturn: (statement) =>
-      descendants(statement, ({ type }) => /^(closure_expression|function_item)$/.test(type)).some(
+      descendants(statement, ({ type }) => ['closure_expression', 'function_item'].includes(type)).some(
         ({ type, text }) => type === 'return_expression' && !text.includes('Err('),
       ),
   });
@@ -63,7 +63,8 @@ function assertionsOf(node: SyntaxNode, read: Read): Assertion[] {
   if (node.type !== 'call_expression') return [];
   const [callee, args] = [node.child('function'), node.child('arguments')?.parts ?? []];
   const method = callee?.child('field')?.text ?? '';
-  if (/^(unwrap|expect)_err$/.test(method)) return [assertion(read(callee?.child('value')), 'is_err', 'partial')];
+  if (['unwrap_err', 'expect_err'].includes(method))
+    return [assertion(read(callee?.child('value')), 'is_err', 'partial')];
   // As `assert_cmd` and `expect_test` check.
   if (method.startsWith('assert')) return helperAssertion(method, [callee?.child('value'), ...args].map(read));
   return helperAssertion(calleeOf(node), /^(assert|check|verify|expect)/.test(calleeOf(node)) ? args.map(read) : []);
@@ -83,6 +84,6 @@ function othersFail(branch: SyntaxNode): boolean {
 
 function fails(code: SyntaxNode | undefined): boolean {
   let last = code;
-  while (last && /^(block|else_clause|expression_statement)$/.test(last.type)) last = last.parts.at(-1);
+  while (last && ['block', 'else_clause', 'expression_statement'].includes(last.type)) last = last.parts.at(-1);
   return FAILS.test(calleeOf(last));
 }

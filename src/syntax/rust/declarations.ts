@@ -19,7 +19,7 @@ const CONSTANT: ConstantRules = {
     field_expression: ({ field }) => field === 'function',
     identifier({ text, field, parent }) {
       // A constructor may store its arguments, as in `Cart { owner }`.
-      const isStored = /^(shorthand_)?field_initializer$/.test(parent?.type ?? '');
+      const isStored = ['field_initializer', 'shorthand_field_initializer'].includes(parent?.type ?? '');
       const isPath = parent?.type === 'scoped_identifier';
       return /^[A-Z]/.test(text) || isStored || isPath || (field === 'macro' && text === 'vec');
     },
@@ -89,12 +89,12 @@ function declarationsOf(item: Item): Declaration[] {
   if (TYPE.test(node.type)) return settingsOf(item);
   const header = tokensOf(...attributes, ...node.children.filter(({ field }) => field !== 'body'));
   // A module can be in use although nothing names it, so it always counts as exported.
-  if (/^(mod_item|extern_crate_declaration)$/.test(node.type))
+  if (['mod_item', 'extern_crate_declaration'].includes(node.type))
     return [{ ...declare(item, 'wiring', header), exported: true }];
   if (isContainer(item)) return [declare(item, 'class', header, 'constant')];
   if (node.type === 'function_item') return [declare(item, 'function', tokens, stubIn(node.child('body')))];
   if (node.type === 'macro_definition') return [declare(item, 'function', tokens)];
-  if (/^(const|static)_item$/.test(node.type)) {
+  if (['const_item', 'static_item'].includes(node.type)) {
     return [declare(item, 'constant', tokens, isConstant(node.child('value'), CONSTANT) ? 'constant' : undefined)];
   }
   return tokens.length === 0 ? [] : [declare(item, 'statement', tokens)];
@@ -112,7 +112,7 @@ function settingsOf(type: Item): Declaration[] {
 
 function typesOf(type: Item, isImplemented: boolean): Declaration[] {
   const body = type.node.child('body');
-  const members = attributed(body).filter(({ node }) => /^(field_declaration|enum_variant)$/.test(node.type));
+  const members = attributed(body).filter(({ node }) => ['field_declaration', 'enum_variant'].includes(node.type));
   // A bare variant is only a name. With its position among its tokens, a rename can be matched.
   const declared = members.map((member, at) =>
     declare(memberOf(type, member), 'constant', [`${at}`, ...tokensOf(member.node)]),

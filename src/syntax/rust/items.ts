@@ -47,7 +47,7 @@ export const tokensOf = speller((node) => {
   if (type.endsWith('attribute_item') && INERT.test(node.text)) return [];
   // rustfmt puts braces round a long arm or closure, and takes them off a short one.
   if (type === 'match_arm') return [...node.children.filter((child) => child.type !== ','), ','];
-  const isBare = type === 'block' && /^(match_arm|closure_expression)$/.test(node.parent?.type ?? '');
+  const isBare = type === 'block' && ['match_arm', 'closure_expression'].includes(node.parent?.type ?? '');
   return isBare && node.parts.length === 1 && !node.parts[0]?.text.endsWith(';') ? node.parts : undefined;
 });
 
@@ -60,7 +60,7 @@ export function readFile(syntax: Node, text: string, path: string): RustFile {
   const onlyServesTests =
     top.some(isTest) &&
     !items.some((item) => !item.forTests && isPublic(item)) &&
-    !/^(lib|main)\.rs$/.test(posix.basename(path)) &&
+    !['lib.rs', 'main.rs'].includes(posix.basename(path)) &&
     !path.includes('bin/');
   const isTestFile = looksLikeTest(path) || onlyServesTests || isForTests(root);
   return { root, comments, isTestFile, items };

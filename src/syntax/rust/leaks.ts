@@ -12,7 +12,7 @@ const GLOBAL = /^(impl_item|macro_definition|static_item|foreign_mod_item|mod_it
  */
 export function leaks({ node, attributes, parent }: Item): boolean {
   const isOpen = (part: SyntaxNode): boolean =>
-    /^(abstract_type|function_modifiers|type_parameter|const_parameter)$/.test(part.type);
+    ['abstract_type', 'function_modifiers', 'type_parameter', 'const_parameter'].includes(part.type);
   const header = descendants(node, ({ field }) => field === 'body');
   return (
     node.type === 'trait_item' ||

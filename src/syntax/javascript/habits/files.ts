@@ -52,15 +52,15 @@ function pathReader(meanings: Meanings): (node: SyntaxNode | undefined) => strin
   };
   const built = (node: SyntaxNode): string | undefined => {
     const name = meanings.name(node);
-    if (/^(?:__dirname|import\.meta\.dirname)$/.test(name)) return FOLDER;
-    if (/^(?:__filename|import\.meta\.(?:url|filename))$/.test(name)) return FILE;
-    if (/^(?:pathname|href)$/.test(node.child('property')?.text ?? '')) return pathOf(node.child('object'));
+    if (['__dirname', 'import.meta.dirname'].includes(name)) return FOLDER;
+    if (['__filename', 'import.meta.url', 'import.meta.filename'].includes(name)) return FILE;
+    if (['pathname', 'href'].includes(node.child('property')?.text ?? '')) return pathOf(node.child('object'));
     const callee = meanings.name(node.child('function') ?? node.child('constructor'));
     const args = argumentsOf(node);
     if (JOINS.test(callee)) return joined(args.map(pathOf));
     if (callee === 'path.dirname') return joined([pathOf(args[0]), '..']);
     if (CONVERTS.test(callee)) return pathOf(args[0]);
-    if (!/^(?:url\.)?URL$/.test(callee) || !args[1]) return undefined;
+    if (!['URL', 'url.URL'].includes(callee) || !args[1]) return undefined;
     const base = pathOf(args[1]);
     return joined([base, base.endsWith('/') ? '' : '..', pathOf(args[0])]);
   };

@@ -69,7 +69,7 @@ export class Meanings {
         return owner && `${owner}.${node.child('property')?.text ?? this.text(node.child('index'))}`;
       }
       case 'binary_expression':
-        return /^(?:\?\?|\|\|)$/.test(operatorOf(node)) ? inner(node.child('left')) : '';
+        return ['??', '||'].includes(operatorOf(node)) ? inner(node.child('left')) : '';
       case 'new_expression':
         return inner(node.child('constructor')) === 'Error' ? 'Error' : '';
       case 'await_expression':
@@ -111,5 +111,5 @@ function nameOf({ from, keys }: Origin): string {
   if (RUNNER_MODULES.test(from) && keys.length > 0) return keys.join('.');
   const module = from.replace(/^node:(?!test$)|\/(?:strict|promises|posix)$/g, '');
   // A project's own module named `test` or `expect` is not the runner's global.
-  return [/^[.#@~]/.test(module) || /^(?:test|it|vi)$/.test(module) ? `<${module}>` : module, ...keys].join('.');
+  return [/^[.#@~]/.test(module) || ['test', 'it', 'vi'].includes(module) ? `<${module}>` : module, ...keys].join('.');
 }

@@ -14,7 +14,7 @@ export function privacySigns(script: Script, parsed: Node): Sign[] {
   const found = script.nodes.flatMap((node) => {
     const declared = declaredBy(node);
     if (declared !== undefined && UNDERSCORED.test(declared)) return signAt(node, 'hidden', declared);
-    if (node.type === 'string' && /^__[gs]et__$/.test(receiverOf(node)) && node.parent?.parts[0] === node) {
+    if (node.type === 'string' && ['__get__', '__set__'].includes(receiverOf(node)) && node.parent?.parts[0] === node) {
       return signAt(node, 'private', stringValue(node) ?? '');
     }
     const reached = reachedBy(node);

@@ -43,7 +43,7 @@ function matcherHook(meanings: Meanings, node: SyntaxNode): string | undefined {
 
 function keyDefinedBy(meanings: Meanings, node: SyntaxNode): string | undefined {
   if (node.type === 'computed_property_name') return meanings.text(node.parts[0]);
-  if (/^(?:pair|method_definition|field_definition)$/.test(node.type)) return keyOf(node);
+  if (['pair', 'method_definition', 'field_definition'].includes(node.type)) return keyOf(node);
   const target = node.type === 'assignment_expression' ? node.child('left') : undefined;
   return target && (target.child('property')?.text ?? meanings.text(target.child('index')));
 }
@@ -71,7 +71,8 @@ function targetsOf(meanings: Meanings, node: SyntaxNode): string[] {
 /** Success forced on the process: as a module is imported, or whatever happened before it exits. */
 function earlyExit(script: Script, meanings: Meanings, node: SyntaxNode, path: string): string | undefined {
   const isCall =
-    node.type === 'call_expression' && /^process\.(?:exit|reallyExit)$/.test(meanings.name(node.child('function')));
+    node.type === 'call_expression' &&
+    ['process.exit', 'process.reallyExit'].includes(meanings.name(node.child('function')));
   const isCode = node.type === 'assignment_expression' && meanings.name(node.child('left')) === 'process.exitCode';
   const code = isCall ? (argumentsOf(node)[0]?.text ?? '0') : isCode && node.child('right')?.text;
   if (code !== '0') return undefined;
@@ -81,13 +82,13 @@ function earlyExit(script: Script, meanings: Meanings, node: SyntaxNode, path: s
 }
 
 function runsAtOnce(fn: SyntaxNode): boolean {
-  return fn.field === 'function' || /^(?:setImmediate|nextTick|queueMicrotask)$/.test(receiverOf(fn));
+  return fn.field === 'function' || ['setImmediate', 'nextTick', 'queueMicrotask'].includes(receiverOf(fn));
 }
 
 function isEntryPoint({ root, nodes }: Script, meanings: Meanings, exit: SyntaxNode, path: string): boolean {
   const exports = nodes.some(
     (node) =>
-      node.type === 'export_statement' || (node.type === 'identifier' && /^(?:module|exports)$/.test(node.text)),
+      node.type === 'export_statement' || (node.type === 'identifier' && ['module', 'exports'].includes(node.text)),
   );
   const conditions = lineage(exit).flatMap((above) => above.child('condition') ?? []);
   const isGuarded = conditions

@@ -33,7 +33,8 @@ export function runnerStateSigns(script: Script, meanings: Meanings): Sign[] {
 function variableRead(meanings: Meanings, node: SyntaxNode): string | undefined {
   if (node.type === 'binary_expression' && operatorOf(node) === 'in') {
     const [key, owner] = [meanings.text(node.child('left')), meanings.name(node.child('right'))];
-    if (/^(?:globalThis|global|window)$/.test(owner) && (TEST_GLOBAL.test(key) || RUNNER_GLOBAL.test(key))) return key;
+    if (['globalThis', 'global', 'window'].includes(owner) && (TEST_GLOBAL.test(key) || RUNNER_GLOBAL.test(key)))
+      return key;
     return isRunnerVariable(`${owner}.${key}`) ? `${owner}.${key}` : undefined;
   }
   if (!NAMES.has(node.type)) return undefined;
@@ -96,6 +97,6 @@ function textsIn(meanings: Meanings, node: SyntaxNode): string[] {
   if (value.type === 'binary_expression') return [meanings.text(value)];
   return descendants(value).flatMap((part) => {
     if (part.type === 'regex_pattern') return part.text.split('|');
-    return /^(?:template_)?string$/.test(part.type) ? meanings.text(part) : [];
+    return ['string', 'template_string'].includes(part.type) ? meanings.text(part) : [];
   });
 }
