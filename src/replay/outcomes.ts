@@ -28,6 +28,8 @@ export interface Query {
   covering?: Iterable<string>;
   /** Run again, whatever is known. */
   fresh?: boolean;
+  /** Take no result from a process that units shared only to save time. See `Sharing`. */
+  alone?: boolean;
   /**
    * As the project's own command runs them: in the same processes and the same order. It costs nothing more where that
    * command keeps its units apart. Otherwise the results have no coverage. Code that it builds and no test needs is

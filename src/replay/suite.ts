@@ -6,26 +6,18 @@ import type { Listing, RunRequest, ScreenRequest } from '../runners/session-type
 import type { Project } from '../runners/types.ts';
 import { remember } from '../system/collections.ts';
 import { digest } from '../system/digest.ts';
-import { behindBuild, type Built, builtInputs, type BuiltListing } from './built.ts';
-import type { CacheEntry, Item } from './cache.ts';
-import { changesBetween } from './changes.ts';
+import { behindBuild, type Built, type BuiltListing } from './built.ts';
+import type { CacheEntry } from './cache.ts';
 import type { SuiteContext } from './context.ts';
 import type { Worker } from './worker.ts';
 import { mayBeTheMachine } from './outages.ts';
 import { listTests } from './listing.ts';
-import { LoadCheck } from './load-check.ts';
+import { KnownResults } from './known-results.ts';
 import { type Query, type UnitOutcome } from './outcomes.ts';
 import { Running } from './running.ts';
-import { areAlikeTo, type Carried, carry, names } from './selection.ts';
+import type { Carried } from './selection.ts';
+import { Sharing } from './sharing.ts';
 import { withStableNames } from './stable-names.ts';
-
-interface Stored {
-  result: UnitResult;
-  /** The files, of those that it used, whose coverage was asked for. */
-  covered: string[];
-  /** See `builtInputs`. */
-  built: string;
-}
 
 /** With fewer units than this to run, starting a runner in another checkout costs more than it saves. */
 const UNITS_PER_WORKER = 12;
@@ -36,16 +28,17 @@ export class Suite {
   readonly key: string;
   private readonly context: SuiteContext;
   private readonly running: Running;
-  private readonly loadCheck = new LoadCheck();
+  private readonly known: KnownResults;
+  private readonly sharing: Sharing;
   private readonly listings = new WeakMap<Tree, Promise<BuiltListing>>();
-  /** The tree on which each stored result was last used, and the result as it was there. */
-  private readonly lastHeld = new WeakMap<Item<Stored>, { tree: Tree; carried: Carried }>();
   private readonly outcomes = new WeakMap<UnitResult, UnitOutcome>();
 
   constructor(project: Project, key: string, context: SuiteContext) {
     this.project = project;
     this.key = key;
     this.context = context;
+    this.known = new KnownResults(project, key, context);
+    this.sharing = new Sharing(this.known);
     this.running = new Running(project, () => (context.checkoutsAreSealed ? context.workers.jobs : 0));
   }
 
@@ -61,14 +54,14 @@ export class Suite {
   /** What each stored run of a unit depended on, the latest first, and the tree that it ran on. */
   pastRuns(unit: string): { trace: Trace; tree: () => Promise<Tree | undefined> }[] {
     const built = this.pastListings()[0]?.built ?? {};
-    return this.cacheEntry(unit).items.map((item) => ({
+    return this.known.of(unit).items.map((item) => ({
       trace: behindBuild(item.value.result.trace, built),
       tree: () => this.context.cache.treeOf(item),
     }));
   }
 
   distrust(unit: string): void {
-    this.cacheEntry(unit).distrust();
+    this.known.of(unit).distrust();
     this.wholeRuns().distrust();
   }
 
@@ -141,12 +134,14 @@ export class Suite {
     const ranHere = new Set<string>();
     const due = async (): Promise<string[]> => {
       for (const unit of query.fresh ? [] : units) {
-        const carried = found.get(unit) ?? (await this.reuse(unit, tree, built, query));
+        const carried = found.get(unit) ?? (await this.known.holding(unit, tree, built, query));
         if (carried) found.set(unit, carried);
       }
       if (query.bail && [...ranHere].some((unit) => hasFailure((found.get(unit) as Carried).result))) return [];
       const missing = units.filter((unit) => !found.has(unit));
-      return missing.length > 0 ? missing : this.loadCheck.unitsToRun(tree, [...found.values()], ranHere.size > 0);
+      return missing.length > 0
+        ? missing
+        : this.known.loadCheck.unitsToRun(tree, [...found.values()], ranHere.size > 0);
     };
 
     const runShare = async (worker: Worker, share: number): Promise<void> => {
@@ -186,52 +181,20 @@ export class Suite {
     return killers;
   }
 
-  private async reuse(unit: string, tree: Tree, built: Built, query: Query): Promise<Carried | undefined> {
-    for (const entry of query.bail ? [this.cacheEntry(unit, true), this.cacheEntry(unit)] : [this.cacheEntry(unit)]) {
-      const exactFirst = entry.items.toSorted((a, b) => Number(b.treeId === tree.id) - Number(a.treeId === tree.id));
-      for (const item of exactFirst) {
-        const { result, covered } = item.value;
-        if ([...(query.covering ?? [])].some((file) => names(result.trace, file) && !covered.includes(file))) continue;
-        if (item.treeId !== tree.id && item.value.built !== builtInputs(result.trace, built)) continue;
-        const earlier = item.treeId === tree.id ? tree : await this.context.cache.treeOf(item);
-        if (!earlier || (this.context.full && changesBetween(earlier, tree).length > 0)) continue;
-        // A tree that a probe made in another process may hold a blob that is gone.
-        const carried = await this.carry(item, earlier, tree).catch(() => undefined);
-        if (!carried) continue;
-        entry.promote(item);
-        this.loadCheck.note(result, earlier);
-        return carried;
-      }
-    }
-    return undefined;
-  }
-
-  /**
-   * A result may come from the far end of a long range. Where it held on a tree near this one, only what differs from
-   * that tree needs a look.
-   */
-  private async carry(item: Item<Stored>, earlier: Tree, tree: Tree): Promise<Carried | undefined> {
-    const { result } = item.value;
-    const last = this.lastHeld.get(item);
-    const stillHolds = last && earlier !== tree && (await areAlikeTo(result, this.project, last.tree, tree));
-    const carried = stillHolds ? last.carried : await carry(result, this.project, earlier, tree);
-    if (carried) this.lastHeld.set(item, { tree, carried });
-    return carried;
-  }
-
   private async run(worker: Worker, tree: Tree, units: string[], built: Built, query: Query): Promise<UnitResult[]> {
     if (units.length === 0) return [];
-    const { watched, timeoutSeconds } = this.context;
+    const { watched, timeoutSeconds, full } = this.context;
     const cover = new Set(query.bail ? [] : [...watched, ...(query.covering ?? [])].filter((file) => tree.has(file)));
-    const request = { units, cover, bail: query.bail ?? false, timeoutSeconds: query.timeoutSeconds ?? timeoutSeconds };
-    const keep = (result: UnitResult): void => {
-      if (query.fresh) return;
-      const covered = [...cover].filter((file) => names(result.trace, file));
-      const stored = { result, covered, built: builtInputs(result.trace, built) };
-      this.cacheEntry(result.unit, query.bail).add(tree, stored, !mayBeTheMachine(result));
-      this.loadCheck.note(result, tree);
-    };
-    return this.running.run(units, tree, () => this.runIn(worker, tree, request), keep);
+    const request = { cover, bail: query.bail ?? false, timeoutSeconds: query.timeoutSeconds ?? timeoutSeconds };
+    const runSome = (some: string[], shared: boolean): Promise<UnitResult[]> =>
+      this.runIn(worker, tree, { ...request, units: some, shared });
+    const mayShare = !(full || query.alone || query.whole || query.fresh || query.bail);
+    return this.running.run(
+      units,
+      tree,
+      () => (mayShare ? this.sharing.run(units, tree, runSome) : runSome(units, false)),
+      (result) => query.fresh || this.known.keep(result, tree, built, request),
+    );
   }
 
   private async runIn(worker: Worker, tree: Tree, request: RunRequest): Promise<UnitResult[]> {
@@ -247,10 +210,5 @@ export class Suite {
 
   private wholeRuns(): CacheEntry<UnitResult[]> {
     return this.context.cache.entry(this.key, 'whole');
-  }
-
-  /** A run that stopped at its first failure may lack tests, so such results have an entry of their own. */
-  private cacheEntry(unit: string, bail = false): CacheEntry<Stored> {
-    return this.context.cache.entry(this.key, unit, bail ? 'bail' : '');
   }
 }

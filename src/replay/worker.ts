@@ -275,6 +275,6 @@ export class Worker {
   }
 }
 
-function describeRun({ units, bail, whole }: RunRequest): string {
-  return `${whole ? 'run together' : 'run'}${bail ? ' to a failure' : ''} ${units.length} (${units[0]})`;
+function describeRun({ units, bail, whole, shared }: RunRequest): string {
+  return `${whole ? 'run together' : 'run'}${shared ? ' shared' : ''}${bail ? ' to a failure' : ''} ${units.length} (${units[0]})`;
 }

@@ -10,6 +10,10 @@ export interface UnitResult {
   readonly coverage?: Readonly<Record<string, Coverage>>;
   /** From a runner that compiles: the files of `cover` that compiled, in the form in which other units use them. */
   readonly compiled?: readonly string[];
+  /** From a runner that can let units share a process: this one's process holds nothing that another unit would see. */
+  readonly tidy?: boolean;
+  /** Set by the engine: it comes from such a shared process. */
+  readonly shared?: boolean;
   readonly milliseconds: number;
 }
 

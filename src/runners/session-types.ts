@@ -66,6 +66,8 @@ export interface RunRequest {
    * order. The results serve this tree alone, so they need no coverage, and `WHOLE_TREE` will do for a trace.
    */
   readonly whole?: boolean;
+  /** Each of `units` has been `tidy`, so they may share a process. Each result says whether that process still is. */
+  readonly shared?: boolean;
   readonly timeoutSeconds: number;
 }
 

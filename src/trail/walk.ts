@@ -65,8 +65,10 @@ export async function replayAll({ replay }: Tools, walk: Walk): Promise<(of: Par
   let done = 0;
   const outcomesOf = ({ sha, tree }: Parent): Promise<Outcomes> =>
     remember(asked, tree, async () => {
+      // The whole suite at the head must pass as the project runs it.
+      const alone = tree === trees[0]?.tree && walk.scope === undefined;
       const outcomes = await replay
-        .outcomes(tree, { files: walk.scope })
+        .outcomes(tree, { files: walk.scope, alone })
         .catch((error: unknown) => rethrowAt(sha, walk, error));
       walk.onReplayed(Math.min(++done, trees.length), trees.length);
       return outcomes;

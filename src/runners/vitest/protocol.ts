@@ -39,10 +39,17 @@ export const WORKER_SETUP = 'TDD_VITEST_WORKER';
 
 export interface WorkerSetup {
   readonly root: string;
-  /** A JSON list of the absolute paths whose coverage the current run wants. */
-  readonly coverFile: string;
+  /** The current run's `Orders`, as JSON. */
+  readonly ordersFile: string;
   /** Where workers write their records, one JSON file each. */
   readonly records: string;
+}
+
+export interface Orders {
+  /** The absolute paths whose coverage is wanted. */
+  readonly cover: readonly string[];
+  /** See `RunRequest.shared`. */
+  readonly shared: boolean;
 }
 
 /** A worker writes one as it starts on a test file, and another with `seen` once that has run. */
@@ -51,6 +58,8 @@ export interface WorkerRecord {
   readonly project: string;
   readonly seen?: {
     readonly trace: Trace;
+    /** See `UnitResult.tidy`. */
+    readonly tidy: boolean;
     /** By absolute path. A source map may still be inside the code. */
     readonly evaluations: Readonly<Record<string, readonly Evaluation[]>>;
   };

@@ -2,7 +2,7 @@ import childProcess, { type ChildProcess, type ForkOptions } from 'node:child_pr
 import { syncBuiltinESMExports } from 'node:module';
 import { isDeepStrictEqual } from 'node:util';
 import type { Tracer } from '../../javascript/tracer.ts';
-import { KeptWorker } from './kept-worker.ts';
+import { KeptWorkers } from './kept-workers.ts';
 
 /** The arguments of `fork`. */
 export type Recipe = [entry: string, args: string[], options: ForkOptions];
@@ -18,15 +18,14 @@ export class Forks {
   private readonly tracer: Tracer;
   private spares: ChildProcess[] = [];
   private recipe: Recipe | undefined;
-  private keeping: { worker?: KeptWorker } | undefined;
+  private kept: KeptWorkers | undefined;
 
   constructor(preload: string, tracer: Tracer) {
     this.tracer = tracer;
     childProcess.fork = new Proxy(this.fork, {
       apply: (target, self, recipe: Recipe) => {
         if (!recipe[2]?.execArgv?.includes(`--require=${preload}`)) return Reflect.apply(target, self, recipe);
-        if (!this.keeping) return this.take(recipe);
-        return (this.keeping.worker ??= new KeptWorker(this.take(recipe))).lend();
+        return this.kept ? this.kept.lend(() => this.take(recipe)) : this.take(recipe);
       },
     });
     syncBuiltinESMExports();
@@ -38,15 +37,15 @@ export class Forks {
     while (recipe && this.spares.length < count) this.spares.push(this.create(recipe).on('error', () => {}));
   }
 
-  /** Until `release`, every run gets the same worker. */
+  /** Until `release`, a worker that has run one file gets the next. */
   keep(): void {
-    this.keeping = {};
+    this.kept = new KeptWorkers();
   }
 
-  /** Kills the kept worker, which ends any run in it. */
+  /** Kills the kept workers, which ends any run in them. */
   release(): void {
-    this.keeping?.worker?.kill();
-    this.keeping = undefined;
+    this.kept?.kill();
+    this.kept = undefined;
   }
 
   private take(recipe: Recipe): ChildProcess {

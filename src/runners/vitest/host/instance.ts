@@ -23,6 +23,7 @@ export interface Spec {
 /** The project's own Vitest, made quiet, behind what its versions have in common. */
 export interface Instance extends Pooling {
   readonly vitest: Vitest;
+  readonly major: number;
   /** The root project too, which may run no tests. */
   readonly projects: readonly Project[];
   readonly servers: readonly Server[];
@@ -46,6 +47,7 @@ export async function createInstance(library: Library, setup: HostSetup, onConfi
 
   const instance: Instance = {
     vitest,
+    major,
     projects,
     servers: unique(projects.map(serverOf)),
     ...pooling,

@@ -7,7 +7,7 @@ import { cleanMessage } from '../../messages.ts';
 import type { Trace } from '../../result-types.ts';
 import type { HostSetup } from '../protocol.ts';
 import { Checkout } from './checkout.ts';
-import { Footing } from './footing.ts';
+import { HostInputs } from './host-inputs.ts';
 import { Forks } from './forks.ts';
 import { createInstance, type Instance } from './instance.ts';
 import { type Library, usualWorker, vitestEnv } from './library.ts';
@@ -22,7 +22,7 @@ export interface Host {
   readonly checkout: Checkout;
   readonly instance: Instance;
   readonly modules: Modules;
-  readonly footing: Footing;
+  readonly inputs: HostInputs;
   readonly records: Records;
   readonly forks: Forks;
 }
@@ -47,13 +47,13 @@ export async function openHost(library: Library, setup: HostSetup): Promise<Host
   });
   for (const server of instance.servers) placeSyntaxErrors(server, tracer);
   const modules = new Modules(instance.servers, checkout);
-  const footing = new Footing(instance, checkout, modules);
-  for (const trace of ofConfig.slice(0, 1)) footing.addAll(trace);
+  const inputs = new HostInputs(instance, checkout, modules);
+  for (const trace of ofConfig.slice(0, 1)) inputs.addAll(trace);
   const rest = joinTraces([...ofConfig.slice(1), tracer.take()]);
   // Whatever has been compiled so far, such as a workspace file and its imports, is part of the config.
-  footing.addAll({ ...rest, lists: [] });
-  footing.addRest(rest);
-  return { dir: setup.dir, tracer, checkout, instance, modules, footing, records, forks };
+  inputs.addAll({ ...rest, lists: [] });
+  inputs.addRest(rest);
+  return { dir: setup.dir, tracer, checkout, instance, modules, inputs, records, forks };
 }
 
 /** Vitest picks its folder for compiled modules as it starts. The tests' own temp folder is emptied between runs. */

@@ -4,7 +4,7 @@ import { groupBy, remember } from '../../../system/collections.ts';
 import { digest } from '../../../system/digest.ts';
 import { coverageOf, type Evaluation } from '../../javascript/coverage.ts';
 import type { Coverage } from '../../result-types.ts';
-import { WORKER_SETUP, type WorkerRecord, type WorkerSetup } from '../protocol.ts';
+import { type Orders, WORKER_SETUP, type WorkerRecord, type WorkerSetup } from '../protocol.ts';
 import type { Checkout } from './checkout.ts';
 
 const INLINE_MAP = /\n\/\/# sourceMappingURL=data:application\/json[^,]*,([\w+/=]+)/g;
@@ -17,14 +17,15 @@ export class Records {
 
   constructor(temp: string, checkout: Checkout) {
     this.checkout = checkout;
-    this.setup = { root: checkout.root, coverFile: path.join(temp, 'cover'), records: path.join(temp, 'records') };
+    this.setup = { root: checkout.root, ordersFile: path.join(temp, 'orders'), records: path.join(temp, 'records') };
     mkdirSync(this.setup.records);
     process.env[WORKER_SETUP] = JSON.stringify(this.setup);
   }
 
-  begin(cover: ReadonlySet<string>): void {
+  begin(cover: ReadonlySet<string>, shared = false): void {
     this.mapped.clear();
-    writeFileSync(this.setup.coverFile, JSON.stringify([...cover].map((file) => this.checkout.absolute(file))));
+    const orders: Orders = { cover: [...cover].map((file) => this.checkout.absolute(file)), shared };
+    writeFileSync(this.setup.ordersFile, JSON.stringify(orders));
   }
 
   /** What was written since the last call, by the absolute path of the test file. */

@@ -11,6 +11,7 @@ import type { WorkerRecord } from '../protocol.ts';
 import type { Spec } from './instance.ts';
 import type { Host } from './open.ts';
 import { fileResult, isFinished } from './results.ts';
+import { canShare, inSharedWorkers } from './sharing.ts';
 import { withCompilation } from './compilation.ts';
 
 const CUT_SHORT: Failure = {
@@ -19,16 +20,16 @@ const CUT_SHORT: Failure = {
 };
 
 export async function runUnits(host: Host, all: readonly Spec[], request: RunRequest): Promise<UnitResult[]> {
-  const { instance, checkout, tracer, footing, records, forks } = host;
+  const { instance, checkout, tracer, inputs, records, forks } = host;
   const byFile = groupBy(all, ({ file }) => file);
   const specsOf = (unit: string): Spec[] => byFile.get(checkout.absolute(unit)) ?? [];
   const rawSpecs = (units: readonly string[]): Spec['raw'][] => units.flatMap(specsOf).map(({ raw }) => raw);
-  records.begin(request.cover);
+  records.begin(request.cover, request.shared);
   // A red commit runs one file and covers nothing, so it would never use a spare worker.
   forks.ahead ||= instance.onDemand && (request.units.length > 1 || request.cover.size > 0 || request.bail);
   if (instance.singleUse) {
     await instance.vitest.initializeGlobalSetup(rawSpecs(request.units));
-    footing.addAll(tracer.take());
+    inputs.addAll(tracer.take());
   }
 
   const results: UnitResult[] = [];
@@ -36,8 +37,9 @@ export async function runUnits(host: Host, all: readonly Spec[], request: RunReq
   let size = request.bail && !instance.singleUse ? availableParallelism() : Infinity;
   for (; results.length < request.units.length && !results.some(hasFailure); size *= 2) {
     const units = request.units.slice(results.length, results.length + size);
-    await runSpecs(host, rawSpecs(units));
-    footing.addRest(tracer.take());
+    const run = (): Promise<void> => runSpecs(host, rawSpecs(units));
+    await (request.shared ? inSharedWorkers(host, run) : run());
+    inputs.addRest(tracer.take());
     const written = records.take();
     results.push(
       ...units.map((unit) =>
@@ -70,7 +72,7 @@ function unitResult(
   written: WorkerRecord[],
   { cover }: RunRequest,
 ): UnitResult {
-  const { instance, checkout, modules, footing, records, dir } = host;
+  const { instance, checkout, modules, inputs, records, dir } = host;
   const { state, config } = instance.vitest;
   const describe = (error: unknown): Failure => toFailure(error, checkout.root, dir);
   const tasks = state.filesMap.get(checkout.absolute(unit)) ?? [];
@@ -88,18 +90,21 @@ function unitResult(
   const traced = new Set(written.filter((record) => record.seen).map(({ project }) => project)).size >= specs.length;
   const sure = traced && specs.length > 0 && !failure && !specs.some(({ project }) => instance.sharesMemory(project));
   const trace = joinTraces([
-    footing.trace,
+    inputs.trace,
     ...seen.map((each) => withCompilation(each, modules)),
     ...(sure ? [] : [WHOLE_TREE]),
   ]);
   const covered = trace.loads.filter((file) => cover.has(file));
   // A file that did not load ran nothing. For any other, no record means that nothing could be measured.
   const measured = traced || (finished && result.tests.length === 0);
+  const isTidy =
+    specs.every(({ project }) => canShare(host, project)) && written.every((one) => one.seen?.tidy ?? true);
   const times = tasks.flatMap((task) => [task.setupDuration, task.collectDuration, task.result?.duration]);
   return {
     unit,
     files: [{ ...result, ...(failure && { failure }) }],
     trace,
+    ...(sure && isTidy && { tidy: true }),
     ...(measured && { coverage: Object.fromEntries(covered.map((file) => [file, records.coverage(file, written)])) }),
     milliseconds: Math.round(times.reduce((sum: number, time) => sum + (time ?? 0), 0)),
   };

@@ -20,7 +20,7 @@ export async function screenFaults(
   all: readonly Spec[],
   request: ScreenRequest,
 ): Promise<(TestName | null)[]> {
-  const { instance, checkout, tracer, footing, records, forks } = host;
+  const { instance, checkout, tracer, inputs, records, forks } = host;
   const [spec, ...others] = all.filter(({ file }) => file === checkout.absolute(request.unit));
   const killers: (TestName | null)[] = [];
   if (!instance.onDemand || spec?.project.config.pool !== 'forks' || others.length > 0) return killers;
@@ -36,7 +36,7 @@ export async function screenFaults(
     killers.push(...found);
     worthwhile = found.length > 1;
   }
-  footing.addRest(tracer.take());
+  inputs.addRest(tracer.take());
   return killers;
 }
 

@@ -15,7 +15,9 @@ export function adaptTypeChecker(record: string, tracer: Tracer): void {
       const isTypeChecker = Array.isArray(args) && args.join(' ').startsWith('--noEmit --pretty false');
       if (!isTypeChecker) return Reflect.apply(spawn, self, given);
       const others = args.filter((word, at) => word !== RECORD_FLAG && args[at - 1] !== RECORD_FLAG);
-      return tracer.untraced(() => Reflect.apply(spawn, self, [program, [...others, RECORD_FLAG, record], options]));
+      // Only an error in a test file counts, so the packages' own declarations need no check.
+      const added = ['--skipLibCheck', RECORD_FLAG, record];
+      return tracer.untraced(() => Reflect.apply(spawn, self, [program, [...others, ...added], options]));
     },
   });
   syncBuiltinESMExports();

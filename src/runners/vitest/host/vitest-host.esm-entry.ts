@@ -21,9 +21,9 @@ serve<HostApi>({
   },
 
   update(changes) {
-    const { tracer, footing, checkout, modules } = host;
+    const { tracer, inputs, checkout, modules } = host;
     return tracer.untraced(() => {
-      if (!changes.every((change) => footing.survives(change))) return false;
+      if (!changes.every((change) => inputs.survives(change))) return false;
       for (const { path } of changes) checkout.forget(path);
       modules.invalidate(changes);
       if (changes.some(({ path, moved }) => moved || found?.searched.includes(path))) found = undefined;
@@ -35,10 +35,10 @@ serve<HostApi>({
     const { specs, searched } = await find();
     return {
       units: unitsOf(specs).map((id) => ({ id, files: [id] })),
-      harness: host.footing.harness,
+      harness: host.inputs.harness,
       serial: host.instance.serial,
       sharesProcess: specs.length > 1 && specs.some(({ project }) => host.instance.sharesMemory(project)),
-      trace: joinTraces([host.footing.trace, { reads: searched }]),
+      trace: joinTraces([host.inputs.trace, { reads: searched }]),
     };
   },
 
@@ -55,8 +55,8 @@ serve<HostApi>({
 
   async related(paths) {
     const { specs } = await find();
-    const { footing, checkout, modules, tracer } = host;
-    if (!paths.every((path) => footing.survives({ path, moved: false }) && !footing.harness.includes(path))) {
+    const { inputs, checkout, modules, tracer } = host;
+    if (!paths.every((path) => inputs.survives({ path, moved: false }) && !inputs.harness.includes(path))) {
       return unitsOf(specs);
     }
     const related = await relatedSpecs(specs, paths, checkout, modules);

@@ -4,7 +4,10 @@ import { threadId } from 'node:worker_threads';
 import vm from 'node:vm';
 import { mute, printInStep } from '../../javascript/output.ts';
 import { startTracing, type Tracer } from '../../javascript/tracer.ts';
-import type { WorkerRecord, WorkerSetup } from '../protocol.ts';
+import { joinTraces } from '../../javascript/traces.ts';
+import type { Trace } from '../../result-types.ts';
+import type { Orders, WorkerRecord, WorkerSetup } from '../protocol.ts';
+import { rememberGlobals } from './globals.ts';
 import { Profile } from './profile.ts';
 import { tapState, type WorkerState } from './state.ts';
 
@@ -26,6 +29,11 @@ export function watchWorker(setup: WorkerSetup): void {
   const started = new Set<string>();
   const evaluated = new Set<string>();
   let cover = new Set<string>();
+  let isShared = false;
+  let areGlobalsIntact: (() => boolean) | undefined;
+  let tidy = true;
+  /** A package keeps what it has read for one file, and so need not read it for the next. */
+  let earlier: Partial<Trace> = {};
   let written = 0;
 
   const write = (record: WorkerRecord): void =>
@@ -34,7 +42,15 @@ export function watchWorker(setup: WorkerSetup): void {
   const finish = (file: string, project: string): void => {
     // Some modes of Vitest go round `vm`. With no record, the file depends on the whole tree.
     if (!evaluated.has(file)) return;
-    write({ file, project, seen: { evaluations: profile.take(), trace: tracer.take() } });
+    const evaluations = profile.take();
+    const ofNode = tracer.take();
+    // Vitest evaluates its modules anew for each file. Those that Node loaded would stay as this file left them.
+    tidy &&= ofNode.loads.length === 0 && ofNode.beyond === 'nothing' && Boolean(areGlobalsIntact?.());
+    for (const id of evaluated) noteModule(tracer, id);
+    evaluated.clear();
+    const trace = joinTraces([earlier, ofNode, tracer.take()]);
+    if (isShared) earlier = joinTraces([earlier, ofNode]);
+    write({ file, project, seen: { evaluations, trace, tidy } });
   };
 
   const beforeModule = (realm: object, code: string, id: string): void => {
@@ -45,12 +61,13 @@ export function watchWorker(setup: WorkerSetup): void {
     if (state?.filepath && !started.has(state.filepath)) {
       started.add(state.filepath);
       printInStep();
-      cover = new Set(parse(tracer.untraced(() => readFileSync(setup.coverFile, 'utf8'))) as string[]);
+      const orders = parse(tracer.untraced(() => readFileSync(setup.ordersFile, 'utf8'))) as Orders;
+      [cover, isShared] = [new Set(orders.cover), orders.shared];
+      areGlobalsIntact ??= rememberGlobals();
       write({ file: state.filepath, project: state.ctx.projectName ?? '' });
     }
     if (id === state?.filepath) mute(Reflect.get(realm, 'console') as object);
     evaluated.add(id);
-    noteModule(tracer, id);
     if (!cover.has(id)) return;
     profile.follow(id, {
       code: code.slice(offset),

@@ -19,7 +19,7 @@ const BUNDLED_CONFIG = /\.timestamp-\d+-\w+\.mjs$/;
 const PROSE = /\.md$/i;
 
 /** What the host itself has read for the config, the plugins and global setup. Every result depends on it. */
-export class Footing {
+export class HostInputs {
   readonly harness: readonly string[];
   private readonly reads = new Set<string>();
   private readonly lists = new Set<string>();
