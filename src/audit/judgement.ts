@@ -1,11 +1,14 @@
 import { redactorFor } from '../replay/redact.ts';
 import type { Tree } from '../git/tree.ts';
+import type { Revision } from '../history/revision.ts';
 import type { RangeOptions } from '../model/options.ts';
 import type { NotChecked, Report } from '../model/report.ts';
 import { DEFAULT_LEVELS } from '../model/rule-ids.ts';
 import { Reruns } from '../probes/reruns.ts';
+import { stubRunOf } from '../quality/stub-run/green.ts';
 import type { Outcomes } from '../replay/outcomes.ts';
 import { unreadableFiles } from '../syntax/index.ts';
+import { inBackground } from '../system/promises.ts';
 import type { CommitFacts, Trail } from '../trail/facts.ts';
 import { brokenLater } from '../trail/head-run.ts';
 import { setAsideByMerges } from '../trail/merge-run.ts';
@@ -38,10 +41,19 @@ export async function examine(tools: Tools, walk: Walk, given: Given): Promise<E
   const squashes = Boolean(given.options.squash) || levels['combined-commit'] !== 'error';
   const known = { ...given, policy, levels, squashes, scope: walk.scope, flaky: reruns.flaky };
 
+  // The project's own run of the head needs nothing else, so it fills the time in which a worker would be idle.
+  const head = walk.revisions.at(-1) as Revision;
+  const ownRun = given.finished ? inBackground(replay.outcomes(head.tree, { whole: true })) : undefined;
+
   // A flaky test changes the facts, so they are recorded again. All but the reruns comes from memory then.
   for (;;) {
     const knownFlaky = reruns.flaky.size;
-    const commits = await recordFacts(tools, walk, outcomesOf, known);
+    const credits: Promise<void>[] = [];
+    // These runs need only one commit. They start at once, while a checkout is still set up for it.
+    const commits = await recordFacts(tools, walk, outcomesOf, known, (commit) => {
+      credits.push(inBackground(reruns.confirmCredit(behindCredit(commit))));
+      if (levels['hollow-test'] !== 'off') void inBackground(stubRunOf(replay, commit));
+    });
     await requireRunners(replay, commits);
     const [broken, setAside] = await Promise.all([brokenLater(tools, commits), setAsideByMerges(tools, commits)]);
     const trail: Trail = { ...known, commits, head: commits.at(-1) as CommitFacts, brokenLater: broken, setAside };
@@ -49,8 +61,8 @@ export async function examine(tools: Tools, walk: Walk, given: Given): Promise<E
     const notChecked = doubtsIn(trail);
     const [judged, atHead] = await Promise.all([
       applyRules(trail, { repository, policy, replay, kinds, notChecked: (one) => notChecked.push(one) }),
-      given.finished ? replay.outcomes(trail.head.tree, { whole: true }) : trail.head.ledger.outcomes,
-      reruns.confirmCredit(behindCredit(trail)),
+      ownRun ?? trail.head.ledger.outcomes,
+      ...credits,
     ]);
     if (given.finished) judged.push(...(await unreportedFailures(replay, trail, atHead, judged)));
     notChecked.push(...(await requireEnvironment(replay, trail, judged)));

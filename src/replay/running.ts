@@ -48,9 +48,11 @@ export class Running {
     return hasRoom && own.every(cannotServe) ? [] : own.map(({ ended }) => ended);
   }
 
-  /** Does `work` once none of these units is running at all. */
+  /** Does `work` once none of these units is running, or at once where they are known not to meet each other. */
   async whenFree<T>(units: readonly string[], tree: Tree, work: () => Promise<T>): Promise<T> {
-    while (this.runsOf(units).length > 0) await Promise.allSettled(this.runsOf(units).map(({ ended }) => ended));
+    const keepApart = this.hasCollided || this.roomFor() === 0 || !units.every((unit) => this.offline.has(unit));
+    while (keepApart && this.runsOf(units).length > 0)
+      await Promise.allSettled(this.runsOf(units).map(({ ended }) => ended));
     return this.occupy(units, tree, work);
   }
 

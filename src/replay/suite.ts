@@ -33,13 +33,15 @@ export class Suite {
   private readonly listings = new WeakMap<Tree, Promise<BuiltListing>>();
   private readonly outcomes = new WeakMap<UnitResult, UnitOutcome>();
 
+  private keepsToOneCore = false;
+
   constructor(project: Project, key: string, context: SuiteContext) {
     this.project = project;
     this.key = key;
     this.context = context;
     this.known = new KnownResults(project, key, context);
     this.sharing = new Sharing(this.known);
-    this.running = new Running(project, () => (context.checkoutsAreSealed ? context.workers.jobs : 0));
+    this.running = new Running(project, () => this.room());
   }
 
   listing(tree: Tree): Promise<BuiltListing> {
@@ -67,6 +69,7 @@ export class Suite {
 
   async results(tree: Tree, units: readonly string[], query: Query): Promise<UnitOutcome[]> {
     const listing = await this.listing(tree);
+    this.keepsToOneCore = listing.oneCore ?? false;
     const needsOwnRun = query.whole && listing.sharesProcess && listing.units.length > 1 && units.length > 0;
     const results = needsOwnRun
       ? (await this.runTogether(tree, listing, query)).filter(({ unit }) => units.includes(unit))
@@ -206,6 +209,12 @@ export class Suite {
     }
     this.context.stats.ran += results.length;
     return Promise.all(results.map((result) => withStableNames(result, tree)));
+  }
+
+  /** How many units may be running before another run would find no free core. */
+  private room(): number {
+    if (!this.context.checkoutsAreSealed) return 0;
+    return this.keepsToOneCore ? Infinity : this.context.workers.jobs;
   }
 
   private wholeRuns(): CacheEntry<UnitResult[]> {

@@ -12,6 +12,7 @@ import type { Replay } from '../replay/replay.ts';
 import { isLiteral } from '../syntax/kit/tokens.ts';
 import type { Check } from '../syntax/types.ts';
 import { groupBy, subtract } from '../system/collections.ts';
+import { inBackground } from '../system/promises.ts';
 import type { Move, Probed } from './facts.ts';
 
 export interface ProbeTools {
@@ -40,6 +41,7 @@ export async function probe(
   if (edits.testing.length + edits.inline.length === 0) return unprobed(transitions);
   const { replay } = tools;
   const changesOther = edits.testing.length < edits.files.length;
+  startBackRun(replay, edits, transitions);
   const crossed = changesOther
     ? await crossRun(
         replay,
@@ -92,6 +94,14 @@ export async function probe(
     derived: derivedReds(onParent, edits),
     supportChecks: await droppedInSupport(edits),
   };
+}
+
+/** Starts the back-run of the tests that will most likely need one, so that it does not wait for the cross-run. */
+function startBackRun(replay: Replay, edits: Edits, transitions: readonly Transition[]): void {
+  const { renamed, moved } = edits.source;
+  const mayOnlyFollow = moved || renamed.size > 0 || transitions.some(({ event }) => event === 'fixed');
+  const likely = transitions.filter((move) => isNewlyPassing(move) && !(move.before && mayOnlyFollow));
+  if (changesProduct(edits)) void inBackground(backRun(replay, edits, likely));
 }
 
 function isNewlyPassing({ event, edited, after }: Transition): boolean {

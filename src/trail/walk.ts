@@ -7,6 +7,7 @@ import { belongsToTests, isCode } from '../model/paths.ts';
 import type { NotChecked } from '../model/report.ts';
 import { remember } from '../system/collections.ts';
 import { TddError } from '../system/errors.ts';
+import { inBackground } from '../system/promises.ts';
 import { shortSha } from '../system/text.ts';
 import { claimOf } from '../history/claims.ts';
 import { withData } from '../history/data.ts';
@@ -74,7 +75,10 @@ export async function replayAll({ replay }: Tools, walk: Walk): Promise<(of: Par
       return outcomes;
     });
   walk.onReplayed(0, trees.length);
-  if (trees[0]) await outcomesOf(trees[0]);
+  const [head, base] = trees;
+  // While the head runs, another checkout can install and build.
+  if (head && base) void inBackground(replay.listings(head.tree).then(() => replay.listings(base.tree)));
+  if (head) await outcomesOf(head);
   // A failure is reported by whoever waits for that tree, in the order of the commits.
   void pLimit(TREES_AT_ONCE).map(trees, (tree) => outcomesOf(tree).catch(() => {}));
   return outcomesOf;
@@ -86,6 +90,7 @@ export async function recordFacts(
   walk: Walk,
   outcomesOf: (of: Parent) => Promise<Outcomes>,
   known: Pick<Trail, 'flaky' | 'squashes'>,
+  onFacts: (commit: CommitFacts) => void,
 ): Promise<CommitFacts[]> {
   const { repository, replay, kinds, policy } = tools;
   const ledgers = new Map<string | null, Promise<Ledger>>();
@@ -133,7 +138,7 @@ export async function recordFacts(
       const editPhase = reverts ? 'revert' : phaseOf(edits, claim, probed, evidence);
       const opened = transitions.flatMap(({ event, after }) => (event === 'opened' && after) || []);
       const parent = await facts.get(first.sha);
-      return {
+      const commit: CommitFacts = {
         ...revision,
         ...probed,
         claim,
@@ -148,10 +153,10 @@ export async function recordFacts(
         evidence,
         outOfScope: await outOfScopeIn(edits, evidence),
       };
+      if (index >= walk.leadIn) onFacts(commit);
+      return commit;
     };
-    const finishing = finish().catch((error: unknown) => rethrowAt(sha, walk, error));
-    finishing.catch(() => {});
-    facts.set(sha, finishing);
+    facts.set(sha, inBackground(finish().catch((error: unknown) => rethrowAt(sha, walk, error))));
   }
   return (await Promise.all(facts.values())).slice(walk.leadIn);
 }

@@ -16,10 +16,8 @@ export const rule: Rule<GreenStubRun[]> = {
   outranks: ['untested-code'],
 
   async probe({ commits }, { replay, notChecked }) {
-    const due = commits.filter(
-      ({ editPhase, edits }) => (editPhase === 'green' || editPhase === 'combined') && edits.source.behaviour,
-    );
-    const runs = await Promise.all(due.map((commit) => stubRunOf(replay, commit)));
+    const tried = await Promise.all(commits.map((commit) => stubRunOf(replay, commit)));
+    const runs = tried.filter((run) => run !== undefined);
     for (const { commit, unchecked } of runs) {
       if (unchecked !== undefined) notChecked({ rule: 'hollow-test', commit: commit.sha, reason: unchecked });
     }

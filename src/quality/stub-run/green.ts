@@ -4,6 +4,7 @@ import { isCode } from '../../model/paths.ts';
 import type { Replay } from '../../replay/replay.ts';
 import { mayUse } from '../../replay/selection.ts';
 import { languageOf } from '../../syntax/index.ts';
+import { remember } from '../../system/collections.ts';
 import { functionChanges, outermost, type SourceFunction } from '../../history/functions.ts';
 import { type Hollow, hollowTests } from './index.ts';
 import { idleTests } from './idle.ts';
@@ -19,8 +20,17 @@ export interface GreenStubRun {
   readonly unchecked: string | undefined;
 }
 
-/** The stub-run of a green, or of a commit with a derived red: its functions against the tests that it closed. */
-export async function stubRunOf(replay: Replay, commit: CommitFacts): Promise<GreenStubRun> {
+const stubRuns = new WeakMap<CommitFacts, Promise<GreenStubRun>>();
+
+/** The stub-run of a green, or of a commit with a derived red. Undefined for any other commit. */
+export async function stubRunOf(replay: Replay, commit: CommitFacts): Promise<GreenStubRun | undefined> {
+  const { editPhase, edits } = commit;
+  const isDue = (editPhase === 'green' || editPhase === 'combined') && edits.source.behaviour;
+  return isDue ? remember(stubRuns, commit, () => runOnStubs(replay, commit)) : undefined;
+}
+
+/** Runs the tests that a commit closed, with stubs in place of the functions that it wrote. */
+async function runOnStubs(replay: Replay, commit: CommitFacts): Promise<GreenStubRun> {
   const { edits, tree } = commit;
   const reds = redsOf(commit);
   const changed = (await functionChanges(edits)).filter((change) => change.changed);
