@@ -12,7 +12,7 @@ import { KnownReports } from './known-reports.ts';
 import { type Judgement, type Plan, planRange, type Range, type RangePlan } from './plan.ts';
 import { judgePending, type Pending } from './pending.ts';
 import { blocks, type Report } from '../model/report.ts';
-import { cacheFolder, type Rules, rulesFor } from './setup.ts';
+import { cacheFolder, type PolicyInForce, rulesFor } from './setup.ts';
 import { summarise } from './summary.ts';
 import { changedCode, type Tools, treesOf, type Walk } from '../trail/walk.ts';
 
@@ -28,14 +28,14 @@ export class Judge implements Tools {
   readonly replay: Replay;
   readonly kinds: Kinds;
   readonly base: { sha: string | null; tree: Tree };
-  private readonly rules: Rules;
+  private readonly rules: PolicyInForce;
   private readonly known: KnownReports;
   private readonly progress: (change: Partial<Progress>) => void;
 
   private constructor(
     repository: Repository,
     base: Judge['base'],
-    rules: Rules,
+    rules: PolicyInForce,
     replay: Replay,
     progress: Judge['progress'],
   ) {

@@ -9,13 +9,18 @@ import { projectsOf } from '../replay/projects.ts';
 import { isCi } from '../system/ci.ts';
 import type { Opening } from '../model/options.ts';
 
-export interface Rules extends LoadedPolicy {
+export interface PolicyInForce extends LoadedPolicy {
   /** What a person must accept about these rules. */
   review: string[];
 }
 
 /** The policy, with the caller's overrides. A branch's own config can supply a runner, and nothing else. */
-export async function rulesFor(repository: Repository, base: Tree, head: Tree, options: Opening): Promise<Rules> {
+export async function rulesFor(
+  repository: Repository,
+  base: Tree,
+  head: Tree,
+  options: Opening,
+): Promise<PolicyInForce> {
   const loaded = await loadPolicy(repository, base, options.config, options.committedPolicy);
   // Only the base, or a file that the user has not committed, can open paths in the sandbox.
   const { sandbox } = (options.configIsOfBranch ? await loadPolicy(repository, base) : loaded).policy;

@@ -3,7 +3,7 @@ import type { Project } from '../runners/types.ts';
 import type { SyntaxNode } from '../syntax/kit/node.ts';
 import type { Span } from '../syntax/types.ts';
 import type { Use } from './uses.ts';
-import type { Call, Job, Step, Value } from './values.ts';
+import type { Call, Job, CallStep, Value } from './values.ts';
 
 /**
  * What the comparison needs of a language. `compare/<name>/adapter.ts` exports one as `adapter`.
@@ -129,6 +129,6 @@ export interface Instrumented {
 /** How the language writes values. `write` spells a part. */
 export interface Spelling {
   value(value: Exclude<Value, Call>, write: (part: Value) => string): string;
-  step(subject: string, step: Step, args: readonly string[]): string;
+  step(subject: string, step: CallStep, args: readonly string[]): string;
   assign(name: string, value: string): string;
 }

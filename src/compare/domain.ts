@@ -1,6 +1,6 @@
 import { remember } from '../system/collections.ts';
 import { keywordAt, placesIn, withKeyword } from './places.ts';
-import { type Call, keyText, type MapValue, type Step, type Value } from './values.ts';
+import { type Call, keyText, type MapValue, type CallStep, type Value } from './values.ts';
 
 /** The constants of both versions. Those in the changed text come first. */
 export interface Literals {
@@ -31,7 +31,7 @@ export class Domain {
   private readonly closed: ReadonlySet<string>;
   private readonly byRole = new Map<string, Map<string, Value>>();
   /** For each function: the steps that called it, one for each list of argument types and keywords. */
-  private readonly stepsByFunction = new Map<string, Map<string, Step>>();
+  private readonly stepsByFunction = new Map<string, Map<string, CallStep>>();
 
   constructor(recorded: readonly Call[], literals: Literals, closed: Iterable<string> = []) {
     this.closed = new Set(closed);
@@ -53,7 +53,7 @@ export class Domain {
   }
 
   /** The step with one more argument that another call of its function has. Tests seldom try two options together. */
-  withOneMoreArgument(call: Call, step: Step): Step[] {
+  withOneMoreArgument(call: Call, step: CallStep): CallStep[] {
     const others = [...(this.stepsByFunction.get(functionOf(call, step))?.values() ?? [])];
     return others.flatMap((other) =>
       other.args.flatMap((arg, index) => {
@@ -94,6 +94,6 @@ export class Domain {
   }
 }
 
-function functionOf({ file, name }: Call, step: Step): string {
+function functionOf({ file, name }: Call, step: CallStep): string {
   return JSON.stringify([file, name, step.how, step.name]);
 }

@@ -1,4 +1,4 @@
-import { type Call, idOf, type Job, keyText, type Step, type Value } from './values.ts';
+import { type Call, idOf, type Job, keyText, type CallStep, type Value } from './values.ts';
 
 /** A value inside a call. */
 export interface Place {
@@ -54,20 +54,20 @@ function partsOf({ role, value, replace }: Place): Place[] {
   );
 }
 
-export function roleOf(call: Call, step: Step, index: number): string {
+export function roleOf(call: Call, step: CallStep, index: number): string {
   return `${call.name}.${step.name ?? ''}(${keywordAt(step, index) ?? index})`;
 }
 
 /** The name by which an argument was passed, if any. */
-export function keywordAt({ args, keywords = [] }: Step, index: number): string | undefined {
+export function keywordAt({ args, keywords = [] }: CallStep, index: number): string | undefined {
   return keywords[index - (args.length - keywords.length)];
 }
 
-export function withKeyword(step: Step, keyword: string, value: Value): Step {
+export function withKeyword(step: CallStep, keyword: string, value: Value): CallStep {
   return { ...step, args: [...step.args, value], keywords: [...(step.keywords ?? []), keyword] };
 }
 
-export function withoutKeyword(step: Step, keyword: string): Step {
+export function withoutKeyword(step: CallStep, keyword: string): CallStep {
   const args = step.args.filter((_, index) => keywordAt(step, index) !== keyword);
   return { ...step, args, keywords: step.keywords?.filter((other) => other !== keyword) ?? [] };
 }

@@ -10,14 +10,18 @@ export type Questioning =
   /** They differ only in calls that return nothing. */
   | { readonly kind: 'other-commands' };
 
-interface Rules {
+interface Comparing {
   isChanged(name: string): boolean;
   areEqual(a: readonly Value[], b: readonly Value[]): boolean;
 }
 
 /** The order of the calls does not count, nor does a repeat. */
-export function compareQuestions(before: readonly Question[], after: readonly Question[], rules: Rules): Questioning {
-  const isSame = (a: Question, b: Question): boolean => formOf(a) === formOf(b) && rules.areEqual(a.args, b.args);
+export function compareQuestions(
+  before: readonly Question[],
+  after: readonly Question[],
+  comparing: Comparing,
+): Questioning {
+  const isSame = (a: Question, b: Question): boolean => formOf(a) === formOf(b) && comparing.areEqual(a.args, b.args);
   const lacking = (ours: readonly Question[], theirs: readonly Question[], same = isSame): Question[] =>
     ours.filter((one) => !theirs.some((other) => same(one, other)));
   const [lost, gained] = [lacking(before, after), lacking(after, before)];
@@ -25,7 +29,7 @@ export function compareQuestions(before: readonly Question[], after: readonly Qu
   const countLike = (one: Question, all: readonly Question[]): number =>
     all.filter((other) => formOf(other) === formOf(one)).length;
   const replaced = lost.find(
-    (one) => one.name !== '' && !rules.isChanged(one.name) && countLike(one, lost) === countLike(one, gained),
+    (one) => one.name !== '' && !comparing.isChanged(one.name) && countLike(one, lost) === countLike(one, gained),
   );
   if (replaced) return { kind: 'other-arguments', name: replaced.name };
 

@@ -8,7 +8,7 @@ import { Follower, type Owned } from './follow.ts';
 import { keywordAt, placesIn, roleOf } from './places.ts';
 import { evenlySpread } from './random.ts';
 import type { SourceFile } from './source.ts';
-import { type Call, keyText, type Step } from './values.ts';
+import { type Call, keyText, type CallStep } from './values.ts';
 import { widened } from './widen.ts';
 
 /** Each expected value is tried in so many of the tests' calls. */
@@ -135,7 +135,7 @@ export class Signatures {
       .flatMap(([, own]) => evenlySpread(own, CALLS_FOR_A_VALUE).flatMap((offer) => offer.calls));
   }
 
-  private pairsIn(call: Call): (Pair & { step: Step; holder: Call })[] {
+  private pairsIn(call: Call): (Pair & { step: CallStep; holder: Call })[] {
     return placesIn(call).flatMap(({ value }) =>
       value.kind === 'call'
         ? value.steps.flatMap((step) => this.pairsFor(value, step).map((pair) => ({ ...pair, step, holder: value })))
@@ -144,7 +144,7 @@ export class Signatures {
   }
 
   /** The functions that a step may enter. One that its root does not define may be inherited from any class. */
-  private pairsFor(call: Call, step: Step): Pair[] {
+  private pairsFor(call: Call, step: CallStep): Pair[] {
     if (call.file === '') return [];
     const names = step.name !== undefined ? [step.name] : step.how === 'new' ? [call.name, 'constructor'] : [call.name];
     const named = this.pairs.filter(({ after }) => names.includes(after.name));
@@ -153,12 +153,12 @@ export class Signatures {
   }
 }
 
-function parameterAt({ parameters }: Signature, step: Step, index: number): Parameter | undefined {
+function parameterAt({ parameters }: Signature, step: CallStep, index: number): Parameter | undefined {
   const keyword = keywordAt(step, index);
   return keyword === undefined ? parameters[index] : parameters.find(({ name }) => name === keyword);
 }
 
-function accepts(before: Signature, after: Signature, step: Step, areTestsEdited: boolean): boolean {
+function accepts(before: Signature, after: Signature, step: CallStep, areTestsEdited: boolean): boolean {
   const [earlier, later] = [before.parameters, after.parameters];
   const byPosition = step.args.length - (step.keywords?.length ?? 0);
   const keepsItsForm = (parameter: Parameter, index: number): boolean => {
@@ -173,7 +173,7 @@ function accepts(before: Signature, after: Signature, step: Step, areTestsEdited
 }
 
 /** An argument that is passed by position goes to a parameter that had another place. */
-function movesParameter(before: Signature, after: Signature, step: Step): boolean {
+function movesParameter(before: Signature, after: Signature, step: CallStep): boolean {
   const byPosition = step.args.length - (step.keywords?.length ?? 0);
   return after.parameters.slice(0, byPosition).some((parameter, index) => {
     const formerPlace = before.parameters.findIndex(({ name }) => name === parameter.name);
@@ -191,7 +191,7 @@ function withoutAdditions(after: Signature, before: Signature): Signature {
     : after;
 }
 
-function isAdded({ before, after }: Pair, step: Step, index: number): boolean {
+function isAdded({ before, after }: Pair, step: CallStep, index: number): boolean {
   const parameter = parameterAt(after, step, index);
   return (
     before !== undefined && parameter !== undefined && !withoutAdditions(after, before).parameters.includes(parameter)

@@ -4,7 +4,7 @@ import { type Change, type Definition, definitionsIn } from './change.ts';
 import { guessArguments } from './guess.ts';
 import { placesIn } from './places.ts';
 import { ownerOf, shortName } from './source.ts';
-import { type Call, type Recorded, type Step, targetOf } from './values.ts';
+import { type Call, type Recorded, type CallStep, targetOf } from './values.ts';
 
 const MOST_FUNCTIONS = 8;
 const MOST_OBJECTS = 20;
@@ -58,7 +58,7 @@ function callsTo({ source, declaration }: Definition, change: Change, objects: r
   );
 }
 
-function actionFor(name: string, { manner }: Signature): Omit<Step, 'args'> {
+function actionFor(name: string, { manner }: Signature): Omit<CallStep, 'args'> {
   if (!name.includes('.')) return { how: 'call' };
   return { how: manner === 'get' ? 'get' : 'method', name: shortName(name) };
 }

@@ -74,10 +74,10 @@ export interface Call {
   /** Empty for a name of the standard library, such as `Date`. */
   readonly file: string;
   readonly name: string;
-  readonly steps: readonly Step[];
+  readonly steps: readonly CallStep[];
 }
 
-export interface Step {
+export interface CallStep {
   readonly how: 'call' | 'new' | 'method' | 'get';
   /** Of the method or the property. */
   readonly name?: string;

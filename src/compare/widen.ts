@@ -3,12 +3,12 @@ import type { Expectation } from './expectations.ts';
 import { keywordAt, withKeyword } from './places.ts';
 import { converted, fixed, typeOf } from './samples.ts';
 import { ANY_KEY, type Path } from './uses.ts';
-import { keyText, type Step, type Value } from './values.ts';
+import { keyText, type CallStep, type Value } from './values.ts';
 
 // Variation keeps to the types and the options that tests use. This adds those that only the source names.
 
 /** The step once for each value that is expected of an argument and that has another type, or that the step leaves out. */
-export function widened(step: Step, parameters: readonly Parameter[], expectation: Expectation): Step[] {
+export function widened(step: CallStep, parameters: readonly Parameter[], expectation: Expectation): CallStep[] {
   const { parameter, keys, fillers } = expectation;
   if (parameter.form === 'rest') {
     const [keyword, ...deeper] = keys;

@@ -29,8 +29,8 @@ export async function isProductModule(tree: Tree, base: Tree, file: string): Pro
   if (await isNamesake(tree, file)) return true;
   const outline = await outlineOf(tree, file);
   if (!outline || isTestName(file) || outline.tests.length + outline.checks.length > 0) return false;
-  const witness = (await onlyLooksLikeTest(tree, file)) ? tree : base;
-  return witness.has(file) && isLoadedByProduct(witness, file, new Set([file]));
+  const decidingTree = (await onlyLooksLikeTest(tree, file)) ? tree : base;
+  return decidingTree.has(file) && isLoadedByProduct(decidingTree, file, new Set([file]));
 }
 
 async function isLoadedByProduct(tree: Tree, file: string, seen: Set<string>): Promise<boolean> {

@@ -14,7 +14,7 @@ import { type Pair, pairUp } from './pairing.ts';
 import { type Circumstances, transition } from './transition.ts';
 import type { Ledger, Opening, Test, Transition } from './types.ts';
 
-export interface Step {
+export interface ReplayedCommit {
   readonly sha: string;
   readonly claim: Claim | null;
   readonly reverts: string | undefined;
@@ -26,10 +26,10 @@ export interface Step {
 export async function advance(
   replay: Replay,
   ledger: Ledger,
-  step: Step,
+  replayed: ReplayedCommit,
   flaky: ReadonlySet<string>,
 ): Promise<{ ledger: Ledger; transitions: Transition[] }> {
-  const { edits, outcomes } = step;
+  const { edits, outcomes } = replayed;
   const both = [ledger.outcomes, outcomes];
   const editsHarness =
     edits.testing.some(({ kind }) => kind === 'harness') && edits.testing.length < edits.files.length;
@@ -43,7 +43,7 @@ export async function advance(
   const withNewRed = new Set(pairs.flatMap(({ before, after }) => (!before && isFailing(after) ? after.file : [])));
   const changed = new Set(edits.files.map(({ path }) => path));
   const commit: Circumstances = {
-    ...step,
+    ...replayed,
     changesCode: edits.source.beyondStubs.length > 0,
     addsRedTo: (file) => withNewRed.has(file),
     changes: (file) => changed.has(file),

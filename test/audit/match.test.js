@@ -7,7 +7,7 @@ const suite = fc.array(fc.record({ file: fc.constantFrom('a.test.js', 'b.test.js
   minLength: 1,
   maxLength: 8,
 });
-const sighting = ({ file, title, group = [] }, n) => ({
+const testResult = ({ file, title, group = [] }, n) => ({
   file,
   name: [...group, title],
   case: { body: ['expect', `subject${n}`, 'toBe', `${n}`], context: [] },
@@ -21,9 +21,9 @@ it('knows each test by its body after any move, retitling, regrouping and reorde
   );
   const property = fc.property(suite, fc.array(edit, { minLength: 8, maxLength: 8 }), (tests, edits) => {
     const later = tests
-      .map((test, n) => sighting({ ...test, ...edits[n] }, n))
+      .map((test, n) => testResult({ ...test, ...edits[n] }, n))
       .sort((a, b) => edits[a.n].order - edits[b.n].order);
-    const pairs = match(tests.map(sighting), later);
+    const pairs = match(tests.map(testResult), later);
     expect(later.map((test) => pairs.get(test)?.n)).toEqual(later.map(({ n }) => n));
   });
   fc.assert(property, { seed: 1, numRuns: 500 });
@@ -31,8 +31,8 @@ it('knows each test by its body after any move, retitling, regrouping and reorde
 
 it('takes a test that shares only a title for a new one, wherever it goes in', () => {
   const property = fc.property(suite, fc.nat(8), (tests, at) => {
-    const added = sighting(tests[0], 99);
-    const pairs = match(tests.map(sighting), tests.map(sighting).toSpliced(at, 0, added));
+    const added = testResult(tests[0], 99);
+    const pairs = match(tests.map(testResult), tests.map(testResult).toSpliced(at, 0, added));
     expect([pairs.has(added), pairs.size]).toEqual([false, tests.length]);
   });
   fc.assert(property, { seed: 1 });

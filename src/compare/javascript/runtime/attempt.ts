@@ -1,5 +1,5 @@
 import { types } from 'node:util';
-import { type Call, type Gave, idOf, keyText, type Step, type Value } from '../../values.ts';
+import { type Call, type Gave, idOf, keyText, type CallStep, type Value } from '../../values.ts';
 import { encodeOutput, encodeResult } from './encode.ts';
 import { Doubles, LOGGING } from './replay-doubles.ts';
 import { isSpy } from './watch-doubles.ts';
@@ -27,7 +27,7 @@ export class Attempt {
   }
 
   *run(call: Call): Work<Gave> {
-    const last = call.steps.at(-1) as Step;
+    const last = call.steps.at(-1) as CallStep;
     const subject = yield* this.build({ ...call, steps: call.steps.slice(0, -1) });
     const args = yield* this.buildAll(last.args);
     requireMember(subject, last);
@@ -112,14 +112,14 @@ export class Attempt {
   }
 }
 
-function take(subject: unknown, { how, name = '' }: Step, args: unknown[]): unknown {
+function take(subject: unknown, { how, name = '' }: CallStep, args: unknown[]): unknown {
   if (how === 'call') return (subject as Callable)(...args);
   if (how === 'new') return Reflect.construct(subject as Callable, args);
   const member = (subject as Record<string, unknown>)[name];
   return how === 'get' ? member : Reflect.apply(member as Callable, subject, args);
 }
 
-function requireMember(subject: unknown, { name }: Step): void {
+function requireMember(subject: unknown, { name }: CallStep): void {
   const isThere = name === undefined ? typeof subject === 'function' : name in Object(subject);
   if (!isThere) throw new Absent();
 }

@@ -1,5 +1,5 @@
 import { types } from 'node:util';
-import { type Call, type Recorded, type Step, targetOf } from '../../values.ts';
+import { type Call, type Recorded, type CallStep, targetOf } from '../../values.ts';
 import { encodeInput, isObject, isPlain } from './encode.ts';
 import { DoubleWatcher } from './watch-doubles.ts';
 
@@ -18,14 +18,14 @@ interface Root {
 /** How to get an object or a function again. The steps grow as its methods are called. */
 interface Origin {
   readonly root: Root;
-  readonly steps: Step[];
+  readonly steps: CallStep[];
   /** One of its methods is running, so calls to the others are its own business. */
   isBusy?: boolean;
 }
 
 /** A call that has begun. It is written down at its end, when its test doubles have responded. */
 interface Noted {
-  readonly step: Step;
+  readonly step: CallStep;
   write(): void;
 }
 
@@ -111,7 +111,7 @@ export class Recorder {
     }
   }
 
-  private through(origin: Origin, action: Omit<Step, 'args'>, args: unknown[], run: () => unknown): unknown {
+  private through(origin: Origin, action: Omit<CallStep, 'args'>, args: unknown[], run: () => unknown): unknown {
     args.forEach((arg, index) => {
       const isCallback = typeof arg === 'function' && !this.origins.has(arg);
       if (isCallback) args[index] = this.doubles.standInFor(arg as Callable, false);
@@ -148,7 +148,7 @@ export class Recorder {
   }
 
   /** Undefined where it cannot be made again. */
-  private note(origin: Origin, action: Omit<Step, 'args'>, args: unknown[]): Noted | undefined {
+  private note(origin: Origin, action: Omit<CallStep, 'args'>, args: unknown[]): Noted | undefined {
     const isDirect = this.depth === 0;
     const key = `${origin.root.file} ${origin.root.name} ${action.name} ${isDirect}`;
     const count = this.counts.get(key) ?? 0;
