@@ -85,6 +85,7 @@ describe('under node:test', () => {
           const { name } = item;
           return name === null ? 'none' : 'a ' + name;
         }`,
+        'rule.js': "export function rule(style) { style.width = style.width || 3; return '-'.repeat(style.width); }",
         'tags.js': 'export const tags = (names) => String(names);',
         'list.js': `const glued = (words, { glue = ',' }) => words.join(glue);
           export function list(words, options) { options = options || {}; return glued(words, options); }`,
@@ -93,10 +94,11 @@ describe('under node:test', () => {
           of(text) { return text.slice(0, this.options.most ?? 99); }
         }`,
       },
-      `label.label({ name: 'tea' }); tags.tags('a'); list.list(['a', 'b']); new cut.Cut().of('tea');`,
+      `label.label({ name: 'tea' }); tags.tags('a'); rule.rule({}); list.list(['a', 'b']); new cut.Cut().of('tea');`,
     );
     const found = await compareEdits(repo, {
       'label.js': ["'none'", "''"],
+      'rule.js': ['repeat(style.width)', 'repeat(Math.min(style.width, 5))'],
       'tags.js': ['String(names)', '(Array.isArray(names) ? `[${names}]` : names)'],
       'list.js': ['join(glue)', "join(glue || ',')"],
       'cut.js': ['??', '||'],
@@ -105,6 +107,7 @@ describe('under node:test', () => {
       'label({ name: null }) gave "none", and now gives ""',
       expect.stringMatching(/^list\(.*\{ glue: "" \}\) gave/),
       expect.stringMatching(/^new Cut\(\{ most: 0 \}\)\.of\("."\) gave "", and now gives "."$/),
+      'rule({ width: 6 }) gave "------", and now gives "-----"',
       'tags([]) gave "", and now gives "[]"',
     ]);
   });
@@ -119,6 +122,8 @@ describe('under node:test', () => {
           text = String(text).match(/\\d+/);
           return text === null ? '' : text[0];
         }`,
+        'tag.js':
+          'export const tag = (name, { size } = {}) => (size === undefined ? name : size > 0 ? `${name}:${size}` : name);',
         'visit.js': `export function visit(node) {
           if (node.seen) return 0;
           node.seen = true;
@@ -127,11 +132,12 @@ describe('under node:test', () => {
           return size;
         }`,
       },
-      "initial.count([1]); initial.initial('Ann'); digits.digits('a1'); visit.visit({ size: 1 });",
+      "initial.count([1]); initial.initial('Ann'); digits.digits('a1'); tag.tag('a'); visit.visit({ size: 1 });",
     );
     const found = await compareEdits(repo, {
       'initial.js': ['name.slice(0, 1)', 'name.charAt(0)'],
       'digits.js': ['String(text)', 'text'],
+      'tag.js': ['size > 0 ? `${name}:${size}` : name', 'size <= 0 ? name : `${name}:${size}`'],
       'visit.js': 'export function visit(node) { return node.size; }',
     });
     expect(found.said).toEqual([]);
