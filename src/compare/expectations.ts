@@ -92,6 +92,12 @@ export class Expectations {
     const isOwnState = keys.length > 0 && ends.some(({ kind }) => kind === 'replaced');
     if (isOwnState || keys.includes(ANY_KEY)) return { types: isOwnState ? [] : types, fillers: [] };
     const isFlag = ends.length > 0 && ends.every(({ kind }) => kind === 'asked');
-    return { types, fillers: isFlag ? [TRUE] : [...samples('like'), ...types] };
+    return { types, fillers: isFlag ? [TRUE] : [...withoutPrintedNumbers(samples('like')), ...types] };
   }
+}
+
+/** A number may be handled as text, as when it is printed. Text is not handled as a number. */
+function withoutPrintedNumbers(samples: readonly Value[]): readonly Value[] {
+  const numbers = samples.filter(({ kind }) => kind === 'number');
+  return numbers.length > 0 ? numbers : samples;
 }

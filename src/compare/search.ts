@@ -47,7 +47,8 @@ export async function searchForDifferences(targets: readonly Target[], search: S
   const trials = await search.trials.round(targets, (target) => {
     const count = countFor(target.recorded, weightOf(target) / total);
     const widened = target.widened.slice(0, count / 4);
-    return [...target.recorded, ...widened, ...vary(target.recorded, search.domain, count - widened.length)];
+    const seeds = [...target.recorded, ...widened];
+    return [...seeds, ...vary(seeds, search.domain, count - widened.length)];
   });
   await goDeeper(trials, search);
   const results = new Map([...trials].map(([target, own]) => [target, resultOf(target, own, search)]));

@@ -189,5 +189,5 @@ function choicesAt(node: SyntaxNode): string[][] {
   const members = descendants(node, ({ type }) => type === 'object_type' || type === 'generic_type');
   if (members.some(({ type, text }) => type === 'predefined_type' && text === 'string')) return [];
   const strings = members.filter(({ type, named }) => type === 'string' && named).map(({ text }) => text.slice(1, -1));
-  return strings.length > 1 ? [strings] : [];
+  return strings.length > 0 ? [strings] : [];
 }

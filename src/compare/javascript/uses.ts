@@ -147,7 +147,7 @@ function bind(pattern: SyntaxNode, path: Path, at: number): Use[] {
       return bind(part.type === 'pair_pattern' ? (part.child('value') ?? part) : part, [...path, key.text], at);
     });
   }
-  const isName = pattern.type.includes('identifier') || pattern.child('object')?.type === 'this';
+  const isName = pattern.type.includes('identifier') || pattern.type === 'member_expression';
   return [isName ? { kind: 'named', name: pattern.text.split('.'), path, at } : { kind: 'other', path, at }];
 }
 

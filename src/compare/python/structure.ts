@@ -121,5 +121,5 @@ function choicesAt(node: SyntaxNode): string[][] {
   const isLiteralType = ['subscript', 'generic_type'].includes(node.type) && node.parts[0]?.text.endsWith('Literal');
   if (!isLiteralType) return [];
   const strings = descendants(node).filter(({ type }) => type === 'string_content');
-  return strings.length > 1 ? [strings.map(({ text }) => text)] : [];
+  return strings.length > 0 ? [strings.map(({ text }) => text)] : [];
 }

@@ -115,7 +115,8 @@ function usesAsArgument(argument: SyntaxNode): Action[] {
   const callee = argument.parent?.parent?.child('function')?.text ?? '';
   const tested = (samples: readonly Value[]): Action[] => samples.map((sample) => ({ kind: 'tested', sample }));
   if (callee === 'isinstance') {
-    const classes = argument === siblings[0] && siblings[1] ? descendants(siblings[1]) : [];
+    const classes =
+      argument === siblings[0] && siblings[1] ? descendants(siblings[1], ({ field }) => field === 'attribute') : [];
     const samples = classes.flatMap(({ text }) => CLASSES.get(text) ?? sampleOfType(text) ?? []);
     return [...tested(samples), { kind: 'other' }];
   }
