@@ -1,6 +1,6 @@
 import type { AppSettings } from '../config/app-schema.ts';
 import { TddError } from '../system/errors.ts';
-import type { Exit } from '../system/process.ts';
+import type { TimedExit } from '../system/process.ts';
 import { count } from '../system/text.ts';
 
 /** The app could not be brought up or down. Its log is the output. */
@@ -17,7 +17,7 @@ export class AppError extends TddError {
 export function commandFailed(
   stage: 'setup' | 'start' | 'teardown',
   settings: AppSettings,
-  { code, missing, timedOut, output }: Exit & { timedOut: boolean },
+  { code, missing, timedOut, output }: TimedExit,
 ): AppError {
   const subject = `The app's ${stage} command, \`${[settings[stage]].flat().join(' ')}\`,`;
   if (missing) {

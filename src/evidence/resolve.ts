@@ -44,5 +44,6 @@ export function commitNamed({ commits }: Trail, name: string | undefined): Commi
 
 /** The commits that the text names for a phase. An entry with no phase of its own serves any. */
 export function namedAs({ entries }: Quoted, wanted: Claim | undefined): CommitFacts[] {
-  return entries.flatMap(({ phase, commit }) => (commit && (!wanted || !phase || phase === wanted) ? commit : []));
+  const fitting = entries.filter(({ phase }) => !wanted || !phase || phase === wanted);
+  return fitting.flatMap(({ commit }) => commit ?? []);
 }

@@ -14,8 +14,7 @@ export async function annotations(report: Report, trail: Trail | undefined): Pro
   const annotate = async (finding: Finding): Promise<string> => {
     const { rule, severity, waived, commit, message, remedy } = finding;
     const place = trail && (await placeAtHead(trail, finding));
-    const remark = waived ? ' (waived)' : severity === 'review' ? ' (review)' : '';
-    const title = `tdd: ${rule} in ${shortSha(commit)}${remark}`;
+    const title = `tdd: ${rule} in ${shortSha(commit)}${remarkOn(finding)}`;
     // GitHub has no level for a review. It is no proven fault, and the verdict's own annotation says that it blocks.
     const level = severity === 'error' && !waived ? 'error' : 'warning';
     return command(level, { ...place, title }, `${message}\n${remedy}`);
@@ -67,4 +66,9 @@ function followLine(earlier: string, later: string, line: number): number {
     if (!removed) to += count;
   }
   return Math.min(line, later.trimEnd().split('\n').length);
+}
+
+function remarkOn({ waived, severity }: Finding): string {
+  if (waived) return ' (waived)';
+  return severity === 'review' ? ' (review)' : '';
 }

@@ -99,7 +99,10 @@ export class Objects {
     for (;;) {
       const start = rest.indexOf('\n') + 1;
       const size = rest.toString('latin1', 0, start).split(' ')[2];
-      this.needed = start === 0 ? rest.length + 1 : size === undefined ? start : start + Number(size) + 1;
+      const hasHeader = start > 0;
+      // The header of a missing object has no size, and nothing follows it.
+      const bodyLength = size === undefined ? 0 : Number(size) + 1;
+      this.needed = hasHeader ? start + bodyLength : rest.length + 1;
       if (rest.length < this.needed) break;
       const request = this.requests[this.answered++];
       if (size === undefined) request?.reject(missing(request.oid));

@@ -88,9 +88,10 @@ export class Tree {
     const known = remember(found, name, () => new WeakMap<Folder, string[]>());
     const search = (folder: Folder): string[] =>
       remember(known, folder, () =>
-        [...folder].flatMap(([key, node]) =>
-          isFolder(node) ? search(node).map((path) => `${key}/${path}`) : name.test(key) ? [key] : [],
-        ),
+        [...folder].flatMap(([key, node]) => {
+          if (isFolder(node)) return search(node).map((path) => `${key}/${path}`);
+          return name.test(key) ? [key] : [];
+        }),
       );
     return search(this.root);
   }

@@ -1,8 +1,12 @@
+import type { Tree } from '../git/tree.ts';
+import { stringsIn } from '../system/json.ts';
+import type { Command } from '../system/process.ts';
 import { offerManager } from './javascript/dependencies/build.ts';
 import { fingerprint } from './javascript/dependencies/fingerprint.ts';
+import { managerOf } from './javascript/dependencies/manager.ts';
 import { scriptEnv } from './javascript/environment.ts';
 import { manifestOf } from './javascript/harness.ts';
-import { hasPackage } from './javascript/packages.ts';
+import { hasPackage, readPackage, workspaceRoot } from './javascript/packages.ts';
 import type { Runner, Workspace } from './types.ts';
 
 // Whatever a project's language, a command line in its policy may call the programs of its npm packages, as a script in
@@ -23,4 +27,14 @@ export const commandPackages: Pick<Runner, 'manifest' | 'fingerprint' | 'provide
 export async function commandEnv(dir: string, line: string, workspace: Workspace): Promise<Record<string, string>> {
   await offerManager(dir, line, workspace);
   return scriptEnv(dir, 'test', workspace);
+}
+
+/** The scripts in `dir` whose names match, called through the project's own package manager. */
+export async function packageScripts(tree: Tree, dir: string, wanted: RegExp): Promise<Command[]> {
+  if (!hasPackage(tree, dir)) return [];
+  const scripts = stringsIn((await readPackage(tree, dir)).manifest['scripts']);
+  const { name: manager } = await managerOf(tree, await workspaceRoot(tree, dir));
+  const names = [...scripts.keys()].filter((name) => wanted.test(name));
+  // `bun test` is Bun's own runner, and not the script.
+  return names.map((name) => (name === 'test' && manager !== 'bun' ? [manager, name] : [manager, 'run', name]));
 }

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { TddError } from '../system/errors.ts';
-import { type Command, type Exit, run, type StartOptions } from '../system/process.ts';
+import { type Command, type Exit, type TimedExit, run, type StartOptions } from '../system/process.ts';
 import { runnerCrashed, runnerMissing, RunTimeout } from './failures.ts';
 import { cleanMessage } from './messages.ts';
 import type { Project, Workspace } from './types.ts';
@@ -66,7 +66,7 @@ export async function launchForStreams(
 }
 
 /** The checks of `launch`, for a program that was started in another way. */
-export function checkExit(exit: Exit & { timedOut: boolean }, { project, workspace, limit, install }: Job): Exit {
+export function checkExit(exit: TimedExit, { project, workspace, limit, install }: Job): Exit {
   if (exit.timedOut) throw new RunTimeout(project, limit.seconds, cleanMessage(exit.output, workspace.root));
   // A shell says 127 of a missing program, but a runner's exit code may also be its count of failures.
   const isAbsent = exit.missing && (exit.code === undefined || /: (command )?not found$/m.test(exit.output));
@@ -84,10 +84,6 @@ export function runnerKilled({ project, workspace }: Owner, output: string): Tdd
 }
 
 /** Throws unless a step that runs no test has succeeded. `step` begins a sentence: "Downloading the modules". */
-export function requireSuccess(
-  { code, timedOut, output }: Exit & { timedOut: boolean },
-  step: string,
-  remedy: string,
-): void {
+export function requireSuccess({ code, timedOut, output }: TimedExit, step: string, remedy: string): void {
   if (code !== 0) throw new TddError(`${step} ${timedOut ? 'timed out' : 'failed'}.`, remedy, output);
 }

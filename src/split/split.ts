@@ -9,7 +9,7 @@ import type { CommitFacts } from '../trail/facts.ts';
 import { sortChange } from './change.ts';
 import { independentGroups } from './groups.ts';
 import { type Layout, LAYOUTS, pairsOf } from './pairs.ts';
-import { derivedStep, type Step, stepsOf } from './steps.ts';
+import { commitsOfPairs, type NewCommit, withMessageOf } from './new-commits.ts';
 
 export type Split =
   /** `head` ends a trail with the range's final tree. It is the range's own head where that needed no split. */
@@ -62,27 +62,27 @@ async function cutCommits(judge: Judge, { report, trail }: Judgement): Promise<S
     );
   }
   const groups = new Map<CommitFacts, Promise<string[][]>>();
-  const stepsFor = async (commit: CommitFacts, layout: Layout): Promise<Step[]> => {
+  const cut = async (commit: CommitFacts, layout: Layout): Promise<NewCommit[]> => {
     const proving = unique(commit.derived.map(({ file }) => file));
     if (commit.phase !== 'combined' && report.squashed)
-      return [derivedStep(commit, commit.tree, subjectOfWhole(commit))];
+      return [withMessageOf(commit, commit.tree, subjectOfWhole(commit))];
     if (commit.phase !== 'combined') return [{ tree: commit.tree, message: commit.message, origin: commit.sha }];
     const change = sortChange(commit.edits, proving);
     const files = layout.grouped
       ? await remember(groups, commit, () => independentGroups(judge.replay, change))
       : [[...proving, ...commit.edits.inline]];
-    return stepsOf(commit, await pairsOf(change, files, layout));
+    return commitsOfPairs(commit, await pairsOf(change, files, layout));
   };
 
   let best: Split = { kind: 'inseparable', report };
   const tried = new Set<string>();
   for (const layout of LAYOUTS) {
-    const steps = (await Promise.all(trail.commits.map((commit) => stepsFor(commit, layout)))).flat();
-    const key = digest(steps.map(({ tree }) => start.tree.changesTo(tree)));
+    const newCommits = (await Promise.all(trail.commits.map((commit) => cut(commit, layout)))).flat();
+    const key = digest(newCommits.map(({ tree }) => start.tree.changesTo(tree)));
     if (tried.has(key)) continue;
     tried.add(key);
 
-    const head = await writeSteps(judge, start.sha, steps, report.squashed ? [] : trail.commits);
+    const head = await writeCommits(judge, start.sha, newCommits, report.squashed ? [] : trail.commits);
     const [made, wanted] = await Promise.all([head, trail.head.sha].map((sha) => judge.repository.treeOf(sha)));
     if (made?.id !== wanted?.id)
       throw new TddError(
@@ -104,15 +104,15 @@ function subjectOfWhole({ subject }: CommitFacts): string {
   return isWip(subject) ? 'Bring the branch in as one commit' : subject;
 }
 
-/** Writes the steps as commits, and returns the last. The commits before the first cut stay the very same. */
-async function writeSteps(
+/** Writes the commits, and returns the last. The commits before the first cut stay the very same. */
+async function writeCommits(
   { repository }: Judge,
   start: string,
-  steps: readonly Step[],
+  newCommits: readonly NewCommit[],
   originals: readonly CommitFacts[],
 ): Promise<string> {
   let head = start;
-  for (const { tree, message, origin } of steps) {
+  for (const { tree, message, origin } of newCommits) {
     const original = originals.find(({ sha }) => sha === origin);
     const isAsMade =
       original?.parents[0].sha === head &&

@@ -57,7 +57,9 @@ export function writeWhole(file: string, content: string | Uint8Array, { sole = 
 function roomAt(folder: string): number {
   try {
     const { blocks, bavail, bsize, files, ffree } = fs.statfsSync(folder);
-    return files > 0 && ffree === 0 ? 0 : blocks > 0 ? bavail * bsize : Infinity;
+    const isOutOfInodes = files > 0 && ffree === 0;
+    if (isOutOfInodes) return 0;
+    return blocks > 0 ? bavail * bsize : Infinity;
   } catch {
     return Infinity;
   }

@@ -56,6 +56,11 @@ export interface Exit {
   output: string;
 }
 
+export interface TimedExit extends Exit {
+  /** It was killed for passing its time limit. */
+  timedOut: boolean;
+}
+
 export const NOT_STARTED: Exit = { code: undefined, missing: true, output: '' };
 
 export interface Running {
@@ -125,10 +130,7 @@ export function wordsOf(command: Command): readonly string[] {
 }
 
 /** Runs a program to its end, or to the timeout. */
-export async function run(
-  command: Command,
-  options: StartOptions & { timeoutSeconds: number },
-): Promise<Exit & { timedOut: boolean }> {
+export async function run(command: Command, options: StartOptions & { timeoutSeconds: number }): Promise<TimedExit> {
   const running = start(command, options);
   let timedOut = false;
   const timer = setTimeout(() => {

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { PassThrough } from 'node:stream';
-import { type Command, type Exit, type Running, start, type StartOptions, wordsOf } from './process.ts';
+import { type Command, type Running, start, type StartOptions, type TimedExit, wordsOf } from './process.ts';
 import { shellLine } from './text.ts';
 
 /**
@@ -17,10 +17,7 @@ export class Shell {
   }
 
   /** Calls never overlap. A timeout ends the daemons too, and the next call starts afresh. */
-  async run(
-    command: Command,
-    { cwd, timeoutSeconds }: { cwd: string; timeoutSeconds: number },
-  ): Promise<Exit & { timedOut: boolean }> {
+  async run(command: Command, { cwd, timeoutSeconds }: { cwd: string; timeoutSeconds: number }): Promise<TimedExit> {
     const { running, input } = (this.open ??= this.start());
     const marker = randomUUID();
     const ending = new RegExp(`${marker} (\\d+)\\n`);

@@ -37,10 +37,8 @@ export const command: CliCommand<Flags> = {
 
   async run(words, flags) {
     const { skipFailed, reviewTests } = flags;
-    const clash =
-      (flags.design && flags.skipDesign && '--design and --skip-design') ||
-      (flags.resume && flags.restart && '--resume and --restart');
-    if (clash) throw new TddError(`${clash} were both given.`, 'Give one or the other.');
+    if (flags.design && flags.skipDesign) throw bothGiven('--design', '--skip-design');
+    if (flags.resume && flags.restart) throw bothGiven('--resume', '--restart');
     const { json, ...kept } = loopOptions(flags);
     const { startRun } = await import('../../loop/start.ts');
     return startRun({
@@ -53,3 +51,7 @@ export const command: CliCommand<Flags> = {
     });
   },
 };
+
+function bothGiven(one: string, other: string): TddError {
+  return new TddError(`${one} and ${other} were both given.`, 'Give one or the other.');
+}

@@ -136,10 +136,12 @@ function rankOf(file: string): number {
   return file.split('/').length - (file.endsWith('pyproject.toml') ? 0.5 : 0);
 }
 
+const LOCKFILES = { pnpm: 'pnpm-lock.yaml', yarn: 'yarn.lock' };
+
 /** Corepack gives the version that package.json names. Node 25 and later do not bring it along. */
 async function packageManagerFor(tree: Tree): Promise<Setup[]> {
   const named = /"packageManager"\s*:\s*"(pnpm|yarn)@/.test(await textOf(tree, 'package.json'));
-  const locked = tree.has('pnpm-lock.yaml') ? 'pnpm' : tree.has('yarn.lock') ? 'yarn' : undefined;
+  const locked = Object.entries(LOCKFILES).find(([, lockfile]) => tree.has(lockfile))?.[0];
   if (!named && !locked) return [];
   const command = `npm install --global --force ${named ? 'corepack && corepack enable && corepack install' : locked}`;
   return [{ steps: [run(command)], commands: [command] }];

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { parse } from 'shell-quote';
+import { parse, type ParseEntry } from 'shell-quote';
 import { commitOptions } from '../git-arguments.ts';
 
 export interface ShellIntent {
@@ -46,7 +46,7 @@ function simpleCommands(line: string): { words: string[]; redirects: string[] }[
   let redirected = false;
   // An expansion that the parser cannot read makes it throw, and none is needed here.
   for (const token of parse(oneLine.replaceAll('${', '{'), (name) => `$${name}`)) {
-    const word = typeof token === 'string' ? token : 'pattern' in token ? token.pattern : undefined;
+    const word = wordIn(token);
     const operator = typeof token === 'object' && 'op' in token ? token.op : '';
     if (word !== undefined) (redirected ? current.redirects : current.words).push(word);
     else if (!/^[<>]/.test(operator)) commands.push((current = { words: [], redirects: [] }));
@@ -80,4 +80,10 @@ function writtenBy(program: string, args: readonly string[]): string[] {
   if (program === 'git' && ['rm', 'mv'].includes(args[0] ?? '')) return operands.slice(1);
   const inPlace = ['sed', 'perl'].includes(program) && args.some((word) => /^(-[a-zA-Z]*i|--in-place)/.test(word));
   return inPlace ? operands : [];
+}
+
+/** Undefined for an operator or a comment. */
+function wordIn(token: ParseEntry): string | undefined {
+  if (typeof token === 'string') return token;
+  return 'pattern' in token ? token.pattern : undefined;
 }

@@ -78,10 +78,7 @@ export function describeEvent(event: LoopEvent, state: State): Line | undefined 
     case 'step_skipped':
       return say('bad', event.reason);
     case 'run_finished':
-      return say(
-        state.status === 'done' ? 'good' : state.status === 'paused' ? 'plain' : 'bad',
-        `\n${describeEnd(state, event).join('\n')}`,
-      );
+      return say(toneOfEnd(state), `\n${describeEnd(state, event).join('\n')}`);
     default:
       return undefined;
   }
@@ -147,4 +144,9 @@ function describeEnd(state: State, { unsigned, report }: Events['run_finished'])
     unsigned && status === 'done' ? `To sign its commits: ${sign.join(' && ')}` : '',
     advice[status],
   ].filter(Boolean);
+}
+
+function toneOfEnd({ status }: State): Line['tone'] {
+  if (status === 'paused') return 'plain';
+  return status === 'done' ? 'good' : 'bad';
 }

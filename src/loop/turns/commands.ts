@@ -1,11 +1,9 @@
 import type { Tree } from '../../git/tree.ts';
+import { packageScripts } from '../../runners/commands.ts';
 import { runnerNamed } from '../../runners/index.ts';
-import { managerOf } from '../../runners/javascript/dependencies/manager.ts';
-import { hasPackage, readPackage, workspaceRoot } from '../../runners/javascript/packages.ts';
 import type { Project, Workspace } from '../../runners/types.ts';
 import { unique } from '../../system/collections.ts';
 import { TddError } from '../../system/errors.ts';
-import { stringsIn } from '../../system/json.ts';
 import type { Command } from '../../system/process.ts';
 import { shellLine } from '../../system/text.ts';
 import type { Repo, Run } from '../run.ts';
@@ -89,15 +87,9 @@ async function checksOf({ judge }: Repo, tree: Tree): Promise<Offer[]> {
   return offers;
 }
 
-/** The scripts of a package whose names match, called through the project's own package manager. */
 async function scriptsOf(tree: Tree, project: Project, wanted: RegExp): Promise<Offer[]> {
-  if (!hasPackage(tree, project.dir)) return [];
-  const scripts = stringsIn((await readPackage(tree, project.dir)).manifest['scripts']);
-  const { name: manager } = await managerOf(tree, await workspaceRoot(tree, project.dir));
-  const names = [...scripts.keys()].filter((name) => wanted.test(name));
-  // `bun test` is Bun's own runner, and not the script.
-  const call = (name: string): string[] => (name === 'test' && manager !== 'bun' ? [name] : ['run', name]);
-  return names.map((name) => ({ command: [manager, ...call(name)], project }));
+  const commands = await packageScripts(tree, project.dir, wanted);
+  return commands.map((command) => ({ command, project }));
 }
 
 function allowedBy({ policy }: Run): Offer[] {

@@ -59,7 +59,9 @@ function readDay(text: string, order: DateOrder): number | undefined {
   const [a = '', b = '', c = ''] = words;
   if (words.length !== 3) return undefined;
   const dayFirst = monthNamed(b) > 0 || (monthNamed(a) === 0 && order === 'dmy');
-  const [year, month, day] = /^\d{4}$/.test(a) ? [a, b, c] : dayFirst ? [c, b, a] : [c, a, b];
+  const yearFirst = /^\d{4}$/.test(a);
+  const [year, earlier, later] = yearFirst ? [a, b, c] : [c, a, b];
+  const [month, day] = dayFirst && !yearFirst ? [later, earlier] : [earlier, later];
   if (!/^(\d\d){1,2}$/.test(year) || !/^\d\d?$/.test(day)) return undefined;
   const fullYear = Number(year.padStart(4, '20'));
   if (fullYear < YEARS.first || fullYear > YEARS.last) return undefined;

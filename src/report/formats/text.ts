@@ -35,7 +35,8 @@ export function renderSummary(report: Report): string {
   const lines = summaryLines(report);
   const width = Math.max(...lines.map(({ label }) => label.length));
   const renderLine = (line: SummaryLine): string => {
-    const colour = line.items.length === 0 ? kleur.dim : line.reassures ? kleur.green : kleur.yellow;
+    const ofItems = line.reassures ? kleur.green : kleur.yellow;
+    const colour = line.items.length > 0 ? ofItems : kleur.dim;
     return `${kleur.bold(line.label.padEnd(width))}  ${colour(firstItems(line, SUMMARY_ITEMS, oneLine))}`;
   };
   return lines.map(renderLine).join('\n');
@@ -59,9 +60,7 @@ export function renderTrail({ commits, findings }: Report): string {
   const blamed = groupBy(findings, ({ commit }) => commit);
   return commits
     .map((commit) => {
-      const own = blamed.get(commit.sha) ?? [];
-      const failed = own.some(blocks);
-      const mark = failed ? kleur.red('✗') : own.length > 0 ? kleur.yellow('!') : kleur.green('✓');
+      const mark = markFor(blamed.get(commit.sha) ?? []);
       const phase = (COLOURS[commit.phase] ?? kleur.dim)(commit.phase.padEnd(width));
       const effect = effectOf(commit);
       return `${mark} ${kleur.dim(shortSha(commit.sha))} ${phase}  ${oneLine(commit.subject)}${effect && kleur.dim(`  (${effect})`)}`;
@@ -99,9 +98,16 @@ export function renderFinding(finding: Omit<Finding, 'commit'>, about = ''): str
   ].join('\n');
 }
 
+function markFor(findings: readonly Finding[]): string {
+  if (findings.some(blocks)) return kleur.red('✗');
+  return findings.length > 0 ? kleur.yellow('!') : kleur.green('✓');
+}
+
 function renderDiff(diff: string): string {
-  const colour = (line: string): string =>
-    (line.startsWith('+') ? kleur.green : line.startsWith('-') ? kleur.red : kleur.dim)(line);
+  const colour = (line: string): string => {
+    if (line.startsWith('+')) return kleur.green(line);
+    return line.startsWith('-') ? kleur.red(line) : kleur.dim(line);
+  };
   return plain(diff)
     .split('\n')
     .map((line) => `    ${colour(line)}`)
@@ -109,8 +115,8 @@ function renderDiff(diff: string): string {
 }
 
 export function renderVerdictWord(verdict: Verdict): string {
-  const colour = verdict === 'pass' ? kleur.green() : verdict === 'review' ? kleur.yellow() : kleur.red();
-  return colour.bold(verdict.toUpperCase());
+  const colour = { pass: kleur.green, review: kleur.yellow, fail: kleur.red, error: kleur.red }[verdict];
+  return colour().bold(verdict.toUpperCase());
 }
 
 function renderVerdict(report: Report): string {

@@ -32,6 +32,6 @@ ${output && markup`<details><summary>Runner output</summary><pre>${output}</pre>
 }
 
 function renderDiffLine(line: string): Html {
-  const element = line.startsWith('+') ? 'ins' : line.startsWith('-') ? 'del' : 'span';
+  const element = { '+': 'ins', '-': 'del' }[line.charAt(0)] ?? 'span';
   return markup`<${element}>${line || ' '}</${element}>`;
 }

@@ -80,8 +80,12 @@ function compileFailure(
   const lines = (own.length > 0 ? own : errors).slice(0, 10);
   // One error leads to others, so the first decides.
   const [first = ''] = lines;
-  const kind = MISSING.test(first) ? 'missing' : SYNTAX.test(first) ? 'syntax' : 'exception';
-  return failureAt(kind, lines.join('\n'), '', project, workspace);
+  return failureAt(kindOf(first), lines.join('\n'), '', project, workspace);
+}
+
+function kindOf(error: string): Failure['kind'] {
+  if (MISSING.test(error)) return 'missing';
+  return SYNTAX.test(error) ? 'syntax' : 'exception';
 }
 
 /** From the answer of CMake's file API, which holds a file for each target. */

@@ -10,6 +10,7 @@ import { type Attempt, coldSession } from '../cold/session.ts';
 import { inherited } from '../compiled/settings.ts';
 import { compilerCrashed, runnerMissing } from '../failures.ts';
 import { cleanMessage } from '../messages.ts';
+import type { Failure } from '../result-types.ts';
 import type { Session } from '../session-types.ts';
 import type { Workspace } from '../types.ts';
 import formatter from './formatter.exs?raw';
@@ -73,14 +74,18 @@ function numberDoctests(events: readonly RunEvent[]): RunEvent[] {
 function uncompiled(output: string, files: readonly string[], project: ColdProject, workspace: Workspace): Attempt {
   // Later versions print the errors first, and the heading last.
   const message = output.slice(output.search(/^\s*error: |^== Compilation error/m));
-  const kind = SYNTAX.test(message) ? 'syntax' : MISSING.test(message) ? 'missing' : 'exception';
-  const failure = failureAt(kind, message, '', project, workspace);
+  const failure = failureAt(kindOf(message), message, '', project, workspace);
   const name = COMPILE_ERROR.exec(output)?.[1];
   const own = files.find((file) => `/${file}`.endsWith(`/${name}`));
   if (own !== undefined) return { stopped: true, files: [{ file: own, tests: [], failure }] };
   if (placesIn(message, project, workspace).length === 0)
     return nothingLoaded(files, { ...failure, kind: 'exception' }, project);
   return { files: files.map((file) => ({ file, tests: [], failure })) };
+}
+
+function kindOf(error: string): Failure['kind'] {
+  if (SYNTAX.test(error)) return 'syntax';
+  return MISSING.test(error) ? 'missing' : 'exception';
 }
 
 /** Builds stay out of the checkout. Some dependencies build in their own folder, so the user's are copied. */

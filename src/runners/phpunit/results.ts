@@ -39,12 +39,13 @@ export function failureOf(
   project: Project,
   workspace: Workspace,
 ): Failure {
-  const kind = MISSING.test(message)
-    ? 'missing'
-    : SYNTAX.test(message) && (fatal || message.startsWith('ParseError'))
-      ? 'syntax'
-      : 'exception';
-  return failureAt(kind, message, stack, project, workspace);
+  return failureAt(kindOf(message, fatal), message, stack, project, workspace);
+}
+
+function kindOf(message: string, fatal: boolean): Failure['kind'] {
+  if (MISSING.test(message)) return 'missing';
+  const isFromParser = fatal || message.startsWith('ParseError');
+  return isFromParser && SYNTAX.test(message) ? 'syntax' : 'exception';
 }
 
 /** PHPUnit 9 reports its own warnings, such as of a class without tests, as cases. */

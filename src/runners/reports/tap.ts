@@ -43,7 +43,8 @@ function casesIn(events: readonly Event[], suites: readonly string[]): ReportedC
   return pointsOf(events).flatMap((point): ReportedCase[] => {
     const { result, subtests, heading } = point;
     const title = result.name.replace(/^- /, '').trim();
-    const status = result.skip || result.todo ? 'skipped' : result.ok ? 'passed' : 'failed';
+    const outcome = result.ok ? 'passed' : 'failed';
+    const status = result.skip || result.todo ? 'skipped' : outcome;
     const inner = subtests ? casesIn(subtests, [...suites, title]) : [];
     const error = status === 'failed' ? errorOf(point) : undefined;
     const isSuite = inner.length > 0 || objectIn(result.diag).type === 'suite';

@@ -38,12 +38,11 @@ export function toFailure(error: unknown, root: string, dir = '.'): Failure {
 export function describeError(error: unknown): ThrownError {
   const fields = (typeof error === 'object' && error !== null ? error : {}) as Record<string, unknown>;
   const text = (value: unknown): string => (typeof value === 'string' ? stripVTControlCharacters(value) : '');
+  const message = [error, fields.message].find((value) => typeof value === 'string');
   const { file = fields.id, line } = (fields.loc ?? {}) as { file?: unknown; line?: unknown };
   return {
     name: text(fields.name),
-    message: text(
-      typeof error === 'string' ? error : typeof fields.message === 'string' ? fields.message : inspect(error),
-    ),
+    message: text(message ?? inspect(error)),
     stack: text(fields.stack),
     code: text(fields.code),
     // From Node 24, an assertion's `diff` names a style.

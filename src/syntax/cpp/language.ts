@@ -92,5 +92,7 @@ function functionOf(node: SyntaxNode, name: string): Item {
   const computes =
     initializers &&
     descendants(initializers).some((part) => part.type.endsWith('_expression') && calleeOf(part) !== 'std::move');
-  return { name, kind: 'function', stub: computes ? undefined : stub && initializers ? 'constant' : stub, body };
+  if (computes) return { name, kind: 'function', body };
+  // A constructor whose initializers store its arguments has an empty body, and works.
+  return { name, kind: 'function', stub: stub && initializers ? 'constant' : stub, body };
 }

@@ -48,8 +48,10 @@ export function itemOf(node: SyntaxNode): Item | undefined {
     return { name: '', kind: 'wiring', members, header: header.slice(0, 1) };
   }
   if (!['alias', 'import', 'require', 'use'].includes(callee)) return undefined;
-  const binds = callee === 'alias' ? aliasesOf(first, second) : callee === 'use' ? undefined : ['*'];
-  return { name: '', kind: 'wiring', from: first.text, isPlain: true, ...(binds && { binds }) };
+  const wiring: Item = { name: '', kind: 'wiring', from: first.text, isPlain: true };
+  // `use` runs a macro, so it does more than bind names.
+  if (callee === 'use') return wiring;
+  return { ...wiring, binds: callee === 'alias' ? aliasesOf(first, second) : ['*'] };
 }
 
 function functionOf(node: SyntaxNode, name: string): Item {

@@ -14,7 +14,8 @@ export const faults: Faults = {
     const fails = types.length === 1 || asked.every(({ matcher }) => matcher === 'noError');
     const values = types.map((type) => {
       if (filling === 'nothing') return zero(type);
-      return type.text === 'error' ? (fails ? JUNK_ERROR : 'nil') : junk(type);
+      if (type.text !== 'error') return junk(type);
+      return fails ? JUNK_ERROR : 'nil';
     });
     const text = ` if true { return ${values.join(', ')} };`;
     return [{ span: [body.start + 1, body.start + 1], text }];

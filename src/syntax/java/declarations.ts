@@ -42,8 +42,9 @@ export function readDeclarations(
   const holders = new Set(code.flatMap(nestOf));
   const declarations = members.filter((member) => holders.has(member)).map(declarationOf);
   const words = new Set(declarations.flatMap(({ tokens }) => tokens));
+  const isUsed = (name: string): boolean => words.has(name) || (name === '*' && code.length > 0);
   const wiring = imports.flatMap(({ from, names: [name], span, line }): Declaration[] =>
-    name !== undefined && (words.has(name) || (name === '*' && code.length > 0))
+    name !== undefined && isUsed(name)
       ? [{ name, kind: 'wiring', tokens: ['import', ...from.split('.')], exported: false, stub: undefined, line, span }]
       : [],
   );

@@ -45,7 +45,8 @@ function skipWordIn(script: Script, statement: SyntaxNode): string | undefined {
   const words = head.name === 'test' ? /^(?:skip|fixme|fail)$/ : /^(?:skip|todo)$/;
   const isContext = head.name === 'this' || head.name === 'test' || (binding !== undefined && isParameter(binding));
   const [reason] = last.args ?? [];
-  return isContext && words.test(last.name) && (!reason || isAlways(reason)) ? last.name : undefined;
+  const isUnconditional = !reason || isAlways(reason);
+  return isContext && words.test(last.name) && isUnconditional ? last.name : undefined;
 }
 
 function wordMarker({ name, node }: Link): Marker[] {

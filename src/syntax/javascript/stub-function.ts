@@ -28,12 +28,9 @@ export function stubFunction(node: SyntaxNode, { path, filling, asked }: StubReq
 
   if (body.type !== 'statement_block') return [insert(body.start, `(${always} ? ${value} : (`), insert(body.end, '))')];
   const isGenerator = fn.childOfType('*') !== undefined;
-  const exit =
-    isConstructor(fn) || fn.childOfType('set') || (isGenerator && filling === 'nothing')
-      ? 'return;'
-      : isGenerator
-        ? `{ yield ${value}; return; }`
-        : `return ${value};`;
+  const givesNoValue = isConstructor(fn) || fn.childOfType('set') || (isGenerator && filling === 'nothing');
+  const withValue = isGenerator ? `{ yield ${value}; return; }` : `return ${value};`;
+  const exit = givesNoValue ? 'return;' : withValue;
   return [insert(entryOf(fn, body), `; if (${always}) ${exit} `)];
 }
 

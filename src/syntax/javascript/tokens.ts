@@ -106,9 +106,10 @@ function braced(statement: SyntaxNode | undefined): Piece[] {
 /** The clauses of a `for` may be empty, so its semicolons count, and a missing start or condition is marked. */
 function loop(node: SyntaxNode): Piece[] {
   const clauses = written(node).filter((child) => child.field !== 'body');
-  const marked = clauses.flatMap((child) =>
-    child.field === 'condition' ? [';', child, ';'] : child.field === 'increment' ? [';', child] : [child],
-  );
+  const marked = clauses.flatMap((child) => {
+    if (child.field === 'condition') return [';', child, ';'];
+    return child.field === 'increment' ? [';', child] : [child];
+  });
   return [...marked, ...braced(node.child('body'))];
 }
 

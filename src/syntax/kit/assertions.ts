@@ -85,8 +85,9 @@ export function pattern(args: Tokens, holds: boolean): Assertion {
   if (holds && ['Some(_)', 'Some(..)', 'Ok(_)', 'Ok(..)'].includes(expected.join('')))
     return assertion(subject, 'exists', 'existence');
   const isOpen = !holds || expected.some((token) => ['_', '..', '..=', '|', 'if'].includes(token));
-  const strength = expected.join('') === '_' ? 'none' : isOpen ? 'partial' : 'exact';
-  return assertion(subject, holds ? 'matches' : 'not.matches', strength, expected);
+  const matcher = holds ? 'matches' : 'not.matches';
+  if (expected.join('') === '_') return assertion(subject, matcher, 'none', expected);
+  return assertion(subject, matcher, isOpen ? 'partial' : 'exact', expected);
 }
 
 /** A call of a helper from another file, such as `assertValid(cart)`. Only its name says that it checks anything. */

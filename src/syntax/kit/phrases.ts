@@ -30,24 +30,24 @@ export function findPhrases(
   phrases: readonly Phrase[],
   lineOf: (index: number) => number | undefined = () => 0,
 ): [start: number, end: number][] {
-  const endOf = (steps: readonly Step[], from: number): number | undefined => {
+  const endOf = (patterns: readonly WordPattern[], from: number): number | undefined => {
     let at = from;
-    for (const [index, step] of steps.entries()) {
-      if (step === GAP) {
+    for (const [index, pattern] of patterns.entries()) {
+      if (pattern === GAP) {
         for (let next = at; next <= at + GAP_LIMIT && lineOf(next) === lineOf(Math.max(at - 1, 0)); next++) {
-          const end = endOf(steps.slice(index + 1), next);
+          const end = endOf(patterns.slice(index + 1), next);
           if (end !== undefined) return end;
         }
         return undefined;
       }
-      if (at >= tokens.length || !step.test(tokens[at++] ?? '')) return undefined;
+      if (at >= tokens.length || !pattern.test(tokens[at++] ?? '')) return undefined;
     }
     return at;
   };
-  const all = phrases.map(stepsOf);
+  const all = phrases.map(patternsOf);
   const found: [number, number][] = [];
   for (const start of tokens.keys()) {
-    const end = all.map((steps) => endOf(steps, start)).find((one) => one !== undefined);
+    const end = all.map((patterns) => endOf(patterns, start)).find((one) => one !== undefined);
     if (end !== undefined) found.push([start, end]);
   }
   return found;
@@ -62,9 +62,9 @@ export function throughBrackets(tokens: readonly string[], end: number): number 
   return at;
 }
 
-type Step = RegExp | typeof GAP;
+type WordPattern = RegExp | typeof GAP;
 
-function stepsOf(phrase: Phrase): Step[] {
+function patternsOf(phrase: Phrase): WordPattern[] {
   return (typeof phrase === 'string' ? phrase.split(' ') : phrase).map((word) => {
     if (typeof word !== 'string' || word === GAP) return word;
     const choices = word.split('|').map((choice) => choice.split('*').map(literally).join('[^]*'));

@@ -59,12 +59,8 @@ export function itemOf(node: SyntaxNode): Item | undefined {
   const [getter] = values;
   if (getter?.type === 'getter' && values.length === 1)
     return { ...named, ...functionOf(node, getter.childOfType('function_body')) };
-  const stub = values.every((value) => isConstant(value, CONSTANT))
-    ? 'constant'
-    : values.every(throws)
-      ? 'throws'
-      : undefined;
-  return { ...named, kind: 'constant', stub };
+  if (values.every((value) => isConstant(value, CONSTANT))) return { ...named, kind: 'constant', stub: 'constant' };
+  return { ...named, kind: 'constant', stub: values.every(throws) ? 'throws' : undefined };
 }
 
 /** Interfaces are left out: to name one changes no behaviour. */

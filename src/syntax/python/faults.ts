@@ -26,7 +26,8 @@ export const faults: Faults = {
     const isJunk = filling === 'junk' && fn.child('name')?.text !== '__init__';
     const value = isJunk ? junkFor(fn, asked) : 'None';
     if (fn.type === 'lambda') return [{ span: body.span, text: value }];
-    const text = isGenerator(fn) ? (isJunk ? `yield ${value}` : 'return; yield') : `return ${value}`;
+    const asGenerator = isJunk ? `yield ${value}` : 'return; yield';
+    const text = isGenerator(fn) ? asGenerator : `return ${value}`;
     return [{ span: [body.parts[0]?.start ?? body.start, body.end], text }];
   },
 

@@ -11,12 +11,13 @@ export const habits: Habits = {
     const roots = dots ? folders.slice(dots.length - 1, dots.length) : folders.flatMap((dir) => [dir, `${dir}/src`]);
     const found = roots.flatMap((root) => {
       const stem = posix.join(root, ...name.split('.'));
+      if (tree.has(`${stem}.py`)) return [[`${stem}.py`]];
+      // `from shop import cart` may name any module of the package, but hardly the tests that lie among them.
       const inPackage = tree
         .list(stem)
         .filter((entry) => !belongsToTests(entry))
         .map((entry) => posix.join(stem, entry));
-      // `from shop import cart` may name any module of the package, but hardly the tests that lie among them.
-      return tree.has(`${stem}.py`) ? [[`${stem}.py`]] : inPackage.length > 0 ? [inPackage] : [];
+      return inPackage.length > 0 ? [inPackage] : [];
     });
     return found[0]?.filter((path) => path.endsWith('.py')) ?? [];
   },

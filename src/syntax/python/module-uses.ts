@@ -41,7 +41,8 @@ export function readUses(text: string, file: string): Uses {
         content.includes('.') || /(?:importorskip|patch)\(\s*$/.test(text.slice(Math.max(at - 40, 0), at));
       if (isImported && /^[\w.]+$/.test(content)) quoted.push(lastWord(content));
       if (/[ft]/i.test(prefix ?? '')) return `(${content.match(/\{[^]*/)?.[0] ?? ''})`;
-      return string === undefined ? '' : /^\w+$/.test(content) ? `"${content}"` : '""';
+      if (string === undefined) return '';
+      return /^\w+$/.test(content) ? `"${content}"` : '""';
     })
     .replaceAll(/\\\r?\n/g, ' ');
 
@@ -54,6 +55,7 @@ export function readUses(text: string, file: string): Uses {
   const rest = code.replace(IMPORT, '').replace(PICKS, '$1($2.$3').replaceAll(/"\w*"/g, '""');
   const bound = imports.flatMap(({ from, list }) => boundBy(list, from === undefined));
   const isBlind = !file.endsWith('.py') || ANY_NAMES.test(rest) || bound.some(([, name]) => ANY_NAMES.test(`.${name}`));
+  const ownReflection = OWN_NAMES.test(rest) ? 'itself' : 'nothing';
   return {
     names,
     imported: new Set(imports.flatMap(({ from = '', list }) => wordsIn(`${from} ${list}`))),
@@ -63,7 +65,7 @@ export function readUses(text: string, file: string): Uses {
     ),
     passed: [...rest.matchAll(CHAIN)].flatMap(([chain, after]) => passedIn(wordsIn(chain), after !== undefined)),
     quoted,
-    reflects: isBlind ? 'anything' : OWN_NAMES.test(rest) ? 'itself' : 'nothing',
+    reflects: isBlind ? 'anything' : ownReflection,
     hasExamples: text.includes('>>>'),
   };
 }
@@ -80,7 +82,8 @@ function boundBy(list: string, isPlain: boolean): [string, string][] {
 /** `cart.__dict__` is as good as `cart`. What is called or assigned to is no module. */
 function passedIn(words: readonly string[], isCalled: boolean): (readonly string[])[] {
   const special = words.findIndex((word) => /^__(?!(?:name|file|doc|version)__)\w+__$/.test(word));
-  return special > 0 ? [words.slice(0, special)] : isCalled ? [] : [words];
+  if (special > 0) return [words.slice(0, special)];
+  return isCalled ? [] : [words];
 }
 
 function wordsIn(text: string): string[] {

@@ -30,13 +30,18 @@ export const language: Language = {
     assertionsOf,
     testsIn,
     itemOf,
-    isGuarded: ({ type, named, field, parent }) =>
-      (named && ['then', 'else', 'elsif', 'when', 'in_clause'].includes(type)) ||
-      (field === 'body' && ['if_modifier', 'unless_modifier', 'rescue_modifier'].includes(parent?.type ?? '')) ||
-      (type !== 'rescue' && /\bException\b|Expectation/.test(parent?.childOfType('rescue')?.text ?? '')),
+    isGuarded,
     localOf: (statement) => (statement.type === 'assignment' ? localIn(statement, 'left', 'right') : undefined),
   }),
 };
+
+function isGuarded({ type, named, field, parent }: SyntaxNode): boolean {
+  const isBranch = named && ['then', 'else', 'elsif', 'when', 'in_clause'].includes(type);
+  const hasModifier = ['if_modifier', 'unless_modifier', 'rescue_modifier'].includes(parent?.type ?? '');
+  if (isBranch || (hasModifier && field === 'body')) return true;
+  // A failed expectation is an exception, which a wide `rescue` beside it would catch.
+  return type !== 'rescue' && /\bException\b|Expectation/.test(parent?.childOfType('rescue')?.text ?? '');
+}
 
 function itemOf(node: SyntaxNode): Item | undefined {
   const name = node.child('name')?.text.replaceAll('::', '.') ?? '';

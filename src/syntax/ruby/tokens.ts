@@ -35,7 +35,8 @@ export function argumentsOf(call: SyntaxNode): SyntaxNode[] {
 
 export function statementsOf(node: SyntaxNode | undefined): SyntaxNode[] {
   const body = node?.child('body');
-  return body?.type === 'block' ? body.parts : body ? [body] : [];
+  if (!body) return [];
+  return body.type === 'block' ? body.parts : [body];
 }
 
 /** What a string or a symbol says. Anything else, as it is written. */

@@ -14,13 +14,16 @@ export function leaks({ node, attributes, parent }: Item): boolean {
   const isOpen = (part: SyntaxNode): boolean =>
     ['abstract_type', 'function_modifiers', 'type_parameter', 'const_parameter'].includes(part.type);
   const header = descendants(node, ({ field }) => field === 'body');
-  return (
-    node.type === 'trait_item' ||
-    header.some(isOpen) ||
-    attributes.some((one) => /^#\[\s*inline\b/.test(one.text) || !/^(#\[cfg\(|$)/.test(tokensOf(one).join(''))) ||
-    (node.type === 'function_item' && descendants(node).some(isGlobal)) ||
-    (parent !== undefined && leaks(parent))
-  );
+  if (node.type === 'trait_item' || header.some(isOpen) || attributes.some(inlinesOrRewrites)) return true;
+  if (node.type === 'function_item' && descendants(node).some(isGlobal)) return true;
+  return parent !== undefined && leaks(parent);
+}
+
+function inlinesOrRewrites(attribute: SyntaxNode): boolean {
+  // An attribute that only speaks to a lint or the formatter has no tokens.
+  const spelled = tokensOf(attribute).join('');
+  const mayBeMacro = spelled !== '' && !spelled.startsWith('#[cfg(');
+  return mayBeMacro || /^#\[\s*inline\b/.test(attribute.text);
 }
 
 function isGlobal(node: SyntaxNode): boolean {

@@ -50,9 +50,7 @@ function conditionAround(node: SyntaxNode): SyntaxNode {
 
 /** The uses of the variable that holds a condition, or of the function that only returns it. */
 function mentionsOf(script: Script, condition: SyntaxNode): SyntaxNode[] {
-  const { parent } = condition;
-  const returns = parent?.type === 'return_statement' && parent.parent?.parts.length === 1;
-  const fn = returns ? parent.parent?.parent : condition.field === 'body' ? parent : undefined;
+  const fn = functionThatOnlyReturns(condition);
   const holder = fn?.type === 'function_declaration' ? fn : (fn ?? condition).parent;
   const name = holder?.type === 'variable_declarator' || holder === fn ? holder?.child('name') : undefined;
   const references = (name && script.bindings.get(name)?.references) ?? [];
@@ -101,4 +99,10 @@ function logsOrStarts(expression: SyntaxNode | undefined): boolean {
   if (node.type !== 'call_expression') return false;
   const name = dottedName(node);
   return LOGS_OR_STARTS.test(name) || (name.endsWith('.use') && logsOrStarts(node.child('arguments')?.parts[0]));
+}
+
+function functionThatOnlyReturns({ field, parent }: SyntaxNode): SyntaxNode | undefined {
+  const isOnlyStatement = parent?.type === 'return_statement' && parent.parent?.parts.length === 1;
+  if (isOnlyStatement) return parent.parent?.parent;
+  return field === 'body' ? parent : undefined;
 }

@@ -6,7 +6,7 @@ import type { CommitFacts } from '../trail/facts.ts';
 import type { Pair } from './pairs.ts';
 
 /** A commit of the new branch. */
-export interface Step {
+export interface NewCommit {
   readonly tree: Tree;
   readonly message: string;
   /** The commit that it comes from, whose author it keeps. */
@@ -14,9 +14,9 @@ export interface Step {
 }
 
 /** The commits of a mixed commit's pairs. The last green keeps its message, and each commit keeps its waivers. */
-export function stepsOf(commit: CommitFacts, pairs: readonly Pair[]): Step[] {
+export function commitsOfPairs(commit: CommitFacts, pairs: readonly Pair[]): NewCommit[] {
   const waivers = [...waiversOf(commit.message)].map(([rule, reason]) => `Tdd-Waive: ${rule} ${reason}`);
-  const step = (tree: Tree, subject: string): Step => ({
+  const newCommit = (tree: Tree, subject: string): NewCommit => ({
     tree,
     message: `${subject}\n\n${[...waivers, splitTrailer(commit.sha)].join('\n')}`,
     origin: commit.sha,
@@ -25,13 +25,14 @@ export function stepsOf(commit: CommitFacts, pairs: readonly Pair[]): Step[] {
     const about = topicOf(commit, pair);
     const isWhole = pairs.length === 1 && describesChange(commit);
     const subject = isWhole ? commit.subject : `Make ${about} pass`;
-    const green = index === pairs.length - 1 ? derivedStep(commit, pair.green, subject) : step(pair.green, subject);
-    return [step(pair.red, `test: add failing spec for ${about}`), green];
+    const green =
+      index === pairs.length - 1 ? withMessageOf(commit, pair.green, subject) : newCommit(pair.green, subject);
+    return [newCommit(pair.red, `test: add failing spec for ${about}`), green];
   });
 }
 
 /** A commit that holds all of `commit`'s message, under `subject`. */
-export function derivedStep(commit: CommitFacts, tree: Tree, subject: string): Step {
+export function withMessageOf(commit: CommitFacts, tree: Tree, subject: string): NewCommit {
   const text = subject === commit.subject ? commit.message : `${subject}\n\n${commit.message}`;
   // Git reads trailers from the last paragraph only, so ours joins any that are there.
   const endsInTrailers = /\n\n(?:[\w-]+: .*\n?)+$/.test(text);
