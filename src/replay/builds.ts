@@ -6,17 +6,21 @@ import { isTestName } from '../model/paths.ts';
 import type { Trace } from '../runners/result-types.ts';
 import type { BuildStep, Project } from '../runners/types.ts';
 import { TddError } from '../system/errors.ts';
-import { foldersOf } from '../system/folders.ts';
+import { foldersOf, isWithin } from '../system/folders.ts';
 import { emptyFolder, removeAll } from '../system/scratch.ts';
 import { type Built, readBuilt } from './built.ts';
 import { changesBetween } from './changes.ts';
 import { type Checkout, HEAD_FILE } from './checkout.ts';
+import type { Needs } from './output-use.ts';
 import { effectOf } from './selection.ts';
 
 /** A build that may serve other trees. */
 interface Finished {
   readonly tree: Tree;
+  readonly projects: readonly Project[];
   readonly steps: readonly string[];
+  /** Those that write something. */
+  readonly writers: readonly BuildStep[];
   /** The outermost files and folders that it wrote in the checkout. */
   readonly outputs: readonly string[];
   readonly built: Built;
@@ -34,15 +38,20 @@ interface Left {
 type Pass =
   | { readonly kind: 'between-trees' }
   | { readonly kind: 'skipping'; readonly steps: string[] }
-  | { readonly kind: 'running'; readonly steps: string[]; mayServeOthers: boolean };
+  | { readonly kind: 'running'; readonly steps: string[]; readonly writers: BuildStep[]; mayServeOthers: boolean };
 
 /** Settings, manifests and data always count as read: tdd itself acts on some, and they seldom change. */
 const ALL_BUT_CODE_AND_PROSE: Trace = { loads: [], reads: [], lists: [], beyond: 'data' };
 
-/** The builds of one checkout. The last one serves any tree that differs only in files that no build has read. */
+/**
+ * The builds of one checkout. The last one serves any tree that differs only in files that no build has read. It also
+ * serves work that needs none of the outputs that the other differences may alter.
+ */
 export class Builds {
   /** Why a step of the build that the checkout holds has failed, where that step was allowed to. */
   failure: TddError | undefined;
+  /** The outputs in the checkout that a build of the tree that is laid might write otherwise. */
+  outdated: readonly string[] = [];
   private readonly checkout: Checkout;
   private readonly besideFolders: readonly string[];
   private mayReuse: boolean;
@@ -50,8 +59,8 @@ export class Builds {
   private readonly read = new Set<string>();
   private pass: Pass = { kind: 'between-trees' };
   private last: Finished | undefined;
-  /** Those of the last build that could serve other trees. */
-  private projects: readonly Project[] | undefined;
+  /** The last build that could serve other trees. Unlike `last`, it stays while the next one is under way. */
+  private reusable: Finished | undefined;
 
   constructor(checkout: Checkout, besideFolders: readonly string[], mayReuse: boolean) {
     this.checkout = checkout;
@@ -60,27 +69,24 @@ export class Builds {
   }
 
   /** Whether a build of `from` would probably serve `tree` too. Without `from`, whether the last build does. */
-  serves(tree: Tree, from = this.last?.tree): boolean {
-    const { projects } = this;
-    if (!projects || !from) return false;
-    const isUnread = (change: Change): boolean =>
-      !this.mayHaveSeen(change, from, tree) &&
-      projects.every((project) => effectOf(change, ALL_BUT_CODE_AND_PROSE, project, from, tree) === 'none');
-    return changesBetween(from, tree).every(isUnread);
+  serves(tree: Tree, needs: Needs, from = this.last?.tree): boolean {
+    const outdated = from && this.outdatedBetween(from, tree);
+    return outdated !== undefined && (outdated.length === 0 || !needs(outdated));
   }
 
   /**
    * Lays a tree around the output of the last build. False where the tree needs a build of its own: it may turn out to
    * ask for other steps, or a test may have altered the output.
    */
-  async layOnLast(tree: Tree, projects: readonly Project[], lay: Lay): Promise<boolean> {
+  async layOnLast(tree: Tree, projects: readonly Project[], needs: Needs, lay: Lay): Promise<boolean> {
     const { last } = this;
-    if (!last || !this.serves(tree) || !isDeepStrictEqual(projects, this.projects)) return false;
+    if (!last || !this.serves(tree, needs) || !isDeepStrictEqual(projects, this.reusable?.projects)) return false;
     if (!last.beside.every(restore)) return false;
     const steps: string[] = [];
     const built = await this.during({ kind: 'skipping', steps }, () => lay(last.outputs));
     const holds = isDeepStrictEqual(steps, last.steps) && isDeepStrictEqual(built, last.built);
-    this.last = holds ? { ...last, tree } : undefined;
+    this.last = holds ? last : undefined;
+    this.outdated = this.outdatedBetween(last.tree, tree) ?? [];
     return holds;
   }
 
@@ -88,14 +94,15 @@ export class Builds {
     const { checkout } = this;
     for (const folder of this.besideFolders) emptyFolder(folder);
     this.failure = undefined;
-    const pass: Pass = { kind: 'running', steps: [], mayServeOthers: this.mayReuse };
+    this.outdated = [];
+    const pass: Pass = { kind: 'running', steps: [], writers: [], mayServeOthers: this.mayReuse };
     const built = await this.during(pass, () => lay([]));
-    this.projects = undefined;
+    this.reusable = undefined;
     if (pass.steps.length === 0 || !pass.mayServeOthers || checkout.touched().length > 0) return;
     const beside = this.besideFolders.map(leftIn);
     if (!beside.every((left) => left !== undefined)) return;
-    this.projects = projects;
-    this.last = { tree, steps: pass.steps, outputs: checkout.strays(), built, beside };
+    this.last = { tree, projects, steps: pass.steps, writers: pass.writers, outputs: checkout.strays(), built, beside };
+    this.reusable = this.last;
   }
 
   /** See `Workspace.build`. */
@@ -109,7 +116,8 @@ export class Builds {
     }
   }
 
-  private async take({ name, onlyTidies, run }: BuildStep): Promise<void> {
+  private async take(step: BuildStep): Promise<void> {
+    const { name, onlyTidies, run } = step;
     const { pass, checkout } = this;
     if (pass.kind === 'between-trees') {
       this.last = undefined;
@@ -120,6 +128,7 @@ export class Builds {
     if (pass.steps.length === 1) pass.mayServeOthers &&= checkout.notesReads;
     if (onlyTidies || !pass.mayServeOthers) return run();
 
+    pass.writers.push(step);
     const before = checkout.built();
     await checkout.markUnread();
     await run();
@@ -138,6 +147,29 @@ export class Builds {
     } finally {
       this.pass = { kind: 'between-trees' };
     }
+  }
+
+  /** The outputs that a build of `to` may write otherwise than one of `from`. Undefined where that is not known. */
+  private outdatedBetween(from: Tree, to: Tree): string[] | undefined {
+    if (!this.reusable) return undefined;
+    const { projects, writers, outputs } = this.reusable;
+    const mayMatter = (change: Change): boolean =>
+      !this.isInUnreadHiddenFolder(change.path) &&
+      (this.mayHaveSeen(change, from, to) ||
+        projects.some((project) => effectOf(change, ALL_BUT_CODE_AND_PROSE, project, from, to) !== 'none'));
+    const files = changesBetween(from, to)
+      .filter(mayMatter)
+      .map((change) => change.path);
+    if (files.length === 0) return [];
+    if (writers.some(({ mayChange }) => !mayChange)) return undefined;
+    return outputs.filter((output) => writers.some(({ mayChange }) => files.some((file) => mayChange?.(file, output))));
+  }
+
+  /** Such as `.github` or `.changeset`. */
+  private isInUnreadHiddenFolder(file: string): boolean {
+    const [, folder] = /^(\.[^/]+)\//.exec(file) ?? [];
+    if (folder === undefined || !this.reusable?.tree.hasFolder(folder)) return false;
+    return ![...this.read].some((place) => isWithin(folder, place));
   }
 
   /** To ask whether a file exists leaves no sign. But a build finds test files only by listing their folder. */

@@ -6,7 +6,7 @@ import type { Trace } from '../runners/result-types.ts';
 import type { Listing } from '../runners/session-types.ts';
 import { unique } from '../system/collections.ts';
 import { digest } from '../system/digest.ts';
-import { foldersOf } from '../system/folders.ts';
+import { foldersOf, isWithin } from '../system/folders.ts';
 import { isCode } from '../model/paths.ts';
 import { mayUse } from './selection.ts';
 
@@ -40,6 +40,12 @@ export function withRebuilt(changes: readonly Change[], earlier: Built, later: B
     .filter((file) => earlier[file] !== later[file])
     .map((file) => ({ path: file, before: entry(earlier[file]), after: entry(later[file]) }));
   return [...changes.filter((change) => change.after ?? !cleared.has(change.path)), ...rebuilt];
+}
+
+/** The same files, with no hash for those in `outdated`. No result that used one of those then holds. */
+export function withOutdated(built: Built, outdated: readonly string[]): Built {
+  const isOutdated = (file: string): boolean => outdated.some((output) => isWithin(output, file));
+  return Object.fromEntries(Object.entries(built).map(([file, hash]) => [file, isOutdated(file) ? 'outdated' : hash]));
 }
 
 /** A hash of the built files that a run used. */

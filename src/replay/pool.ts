@@ -139,7 +139,9 @@ export class WorkerPool {
   private serves(worker: Worker, tree: Tree | undefined): boolean {
     if (tree === undefined) return true;
     const lentFor = this.lentFor.get(worker);
-    return this.builds ? worker.builds.serves(tree, lentFor) : needSameSetUp(lentFor ?? worker.checkout.tree, tree);
+    return this.builds
+      ? worker.builds.serves(tree, this.setup.outputUse.ofSuite(), lentFor)
+      : needSameSetUp(lentFor ?? worker.checkout.tree, tree);
   }
 
   private takeTurn<T>(worker: Worker, work: (worker: Worker) => Promise<T>): Promise<T> {

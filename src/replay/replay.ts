@@ -26,6 +26,7 @@ import { Worker, type WorkerSetup } from './worker.ts';
 import { WorkerPool } from './pool.ts';
 import { unlessTestless } from './listing.ts';
 import { gather, type Outcomes, type Query, type UnitOutcome } from './outcomes.ts';
+import { OutputUse } from './output-use.ts';
 import { projectsOf } from './projects.ts';
 import { Suite } from './suite.ts';
 
@@ -97,6 +98,7 @@ export class Replay {
       redact,
       head: options.head,
       full: options.full,
+      outputUse: new OutputUse(),
     };
     return new Replay(setup, options, fetched, opened);
   }
@@ -126,6 +128,11 @@ export class Replay {
   /** What each project's runner collects. No test runs. */
   listings(tree: Tree): Promise<(BuiltListing & { project: Project })[]> {
     return this.eachSuite(tree, async (suite) => [{ ...(await suite.listing(tree)), project: suite.project }]);
+  }
+
+  /** Has a spare checkout install and build for a tree that will be asked for. */
+  async warmUp(tree: Tree): Promise<void> {
+    if (this.context.workers.jobs > 1) await this.listings(tree);
   }
 
   async outcomes(tree: Tree, query: Query = {}): Promise<Outcomes> {

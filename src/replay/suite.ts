@@ -6,7 +6,7 @@ import type { Listing, RunRequest, ScreenRequest } from '../runners/session-type
 import type { Project } from '../runners/types.ts';
 import { remember } from '../system/collections.ts';
 import { digest } from '../system/digest.ts';
-import { behindBuild, type Built, type BuiltListing } from './built.ts';
+import { behindBuild, type BuiltListing } from './built.ts';
 import type { CacheEntry } from './cache.ts';
 import type { SuiteContext } from './context.ts';
 import type { Worker } from './worker.ts';
@@ -150,7 +150,7 @@ export class Suite {
     const runShare = async (worker: Worker, share: number): Promise<void> => {
       // Other trees have run while this one waited for a worker.
       const free = (await due()).filter((unit) => this.running.inTheWayOf(unit, tree).length === 0);
-      for (const result of await this.run(worker, tree, free.slice(0, share), built, query)) {
+      for (const result of await this.run(worker, tree, free.slice(0, share), query)) {
         found.set(result.unit, { result, narrowed: [] });
         ranHere.add(result.unit);
       }
@@ -184,7 +184,7 @@ export class Suite {
     return killers;
   }
 
-  private async run(worker: Worker, tree: Tree, units: string[], built: Built, query: Query): Promise<UnitResult[]> {
+  private async run(worker: Worker, tree: Tree, units: string[], query: Query): Promise<UnitResult[]> {
     if (units.length === 0) return [];
     const { watched, timeoutSeconds, full } = this.context;
     const cover = new Set(query.bail ? [] : [...watched, ...(query.covering ?? [])].filter((file) => tree.has(file)));
@@ -196,7 +196,7 @@ export class Suite {
       units,
       tree,
       () => (mayShare ? this.sharing.run(units, tree, runSome) : runSome(units, false)),
-      (result) => query.fresh || this.known.keep(result, tree, built, request),
+      (result) => query.fresh || this.known.keep(result, tree, worker.currentBuild, request),
     );
   }
 

@@ -15,12 +15,13 @@ import { withRoom } from '../system/disk.ts';
 import { TddError } from '../system/errors.ts';
 import type { Command } from '../system/process.ts';
 import { createScratch, createShortScratch, type Scratch } from '../system/scratch.ts';
-import { type Built, type BuiltListing, withRebuilt } from './built.ts';
+import { type Built, type BuiltListing, withOutdated, withRebuilt } from './built.ts';
 import { Builds } from './builds.ts';
 import { Checkout } from './checkout.ts';
 import { describeCommand, type Executed, runCommand } from './commands.ts';
 import { inTreeOffsets } from './converted-coverage.ts';
 import { withCleanMessages } from './messages.ts';
+import { keyOf, type Needs, NEEDS_ALL, NEEDS_NONE, type OutputUse, usesOutput } from './output-use.ts';
 import type { Redactor } from './redact.ts';
 import { Sessions } from './sessions.ts';
 import { logged } from './step-log.ts';
@@ -35,6 +36,7 @@ export interface WorkerSetup {
   redact: Redactor;
   /** Every tree gets a build of its own. */
   full: boolean;
+  outputUse: OutputUse;
 }
 
 /** So many files take a good part of a second to remove, and nobody need wait for that. */
@@ -84,28 +86,33 @@ export class Worker {
     return Object.keys(this.built).length > 0;
   }
 
-  list(tree: Tree, projects: readonly Project[], project: Project): Promise<BuiltListing> {
-    return this.withSession(tree, projects, project, async (session) => {
-      const listing = await logged('list', tree, () => session.list());
-      return { ...(this.withUnread([listing])[0] as Listing), built: this.built };
-    });
+  /** What a build of the tree that is laid gives, as far as is known. */
+  get currentBuild(): Built {
+    return withOutdated(this.built, this.builds.outdated);
   }
 
-  run(tree: Tree, projects: readonly Project[], project: Project, request: RunRequest): Promise<UnitResult[]> {
-    const units = request.units.map((unit) => JSON.stringify([project.runner, project.dir, unit]));
-    // Further units may follow on one build, as they would in one run of the suite.
-    const before = this.used?.tree.id === tree.id ? this.used.units : undefined;
-    const follows = before?.every((unit) => !units.includes(unit)) && this.isBuildIntact();
-    if (follows) this.pristine = tree;
-    return this.withSession(tree, projects, project, async (session) => {
-      this.pristine = undefined;
-      const ran = await logged(describeRun(request), tree, () => session.run(request));
-      // The test may have failed for want of what the build should have made, which is neither a red nor a regression.
-      if (this.builds.failure && ran.some(hasFailure)) throw this.builds.failure;
-      const results = withCleanMessages(this.withUnread(ran), (text) => this.clean(text));
-      this.used = { tree, units: follows ? units.concat(before ?? []) : units };
-      return runnerNamed(project.runner).measuresOnDisk ? inTreeOffsets(results, tree) : results;
-    });
+  list(tree: Tree, projects: readonly Project[], project: Project): Promise<BuiltListing> {
+    // A probe runs only a few tests, and which ones is not known yet.
+    const isProbe = tree.recipe.edits.length > 0;
+    const list = (needs: Needs): Promise<BuiltListing> =>
+      this.withSession(tree, projects, project, needs, async (session) => {
+        const listing = await logged('list', tree, () => session.list());
+        return { ...(this.withUnread([listing])[0] as Listing), built: this.currentBuild };
+      });
+    return this.onCurrentOutput(isProbe ? NEEDS_NONE : this.setup.outputUse.ofSuite(), list, ({ trace, units }) => [
+      { ...trace, loads: [...trace.loads, ...units.map(({ id }) => id)] },
+    ]);
+  }
+
+  async run(tree: Tree, projects: readonly Project[], project: Project, request: RunRequest): Promise<UnitResult[]> {
+    const { outputUse } = this.setup;
+    const results = await this.onCurrentOutput(
+      outputUse.ofUnits(project, request.units),
+      (needs) => this.runOnce(tree, projects, project, needs, request),
+      (ran) => ran.map(({ trace }) => trace),
+    );
+    outputUse.note(project, results);
+    return results;
   }
 
   /** Runs units for the files that they write. Those count even where the runner then crashes or runs out of time. */
@@ -117,7 +124,8 @@ export class Worker {
     read: (workspace: Workspace) => T,
   ): Promise<T> {
     let hasStarted = false;
-    await this.withSession(tree, projects, project, (session) => {
+    const needs = this.setup.outputUse.ofUnits(project, request.units);
+    await this.withSession(tree, projects, project, needs, (session) => {
       this.pristine = undefined;
       hasStarted = true;
       return logged(`probe: ${describeRun(request)}`, tree, () => session.run(request));
@@ -133,7 +141,7 @@ export class Worker {
     project: Project,
     request: ScreenRequest,
   ): Promise<(TestName | null)[]> {
-    return this.withSession(tree, projects, project, async (session) => {
+    return this.withSession(tree, projects, project, NEEDS_ALL, async (session) => {
       if (!session.screen) return [];
       this.pristine = undefined;
       return session.screen(request);
@@ -141,7 +149,7 @@ export class Worker {
   }
 
   buildUntested(tree: Tree, projects: readonly Project[], project: Project): Promise<UnitResult> {
-    return this.withSession(tree, projects, project, async (session) => {
+    return this.withSession(tree, projects, project, NEEDS_ALL, async (session) => {
       this.pristine = undefined;
       const files = (await logged('build the rest', tree, async () => session.buildUntested?.())) ?? [];
       const result = { unit: '(build)', files, trace: WHOLE_TREE, milliseconds: 0 };
@@ -150,18 +158,18 @@ export class Worker {
   }
 
   related(tree: Tree, projects: readonly Project[], project: Project, paths: string[]): Promise<string[] | undefined> {
-    return this.withSession(tree, projects, project, async (session) => session.related?.(paths));
+    return this.withSession(tree, projects, project, NEEDS_ALL, async (session) => session.related?.(paths));
   }
 
   async lend<T>(tree: Tree, projects: readonly Project[], use: (workspace: Workspace) => Promise<T>): Promise<T> {
-    await this.trusted(this.lay(tree, projects).then(() => this.prepareForCommands(projects)));
+    await this.trusted(this.lay(tree, projects, NEEDS_ALL).then(() => this.prepareForCommands(projects)));
     this.pristine = undefined;
     return use(this.workspace);
   }
 
   /** Runs any command on a tree. No scratch path is left in its output. */
   async execute(tree: Tree, projects: readonly Project[], command: Command, owner?: Project): Promise<Executed> {
-    await this.trusted(this.lay(tree, projects).then(() => this.prepareForCommands(projects)));
+    await this.trusted(this.lay(tree, projects, NEEDS_ALL).then(() => this.prepareForCommands(projects)));
     this.pristine = undefined;
     const placed = owner && (await runnerNamed(owner.runner).place?.(owner, command, this.workspace));
     return this.trusted(this.runCommand(placed?.command ?? command, owner?.dir ?? '.', placed?.env));
@@ -174,16 +182,55 @@ export class Worker {
     else this.scratch.remove();
   }
 
+  /** Does `work` on an earlier tree's build where that is likely to serve, and again on a new one if it did not. */
+  private async onCurrentOutput<T>(
+    needs: Needs,
+    work: (needs: Needs) => Promise<T>,
+    tracesOf: (done: T) => Trace[],
+  ): Promise<T> {
+    try {
+      const done = await work(needs);
+      if (!tracesOf(done).some((trace) => usesOutput(trace, this.builds.outdated))) return done;
+    } catch (error) {
+      if (this.builds.outdated.length === 0) throw error;
+    }
+    return work(NEEDS_ALL);
+  }
+
+  private runOnce(
+    tree: Tree,
+    projects: readonly Project[],
+    project: Project,
+    needs: Needs,
+    request: RunRequest,
+  ): Promise<UnitResult[]> {
+    const units = request.units.map((unit) => keyOf(project, unit));
+    // Further units may follow on one build, as they would in one run of the suite.
+    const before = this.used?.tree.id === tree.id ? this.used.units : undefined;
+    const follows = before?.every((unit) => !units.includes(unit)) && this.isBuildIntact();
+    if (follows) this.pristine = tree;
+    return this.withSession(tree, projects, project, needs, async (session) => {
+      this.pristine = undefined;
+      const ran = await logged(describeRun(request), tree, () => session.run(request));
+      // The test may have failed for want of what the build should have made, which is neither a red nor a regression.
+      if (this.builds.failure && ran.some(hasFailure)) throw this.builds.failure;
+      const results = withCleanMessages(this.withUnread(ran), (text) => this.clean(text));
+      this.used = { tree, units: follows ? units.concat(before ?? []) : units };
+      return runnerNamed(project.runner).measuresOnDisk ? inTreeOffsets(results, tree) : results;
+    });
+  }
+
   private async withSession<T>(
     tree: Tree,
     projects: readonly Project[],
     project: Project,
+    needs: Needs,
     use: (session: Session) => Promise<T>,
   ): Promise<T> {
     const runner = runnerNamed(project.runner);
     const isFirst = this.checkout.tree === this.setup.empty;
     const booted = isFirst ? runner.boot?.(project, this.workspace) : undefined;
-    await this.trusted(logged('lay', tree, () => this.lay(tree, projects))).catch(async (error: unknown) => {
+    await this.trusted(logged('lay', tree, () => this.lay(tree, projects, needs))).catch(async (error: unknown) => {
       await booted?.abandon();
       throw error;
     });
@@ -192,12 +239,13 @@ export class Worker {
     return this.sessions.use(project, start, (session) => this.trusted(use(session)));
   }
 
-  private async lay(tree: Tree, projects: readonly Project[]): Promise<void> {
+  private async lay(tree: Tree, projects: readonly Project[], needs: Needs): Promise<void> {
     this.used = undefined;
-    if (this.pristine?.id === tree.id) return;
+    const { outdated } = this.builds;
+    if (this.pristine?.id === tree.id && (outdated.length === 0 || !needs(outdated))) return;
     this.pristine = undefined;
     const lay = (spared: readonly string[]): Promise<Built> => this.layAndProvide(tree, projects, spared);
-    if (!(await this.builds.layOnLast(tree, projects, lay))) await this.builds.layAndBuild(tree, projects, lay);
+    if (!(await this.builds.layOnLast(tree, projects, needs, lay))) await this.builds.layAndBuild(tree, projects, lay);
     this.pristine = tree;
   }
 

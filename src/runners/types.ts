@@ -132,5 +132,10 @@ export interface BuildStep {
   readonly onlyTidies?: boolean;
   /** The project's own test command does not run it. So its failure counts only where a test then fails too. */
   readonly mayFail?: boolean;
+  /**
+   * Whether a change to `file` may alter what it writes at `output`. Tests that use no such output then need no new
+   * build. A step without this may write where no trace looks, so it runs after any change to what it read.
+   */
+  readonly mayChange?: ((file: string, output: string) => boolean) | undefined;
   run(): Promise<void>;
 }

@@ -77,7 +77,7 @@ export async function replayAll({ replay }: Tools, walk: Walk): Promise<(of: Par
   walk.onReplayed(0, trees.length);
   const [head, base] = trees;
   // While the head runs, another checkout can install and build.
-  if (head && base) void inBackground(replay.listings(head.tree).then(() => replay.listings(base.tree)));
+  if (head && base) void inBackground(replay.listings(head.tree).then(() => replay.warmUp(base.tree)));
   if (head) await outcomesOf(head);
   // A failure is reported by whoever waits for that tree, in the order of the commits.
   void pLimit(TREES_AT_ONCE).map(trees, (tree) => outcomesOf(tree).catch(() => {}));

@@ -104,6 +104,11 @@ describe.runIf(needs('a file system that notes reads', notesReads(os.tmpdir())))
       expect(rules).toContain('regression');
     });
 
+    it('serves trees that differ in a hidden folder that it did not read', async () => {
+      const edits = [{ '.github/labels.yml': 'bug: red\n' }, { '.github/owners.yml': 'all: me\n' }];
+      expect((await audit(edits)).builds).toBe(1);
+    });
+
     it('is made again where a test has altered its output', async () => {
       const test = "fs.writeFileSync('out/price.md', 'spoilt');";
       expect((await audit([{ 'test/price.test.js': check(`${test} // Again`) }], { test })).rules).toEqual([]);
@@ -118,3 +123,48 @@ describe.runIf(needs('a file system that notes reads', notesReads(os.tmpdir())))
     });
   },
 );
+
+describe.runIf(needs('a file system that notes reads', notesReads(os.tmpdir())))('in a workspace', () => {
+  const reading = (file) => spec('price').replace('../out.txt', file);
+
+  /** `till` depends on `cart`. Its test reads its own source and the build of `cart`. */
+  async function audit(edits) {
+    const { file: log, policy } = spyFile();
+    const build = `for p in cart till; do mkdir $p/out; cp $p/price.md $p/out; done; echo built >> ${log}`;
+    const member = (name, dependencies) => JSON.stringify({ name, type: 'module', dependencies });
+    const repo = createRepo({
+      '.tdd.config.json': JSON.stringify(policy),
+      'package.json': JSON.stringify({ scripts: { pretest: 'sh build.sh', test: 'node --test till/*.test.js' } }),
+      'pnpm-workspace.yaml': 'packages: [cart, till]\n',
+      'build.sh': build,
+      'cart/package.json': member('cart'),
+      'till/package.json': member('till', { cart: 'workspace:*' }),
+      'cart/price.md': 'price 0\n',
+      'till/price.md': 'price 0\n',
+      'till/own.test.js': reading('till/price.md'),
+      'till/cart.test.js': reading('cart/out/price.md'),
+    }).branch();
+    for (const edit of edits) repo.commit('chore: edit', edit);
+    const { findings } = await repo.audit('--jobs', '1');
+    const builds = fs.readFileSync(log, 'utf8').trim().split('\n').length;
+    return { builds, regressions: findings.filter(({ rule }) => rule === 'regression').flatMap(({ tests }) => tests) };
+  }
+  const breakAndMend = (file) => [{ [file]: 'free\n' }, { [file]: 'price 1\n' }];
+
+  it('builds nothing again for a change to a package whose output no test uses', async () => {
+    expect(await audit(breakAndMend('till/price.md'))).toEqual({
+      builds: 1,
+      regressions: ['till/own.test.js > price'],
+    });
+  });
+
+  it('builds again for a change to a package whose output a test uses', async () => {
+    expect((await audit(breakAndMend('cart/price.md'))).regressions).toEqual(['till/cart.test.js > price']);
+  });
+
+  it('builds again where a test uses an output only before the head', async () => {
+    const [built, own] = ['till/out/price.md', 'till/price.md'].map((file) => ({ 'till/own.test.js': reading(file) }));
+    const { regressions } = await audit([built, ...breakAndMend('till/price.md'), own]);
+    expect(regressions).toEqual(['till/own.test.js > price']);
+  });
+});

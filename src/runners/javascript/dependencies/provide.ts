@@ -11,6 +11,7 @@ import { runBuild } from './build.ts';
 import { type Build, lifecycleBuilds } from './lifecycle.ts';
 import { linkModules, modulePaths, type Source } from './link.ts';
 import { type Needs, needsOf } from './needs.ts';
+import { mayChangeOutput } from './reach-of-change.ts';
 import { type Root, rootsFor } from './roots.ts';
 import { findInstall, type Install, INSTALL_INPUT } from './source.ts';
 import { copyOfUsers, isConfined } from './unwritten.ts';
@@ -73,7 +74,7 @@ export async function provide(project: Project, wants: Wants, workspace: Workspa
     const needs = await linkProject(project, wants, state, workspace);
     const builds = [...(await lifecycleBuilds(tree, needs, project.dir)), ...wants.pretest];
     if (builds.length > 0 && requireOwnInstall(workspace)) await linkProject(project, wants, state, workspace);
-    await build(builds, project, state, workspace);
+    await build(builds, project, needs, workspace);
   } catch (error) {
     if (!(error instanceof TddError && wasRefusedWrite(error.output ?? '') && makeWritable(workspace))) throw error;
     await provide(project, wants, workspace);
@@ -219,8 +220,12 @@ function unlink(paths: readonly string[], { root, tree }: Workspace): void {
 }
 
 /** Projects in one checkout share their builds. The same project again means that a tree was laid again. */
-async function build(builds: readonly Build[], project: Project, state: Provided, workspace: Workspace): Promise<void> {
+async function build(builds: readonly Build[], project: Project, needs: Needs, workspace: Workspace): Promise<void> {
   if (builds.length === 0) return;
+  const state = stateOf(workspace);
+  const mayChange = state.isWritable
+    ? undefined
+    : (file: string, output: string) => mayChangeOutput(needs, file, output);
   const caller = JSON.stringify(project);
   if (state.round.tree !== workspace.tree.id || state.round.done.has(caller)) {
     state.round = { tree: workspace.tree.id, done: new Set() };
@@ -237,7 +242,8 @@ async function build(builds: readonly Build[], project: Project, state: Provided
     if (shared.has(JSON.stringify(step))) continue;
     const name = JSON.stringify([step, state.timesLinked]);
     const mayFail = step.event === 'prepare';
-    await workspace.build({ name, onlyTidies: TIDIES.test(step.line), mayFail, run: () => runBuild(step, workspace) });
+    const onlyTidies = TIDIES.test(step.line);
+    await workspace.build({ name, onlyTidies, mayFail, mayChange, run: () => runBuild(step, workspace) });
     done.add(JSON.stringify(step));
   }
 }

@@ -14,6 +14,29 @@ export type Files = ReadonlyMap<string, Buffer>;
 
 /** The project's own scripts need its source, so they run in each checkout. The rest would refuse this machine's tools. */
 const LEFT_OUT = ['scripts', 'packageManager', 'engines', 'devEngines'];
+/** They say what the project offers, or set up a tool. No package manager reads them. */
+const NOT_FOR_INSTALLS = [
+  'type',
+  'main',
+  'module',
+  'browser',
+  'types',
+  'typings',
+  'exports',
+  'imports',
+  'files',
+  'sideEffects',
+  'jest',
+  'mocha',
+  'ava',
+  'c8',
+  'nyc',
+  'babel',
+  'eslintConfig',
+  'prettier',
+  'lint-staged',
+  'size-limit',
+];
 const SETTINGS = ['.npmrc', '.yarnrc', '.yarnrc.yml', 'bunfig.toml', '.pnpmfile.cjs', '.pnpmfile.mjs'];
 
 /** The files that tell a manager where to fetch from, and the code that they have it run: a committed Yarn, plugins. */
@@ -44,7 +67,7 @@ export async function installKey(tree: Tree, needs: Needs, manager: Manager): Pr
   const locked = await lockedIn(tree, manager);
   const opaque = [...needs.inputs, ...(await settingsFiles(tree, needs.root)).keys()];
   if (manager.lockfile && !locked) opaque.push(manager.lockfile);
-  const irrelevant = [...LEFT_OUT, ...DESCRIPTIVE_FIELDS, ...DEPENDENCY_FIELDS];
+  const irrelevant = [...LEFT_OUT, ...NOT_FOR_INSTALLS, ...DESCRIPTIVE_FIELDS, ...DEPENDENCY_FIELDS];
   const manifests = needs.packages.map(({ dir, manifest }) => {
     const linked = needs.links.filter(({ from }) => from === dir).map(({ name }) => name);
     const fetched = DEPENDENCY_FIELDS.map((field) => withoutKeys(objectIn(manifest[field]), linked));
