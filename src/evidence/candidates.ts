@@ -22,7 +22,7 @@ export interface Candidate {
   commandRan?: boolean;
 }
 
-/** A statement that is true of no candidate. The message says what happens on the likeliest one. */
+/** A quoted statement that is false on every tree that it could be about. The message describes the likeliest tree. */
 export interface Mismatch {
   readonly commit: CommitFacts | undefined;
   readonly message: string;
@@ -70,7 +70,10 @@ export class Candidates {
     return [...probes, this.ofLedger(commit.ledger, commit)];
   }
 
-  /** Nobody is blamed on the replay's results alone: the command that people run may count or word things otherwise. */
+  /**
+   * The runner's own command may count or word things differently from the replay, so it is run before a quote is
+   * called false.
+   */
   async findMismatch(said: Statement, candidates: readonly Candidate[]): Promise<Mismatch | undefined> {
     const agrees = ({ possible }: Candidate): boolean => contradiction(said, possible) === undefined;
     if (candidates.some(agrees)) return undefined;

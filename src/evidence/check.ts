@@ -94,7 +94,10 @@ function wrongPhase({ phase, result }: QuotedCommit, commit: CommitFacts): strin
   return stillRed ? `${called}, but it makes no failing test pass.` : undefined;
 }
 
-/** People shorten, paraphrase and add remarks. Only what is written as a subject, and is mostly another, is false. */
+/**
+ * People shorten, paraphrase and add remarks. So a quote is false only if it has the form of a commit subject, and most
+ * of its words differ from the real one.
+ */
 function wrongSubject({ subject }: QuotedCommit, commit: CommitFacts): string | undefined {
   if (!CONVENTIONAL.test(subject) || subject.startsWith(commit.subject)) return undefined;
   const [said, real] = [wordsOf(subject.replace(CONVENTIONAL, '').slice(0, 300)), new Set(wordsOf(commit.message))];

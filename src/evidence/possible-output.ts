@@ -82,7 +82,7 @@ export function withOutput(possible: PossibleOutput, output: string): PossibleOu
   };
 }
 
-/** What really happens, such as "that test fails", where no honest run can have printed the statement. */
+/** If the statement is false, the truth in a few words: for "adds prices passed", "that test fails". */
 export function contradiction(said: Statement, possible: PossibleOutput): string | undefined {
   switch (said.kind) {
     case 'counts':

@@ -65,7 +65,10 @@ class Reader {
   readonly entries: Entry[] = [];
   readonly outputs: Output[] = [];
   private label = NO_LABEL;
-  /** The entries since the last output. One alone labels the next output; several share the outputs that follow. */
+  /**
+   * The entries since the last output. If there is one, the next output is its own. If there are several, each later
+   * output may belong to any of them.
+   */
   private recent: Entry[] = [];
   private awaitsOutput: Entry['sealed'];
 

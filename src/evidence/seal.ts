@@ -8,8 +8,8 @@ export const SEAL_LENGTH = 16;
 const FINGERPRINT_LENGTH = 8;
 
 /**
- * Binds what `tdd evidence` wrote to the change that it wrote it of. After a rebase the old ids are gone and the
- * suite's totals may differ, so nothing else could tell that text from an invented one.
+ * A seal is a checksum of a piece of evidence and of its commit's change. A rebase changes the commit ids and may
+ * change the suite's totals, so without the seal, true evidence would look invented.
  */
 export function sealOf(fingerprint: string, text: string): string {
   return `${fingerprint}${digest(fingerprint, steady(text).replaceAll(' ', ''))}`.slice(0, SEAL_LENGTH);

@@ -4,7 +4,7 @@ import { type Count, countsIn, summaryIn, withoutCounts } from './counts.ts';
 export type Statement = { readonly line: string } & (
   | { readonly kind: 'counts'; readonly counts: Count[] }
   | { readonly kind: 'test'; readonly title: string; readonly passed: boolean }
-  /** `paraphrase`: a person put it in a few words of their own. */
+  /** `paraphrase` means that a person wrote it in their own words, and did not paste it. */
   | { readonly kind: 'failure'; readonly error: string; readonly message: string; readonly paraphrase?: boolean }
 );
 
@@ -78,7 +78,7 @@ export function readResult(line: string): Statement[] {
     message: `${words} ${numbers}`,
     paraphrase: true,
   } as const;
-  // Each count stands alone: the result of a derived red tells of two trees.
+  // Each count is checked by itself, because "1 failed, then 2 passed" for a derived red describes two trees.
   return [
     ...counts.map((one): Statement => ({ kind: 'counts', line, counts: [one] })),
     ...(error || numbers ? [failure] : []),

@@ -108,7 +108,7 @@ async function explore(
     stage.onLog?.(layer, logs[layer]);
   }
 
-  // Each attempt has a new app and browser, so that the steps of a finding start from the first data.
+  // Each attempt has a new app and browser, so that the steps of a finding start from the app's initial data.
   const tryOnce = (number: number, problem: string | undefined): Promise<Outcome> =>
     withApp(settings, { root: host.root, env: host.env, sandbox: host.sandbox, logFile: logs.app }, (app) =>
       withChromium(browser, host.env, (endpoint) => {

@@ -5,7 +5,7 @@ import type { CiEvent } from './types.ts';
 
 export const NOT_THE_AUTHOR = 'The author cannot, unless the policy on the base sets "authorMayAccept".';
 
-/** Whether the event accepts a `review`. The author's own word counts only where the base's policy allows it. */
+/** Whether the event accepts a `review`. The author can accept only where the base's policy allows it. */
 export async function isAccepted(
   repository: Repository,
   { acceptance, head }: CiEvent,

@@ -33,7 +33,7 @@ export function gitlabEvent(env: NodeJS.ProcessEnv): CiEvent | undefined {
   };
 }
 
-/** Nor does a pipeline say who added a label, so the word is that of whoever started it. */
+/** A pipeline does not say who added a label either, so whoever started the pipeline counts as accepting. */
 function byStarter(env: NodeJS.ProcessEnv): Acceptance {
   const names = ['GITLAB_USER_NAME', 'GITLAB_USER_EMAIL', 'GITLAB_USER_LOGIN'].flatMap((name) => env[name] || []);
   return { by: 'person', names };

@@ -57,7 +57,10 @@ async function isAbout(repository: Repository, event: CiEvent, { base, head }: A
   return sha === event.head || last?.parents[1] === event.head;
 }
 
-/** The event's base may lag, and an old commit may hold a looser policy. So the tip is used, until it holds the head. */
+/**
+ * The event may name an old base commit, whose policy may be looser. So the base branch's tip is used, unless the head
+ * has been merged into it.
+ */
 async function requested(repository: Repository, { base, branch, head }: CiEvent): Promise<Subject> {
   const tip = branch && (await repository.findCommit(`refs/remotes/origin/${branch}`));
   if (!tip || !base) return { base };

@@ -10,7 +10,7 @@ export async function porcelain(repository: Repository, args: readonly string[],
   const env = gitEnv();
   let result: GitResult = { code: 0, stdout: '', stderr: '' };
   const git = simpleGit(repository.root, {
-    // The library guards servers against their callers' settings. Here the settings are the user's own.
+    // simple-git refuses some settings, to protect servers from untrusted callers. These are the user's own.
     allowEnvironment: Object.keys(env),
     allowConfig: ['*'],
     unsafe: { allowUnsafeConfigEnvCount: true, allowAbbreviatedOptions: true },

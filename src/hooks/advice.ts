@@ -3,7 +3,7 @@ import type { Policy } from '../config/schema.ts';
 import { localOpening, type LocalOptions } from '../cycle/local-judge.ts';
 import type { Repository } from '../git/repository.ts';
 
-/** Why the policy lets a commit or a push through that fails, if it does. */
+/** If the policy lets a failing commit or push through, the reason why. */
 export async function policyExcuse(
   repository: Repository,
   options: LocalOptions,

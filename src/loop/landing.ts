@@ -96,7 +96,7 @@ async function redo(run: Run, step: Step, { message, detail }: Rejection): Promi
   const { mode } = run.state;
   const { tip } = repo.state;
   run.emit('step_conflict', step, { message });
-  // Any other conflict follows from a step that landed, so there is an end to those.
+  // Any other conflict is caused by a step that has landed. Each step lands once, so these retries end.
   if (step.start === tip) countRound(run, step, `It does not pass on the result branch. ${message}`);
   const discarded = `The checkout now holds that work. The discarded change was:\n\n${await diffOf(run, step, { heldOut: false })}`;
   const forImplementer = `${CONFLICT}. ${detail}\n\n${discarded}`;

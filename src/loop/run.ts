@@ -111,7 +111,10 @@ export class Run {
     return file;
   }
 
-  /** Warms the judge's cache while agents work. An error is dropped here: whoever needs the result meets it again. */
+  /**
+   * Warms the judge's cache while agents work. An error is ignored here, since it is thrown again when the result is
+   * needed.
+   */
   inBackground(work: Promise<unknown>): void {
     this.background.push(work.catch(() => undefined));
   }

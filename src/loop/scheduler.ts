@@ -4,7 +4,8 @@ import { type Ending, workThrough } from './step.ts';
 
 /**
  * Works through the steps in dependency order, several at once. Steps may be added meanwhile. After an escalation no
- * step starts, but those under way finish. After an error no turn starts, and it is thrown once all have come to rest.
+ * step starts, but those under way finish. After an error no turn starts, and the error is thrown once the running
+ * turns have ended.
  */
 export async function schedule(run: Run): Promise<Ending[]> {
   const { state, policy, halt } = run;

@@ -10,7 +10,10 @@ const TICKETS_AND_EMOJI = /\b[a-z][a-z\d]*-\d+|(?<!\w):\w+:/gi;
 const FIX = /^[^\p{L}]*(?:bug|hot)?fix(?:e[sd])?(?![\w-])/iu;
 const VERSION = /\d+\.\d+|^v\d+$/;
 
-/** `found` mends what the explorer found before a merge: it is no feature, and nothing escaped. */
+/**
+ * A `found` commit mends what the explorer found before a merge, so it counts as neither a feature nor an escaped
+ * issue.
+ */
 type Work = 'feature' | 'fix' | 'found';
 
 /** What the commits delivered. Each is dated by the mainline commit that brought it in. */

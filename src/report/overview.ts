@@ -79,7 +79,7 @@ export function byWeight(findings: readonly Finding[]): Finding[] {
   return findings.toSorted((a, b) => weight(b) - weight(a));
 }
 
-/** A commit with an error proves nothing. A fault of the pull request's text is none of the commit's. */
+/** A commit with an error proves nothing. An error in the pull request's text does not count against a commit. */
 function provenTests({ commits, findings }: Report): number {
   const errors = findings.filter(({ severity, rule }) => severity === 'error' && !rule.endsWith('-evidence'));
   const faulty = new Set(errors.map(({ commit }) => commit));

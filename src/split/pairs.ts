@@ -10,13 +10,13 @@ export interface Pair {
   readonly proving: readonly string[];
 }
 
-/** The choices that no run can make beforehand. Each is tried until a trail passes. */
+/** The ways to share out the files that could go in the red or the green. Each is tried until a trail passes. */
 export interface Layout {
   /** One pair for each independent group, or one for all. */
   readonly grouped: boolean;
-  /** A red needs a library that its tests use. It cannot do without one that the earlier source uses. */
+  /** The red needs a new library if its tests use it, and still needs a removed one if the earlier source uses it. */
   readonly dependenciesIn: 'red' | 'green';
-  /** A file of tests that moved goes with the red. One whose subject is removed goes with the green. */
+  /** A test file that moved goes with the red. One that is deleted along with the code it tests goes with the green. */
   readonly deletedTestsIn: 'red' | 'green';
 }
 

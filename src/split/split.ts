@@ -92,7 +92,7 @@ async function cutCommits(judge: Judge, { report, trail }: Judgement): Promise<S
     const result = await unlessUnverifiable(judge.report({ head, squash: false }));
     if (!result) continue;
     const passes = result.verdict !== 'fail' && !result.commits.some(({ phase }) => phase === 'combined');
-    // A finer cut is not worth a review that the change as it was did not need.
+    // If this cut needs a review that the uncut change did not, a coarser one is tried.
     if (passes && result.review.length <= report.review.length) return { kind: 'trail', head, report: result };
     if (best.kind !== 'trail')
       best = passes ? { kind: 'trail', head, report: result } : { kind: 'inseparable', report: result };
@@ -123,7 +123,7 @@ async function writeCommits(
   return head;
 }
 
-/** A tree on the way may not even install. That rules out one way of cutting, and not the others. */
+/** A commit in between may fail to install. That rules out this way of cutting, but not the others. */
 async function unlessUnverifiable<T>(judging: Promise<T>): Promise<T | undefined> {
   try {
     return await judging;

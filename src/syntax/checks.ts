@@ -93,7 +93,7 @@ function isAsStrong(later: Check, earlier: Check): boolean {
   const onlyAskedForFailure = earlier.subject.length === 0 && earlier.expected.length === 0;
   if (onlyAskedForFailure) return true;
   if (!isSameMatcher(later, earlier)) return false;
-  // Under `not` it is the other way round: to lack "err" is more than to lack "error".
+  // Under `not` the shorter text is the stronger check: what does not contain "err" cannot contain "error".
   return isNegated(earlier) ? asksForMore(earlier, later) : asksForMore(later, earlier);
 }
 

@@ -22,7 +22,9 @@ export interface FileDiff {
   readonly exposed: readonly Declaration[];
   /** No longer exported. */
   readonly hidden: readonly Declaration[];
-  /** Now ahead of one that it followed. Wiring and literal values may come in any order. */
+  /**
+   * Those that now come before a declaration that they used to follow. Wiring and literal values may come in any order.
+   */
   readonly reordered: readonly Declaration[];
   readonly changed: boolean;
 }

@@ -7,7 +7,7 @@ const LEAST_BYTES = 2 ** 20;
 const AMPLE_BYTES = 2 ** 30;
 const COMPLAINT = /ENOSPC|no space left on device|out of disk ?space|disk is full/i;
 
-/** It is no `TddError`, which a caller may take for the fault of a tree, a mutant or an agent's turn. */
+/** It is not a `TddError`, because a caller may blame one of those on a commit, a mutant or an agent's turn. */
 export class DiskFull extends Error {
   constructor(folder: string) {
     super(`The disk that holds ${path.resolve(folder)} is full.`);
@@ -32,7 +32,9 @@ export async function withRoom<T>(folder: string, others: readonly string[], wor
   return work;
 }
 
-/** Where `outcome` speaks of a full disk, and one of `folders` bears that out. A test may only pretend. */
+/**
+ * Applies where `outcome` mentions a full disk and one of `folders` really is full. A test may only be simulating one.
+ */
 export function blameDisk(folders: readonly string[], outcome: unknown): DiskFull | undefined {
   const fullest = folders.reduce((one, other) => (roomAt(other) < roomAt(one) ? other : one));
   return roomAt(fullest) < AMPLE_BYTES && COMPLAINT.test(JSON.stringify(outcome)) ? new DiskFull(fullest) : undefined;

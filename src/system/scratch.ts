@@ -76,7 +76,7 @@ function scratchAt(folder: string): Scratch {
     },
     removeLater() {
       withdraw();
-      // It takes the folder under its own id, so that a `tdd` which starts meanwhile does not wait to remove it too.
+      // The shell first renames the folder to its own id, so that a `tdd` which starts meanwhile leaves it alone.
       const script = 'mv "$0" "$1$$-old" && exec rm -rf "$1$$-old"';
       spawn('/bin/sh', ['-c', script, folder, path.join(parent, PREFIX)], { cwd: '/', detached: true, stdio: 'ignore' })
         .on('error', () => {})

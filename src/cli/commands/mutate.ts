@@ -57,7 +57,7 @@ export const command: CliCommand<Flags> = {
     );
     await deliver(report, flags.output);
 
-    // Code that no test reaches at all must not pass for want of a rate.
+    // If no test reaches the code there is no kill rate, and that must not count as meeting the threshold.
     const rate = counts.rate ?? (counts.uncovered > 0 ? 0 : 100);
     if (threshold === undefined || rate >= threshold) return 0;
     console.error(`The kill rate is below the threshold of ${threshold}%.`);

@@ -39,7 +39,7 @@ export async function gitlabWorkflow(tree: Tree, source: Source): Promise<Workfl
     TOOLCHAINS: [toYaml(commands)],
     INSTALL: installLines(source, TARBALL),
     TOKENS: [`unset ${TOKENS.filter((name) => !npmrc.includes(name)).join(' ')}`],
-    // A push tells of its own commits only, and the whole branch is to be merged.
+    // The event of a push names only the new commits, but the whole branch must be judged.
     AUDIT: [`- tdd audit ${inBranch ? '--base "origin/$BASE" ' : ''}${REPORT}`],
   });
 

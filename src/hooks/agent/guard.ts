@@ -12,7 +12,7 @@ export async function guardTool(event: AgentEvent): Promise<string | undefined> 
   if (skipsHooks) {
     return 'tdd: this command skips the git hooks, and CI would reject what they reject. Run it with the hooks, and do what their message says.';
   }
-  // Asking what is open may run tests, so only a file or folder that looks like tests is worth it.
+  // Finding the open reds may run tests, so it is done only for a path that looks like a test.
   const suspects = writes
     .filter((file) => fs.existsSync(file))
     .map((file) => fs.realpathSync.native(file))

@@ -11,7 +11,7 @@ export async function isAmend(gitPid: string, head: HeadCommit): Promise<boolean
   const keepsDate = Number(/^@(\d+)/.exec(process.env['GIT_AUTHOR_DATE'] ?? '')?.[1]) === head.authored;
   const exact = await readFile(`/proc/${gitPid}/cmdline`, 'utf8').catch(() => undefined);
   const words = exact?.split('\0') ?? (await listedArguments(gitPid));
-  // Another hook manager stands between. Two commits in one second also share a date.
+  // Our parent is another hook manager, not git. The date alone is no proof: commits in one second share it.
   if (!words.includes('commit')) return keepsDate && Date.now() / 1000 - head.authored > 5;
 
   const options = commitOptions(words.slice(words.indexOf('commit') + 1));

@@ -16,7 +16,7 @@ export type CommitVerdict =
 
 /** Judges the commit that the git process `gitPid` is making. */
 export async function judgeCommit(repository: Repository, gitPid: string, message: string): Promise<CommitVerdict> {
-  // A commit has so few trees that a second checkout costs more than it saves.
+  // A hook runs the tests on so few trees that a second checkout costs more than it saves.
   const options: LocalOptions = { base: null, jobs: 1 };
   let commit: UnderWay | undefined;
   try {
@@ -38,7 +38,7 @@ export async function judgeCommit(repository: Repository, gitPid: string, messag
 }
 
 async function excuseFor(repository: Repository, options: LocalOptions): Promise<string | undefined> {
-  // To stop a reword would leave the rebase half done, over a commit that exists already.
+  // Stopping a reword would leave the rebase half done, and the commit exists already.
   const isRebasing = ['rebase-merge', 'rebase-apply'].some((name) => existsSync(path.join(repository.gitDir, name)));
   if (isRebasing) return 'a rebase is under way. The push audits its result.';
   return policyExcuse(repository, options, await isOnDefaultBranch(repository));

@@ -60,12 +60,12 @@ export async function gateRemoval(run: Run, step: Step, tree: Tree): Promise<Can
 function messageFor(run: Run, step: Step, summary: string | undefined): Message {
   const followsReview = step.commits.some(({ role }) => role === 'implementer');
   if (followsReview) return messageOf('feat', step.id, summary ?? 'handle what the review found');
-  // A planned step has a title and a contract that were written for this. Others only have a person's tests.
+  // A planned step has a title and a contract to build the message from. Other steps have only a person's tests.
   const isPlanned = run.state.mode === 'spec' || run.state.mode === 'plan';
   return isPlanned ? greenMessage(step) : messageOf('feat', step.id, summary ?? step.title);
 }
 
-/** The judge pairs the tests with their green too, but the policy can turn its rules off. */
+/** The audit checks this too, but the policy can turn its rules off. */
 async function requireClosed({ commit }: Candidate, red: readonly TestRun[]): Promise<void> {
   const wanted = new Set(red.map(labelOf));
   const now = await testsIn(commit.ledger.outcomes, unique(red.map(({ file }) => file)));
@@ -75,7 +75,7 @@ async function requireClosed({ commit }: Candidate, red: readonly TestRun[]): Pr
   throw new Rejection('gate', message, { rules: ['still-red'], detail: `${message}\n\n${describeFailures(failing)}` });
 }
 
-/** The green has passed them, so it stands even where the judge will not take them as a commit. */
+/** The green has passed the held-out tests, so it is kept even if the audit rejects the commit that adds them. */
 async function commitHeldOut(run: Run, step: Step, green: Candidate): Promise<Candidate[]> {
   const body = 'They were written before the code, and kept from its author until it passed them.';
   const message = messageOf('test', step.id, 'add the held-out cases', body);

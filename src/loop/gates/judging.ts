@@ -40,7 +40,7 @@ export function withoutLastCommit(step: Step): Step {
   return { ...step, commits: step.commits.slice(0, -1) };
 }
 
-/** Under `tdd watch` the range holds a person's commits, and their waivers are their own affair. */
+/** Under `tdd watch` the range holds a person's commits, whose waivers must not stop the agent. */
 export function judgeFrom(
   run: Run,
   { judge }: Repo,
@@ -74,7 +74,7 @@ function isLeftToPerson({ rule, severity, commit, tests }: Finding, trail: Trail
   return tests.every((test) => kept.has(test));
 }
 
-/** Throws a `Rejection` unless the verdict is `pass`, or fails to be only for findings that a later gate settles. */
+/** Throws a `Rejection` unless the verdict is `pass`, or the only findings are ones that a later gate checks again. */
 export function requirePass(judgement: Judgement, isSettledLater: (finding: Finding) => boolean = () => false): void {
   const { report, trail } = judgement;
   const all = faultsIn(judgement);

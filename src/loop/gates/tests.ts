@@ -61,7 +61,7 @@ export function proposeTests(run: Run, step: Step, tree: Tree, message: Message)
 /** The rules for any commit of the tester's. Only the green can show whether it rightly gave up an older test. */
 export function requireSound(candidate: Candidate): Candidate {
   requirePass(candidate, ({ severity, rule }) => severity === 'review' && OLDER_TEST_RULES.includes(rule));
-  // The audit takes a marked red, but only its author could take the marker off.
+  // The audit accepts a skipped test as a red, but the implementer may not edit tests, so the marker would stay.
   const marked = candidate.commit.moves.find(({ before, after }) => isMarked(after?.case) && !isMarked(before?.case));
   if (!marked?.after) return candidate;
   const message = `${labelOf(marked.after)} is skipped or marked as expected to fail. Write it as a plain test.`;

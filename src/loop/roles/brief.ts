@@ -13,7 +13,7 @@ export const PATCH_LIMIT = 60_000;
 const CONTEXT_LIMIT = 20_000;
 const GUARDS_SHOWN = 8;
 
-/** What every role of a step is told. Nothing that one of them said is in it. */
+/** What every role of a step is told. It holds nothing that one of those roles answered. */
 export async function briefOf(run: Run, step: Step): Promise<Sections> {
   const hasApp = run.repoOf(step).judge.policy.app !== undefined;
   return {

@@ -14,7 +14,7 @@ import { briefOf, findingsOf } from './brief.ts';
 
 const MAY_EDIT = { kinds: ['test', 'support'], frozen: [] } as const;
 
-/** The tester, under `--cover`. The code is the only contract there is, so it is not hidden. */
+/** The tester, under `--cover`. It must test the code as it is, so the code is not hidden from it. */
 export async function cover(run: Run, step: Step): Promise<void> {
   const real = await run.treeOf(step);
   const sections = {

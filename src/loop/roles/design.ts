@@ -24,7 +24,7 @@ const designSchema = z.object({ summary: z.string(), questions: z._default(z.arr
 
 type Design = z.output<typeof designSchema>;
 
-/** Three kinds of component, three items in a list, or the length of a page. */
+/** A specification is large if it names three kinds of component, lists three items, or is about a page long. */
 export function hasSeveralComponents(spec: string): boolean {
   const items = spec.match(/^\s*([-*+]|\d+[.)])\s/gm) ?? [];
   return COMPONENTS.filter((one) => one.test(spec)).length >= 3 || items.length >= 3 || spec.length > 2000;
@@ -47,7 +47,7 @@ export async function design(run: Run): Promise<void> {
     run.emit('design_written', undefined, { summary: state.design, questions: asked });
   } catch (error) {
     if (!(error instanceof Escalation)) throw error;
-    // The planner sees the same specification, and stops the run if it cannot be planned.
+    // The run can go on without a design: the planner stops it if the specification cannot be planned.
     run.skip('design', error.message);
   }
 }

@@ -79,7 +79,7 @@ function implement(run: Run, step: Step): Promise<Outcome> {
   });
 }
 
-/** What follows a rejection that another try could not mend. `earlier` is the rejection before it. */
+/** What to do about a rejection that another try could not mend. `earlier` is the rejection before it. */
 function beyondImplementer(
   run: Run,
   step: Step,
@@ -98,7 +98,7 @@ function beyondImplementer(
   if (rejection instanceof TooNarrow && repeats('too-narrow')) {
     return { kind: 'objection', objection: { kind: 'held-out', message: clip(rejection.forTester, 20_000) } };
   }
-  // Older tests that fail to the last try may contradict the red, though the implementer never said so.
+  // If older tests still fail on the last try, they may contradict the red, even if the implementer has not said so.
   const isLastTry = step.tries >= run.policy.antiCheat.maxRetries;
   if (isTestersRed && isLastTry && repeats('regression')) {
     const message = `Its code keeps breaking older tests.\n\n${clip(rejection.detail, 20_000)}`;

@@ -25,7 +25,7 @@ export interface Work<T> {
   readonly committed: boolean;
 }
 
-/** The checkouts that agents work in. One that has held history is never lent to a role that may have none. */
+/** The checkouts that agents work in. A role that must not see the history never gets a checkout that once had it. */
 export class Checkouts {
   private readonly judge: Judge;
   private readonly free = { withoutHistory: [] as Worker[], withHistory: [] as Worker[] };
@@ -65,7 +65,7 @@ export class Checkouts {
       const projects = needsDependencies ? await this.judge.replay.projects(tree) : [];
       workspace = await worker.lend(tree, projects, (lent) => Promise.resolve(lent));
     } catch (error) {
-      // A build may fail on stripped bodies or on a red. The files are laid by then, and the agent can work.
+      // A build may fail on stripped bodies or on a red. The files have been written by then, so the agent can work.
       if (!(error instanceof TddError)) throw error;
     }
     await lendHistory(this.judge.repository, head, worker.checkout.root);
@@ -75,7 +75,7 @@ export class Checkouts {
   private async collect(checkout: Checkout, built: ReadonlySet<string>, tree: Tree): Promise<Tree> {
     const strays = checkout.strays().filter((file) => !built.has(file));
     const added = await unignored(this.judge.repository, checkout.root, strays);
-    // The policy's copies lie in the checkout and not in the tree.
+    // The files that the policy lists under `copy` are in the checkout, but not in the tree.
     const edited = checkout.touched().filter((file) => tree.has(file) && tree.entry(file)?.mode !== 'submodule');
     const edits = [...edited, ...added].map(async (file) => [file, await entryAt(checkout.root, file, tree)] as const);
     return tree.with(await Promise.all(edits));

@@ -36,10 +36,10 @@ export function withOtherRepos<T>(
   return lendNext();
 }
 
-/** The steps that must be done before this one, at any remove, in the order of the plan. */
+/** The steps that this one depends on, directly or not, in the order of the plan. */
 export function dependenciesOf({ state: { steps } }: Run, step: Step): Step[] {
   const ids = new Set(step.dependsOn);
-  // A set that grows while it is walked is walked to its new end.
+  // A loop over a Set also visits the items that are added during the loop.
   for (const id of ids) steps.find((one) => one.id === id)?.dependsOn.forEach((other) => ids.add(other));
   return steps.filter(({ id }) => ids.has(id));
 }

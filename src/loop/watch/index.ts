@@ -24,7 +24,7 @@ export async function watch(options: WatchOptions): Promise<never> {
   if (options.branch !== undefined && !(await isBranchName(repository, options.branch))) {
     throw new TddError(`git does not allow a branch named ${options.branch}.`, 'Choose another name with --branch.');
   }
-  // The person is busy in another window, so nothing waits for them.
+  // The person works in another window during a watch, so no question is asked.
   const repos = [{ path: '.', base: await repository.resolveCommit('HEAD') }] as const;
   return withSession({ ...options, home: repository.root, repos, yes: true }, async (session) => {
     const results = new Set<string>();

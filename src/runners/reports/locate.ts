@@ -9,7 +9,7 @@ export interface Located {
   readonly file: string;
   /** Undefined where the case stands for the file itself. */
   readonly name: TestName | undefined;
-  /** The test in the source of which the case is only one assertion. */
+  /** Where the report lists each assertion as a case: the test in the source that this one belongs to. */
   readonly partOf?: TestCase;
 }
 

@@ -30,6 +30,6 @@ export interface ReportedError {
   readonly message: string;
   /** The stack, the diff, and whatever else came with it. */
   readonly text: string;
-  /** What the report's form implies, where its words say nothing. */
+  /** The kind of failure that the report's structure implies, for a message that does not tell. */
   readonly presumed: 'assertion' | 'exception';
 }

@@ -3,7 +3,7 @@ import { storeLimit } from '../../runners/store-limit.ts';
 import { findSandbox } from '../../sandbox/availability.ts';
 import type { Result } from './result.ts';
 
-/** Only a warning without one: the hooks and an audit of the checked-out branch still work. */
+/** A missing sandbox is only a warning: the hooks and an audit of the checked-out branch still work. */
 export async function checkSandbox(): Promise<Result> {
   const found = await findSandbox();
   if (found.kind === 'available') return { status: 'ok', message: `${found.backend.name} confines the tests.` };

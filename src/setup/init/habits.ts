@@ -6,7 +6,7 @@ import { recentChanges, recentMerges } from '../../git/survey.ts';
 import { isCode, looksLikeTest } from '../../model/paths.ts';
 
 const COMMITS_READ = 200;
-/** Fewer show no habit: a project's first commit often holds a bit of everything. */
+/** Fewer commits than this show no habit: a project's first commit often holds a bit of everything. */
 const FEWEST = 3;
 
 export interface Habits {

@@ -43,7 +43,7 @@ function junkFor(asked: readonly Check[]): string {
   return TYPED_JUNK.find(([type]) => words.some((word) => type.test(word)))?.[1] ?? JUNK;
 }
 
-/** It is declared to return a promise, and `async` does not make one for it. */
+/** Its declared return type is a promise, and it is not `async`, so the stub must make the promise. */
 function promises(fn: SyntaxNode): boolean {
   return !fn.childOfType('async') && /^:\s*Promise</.test(fn.child('return_type')?.text ?? '');
 }
