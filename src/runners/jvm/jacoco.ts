@@ -6,16 +6,15 @@ import { outlineOf } from '../../syntax/index.ts';
 import { overlaps } from '../../syntax/spans.ts';
 import type { Span } from '../../syntax/types.ts';
 import { unique } from '../../system/collections.ts';
-import { run } from '../../system/process.ts';
 import { parseXml, select } from '../reports/xml.ts';
 import type { Coverage } from '../result-types.ts';
 import type { Workspace } from '../types.ts';
 import { packageOf } from './results.ts';
-import { ENGLISH_MESSAGES, javaProgram, QUICK_START } from './toolchain.ts';
 
 export interface Jacoco {
   readonly agent: string;
-  readonly cli: string;
+  /** Runs its `report` command, and gives whether that succeeded. */
+  report(args: readonly string[]): Promise<boolean>;
 }
 
 /** What a run measures. Paths are from the root of the repository. */
@@ -37,29 +36,17 @@ export async function agentOption({ agent }: Jacoco, tree: Tree, sources: readon
 
 /** Undefined where nothing was counted, or JaCoCo cannot read the classes. */
 export async function readCoverage(
-  { cli }: Jacoco,
+  jacoco: Jacoco,
   workspace: Workspace,
   measured: Measured,
 ): Promise<Record<string, Coverage> | undefined> {
-  const { root, temp, env, sandbox, tree, timeouts } = workspace;
+  const { root, temp, tree } = workspace;
   const [counts, report] = [path.join(root, measured.dir, COUNTS), path.join(temp, 'jacoco.xml')];
   if (!fs.existsSync(counts)) return undefined;
   const classes = measured.classFolders
-    .filter((folder) => fs.existsSync(path.join(root, folder)))
-    .flatMap((folder) => ['--classfiles', folder]);
-  const command = [
-    javaProgram(workspace),
-    ...ENGLISH_MESSAGES,
-    ...QUICK_START,
-    '-jar',
-    cli,
-    'report',
-    counts,
-    ...classes,
-    '--xml',
-    report,
-  ];
-  if ((await run(command, { sandbox, cwd: root, env, timeoutSeconds: timeouts.run })).code !== 0) return undefined;
+    .map((folder) => path.join(root, folder))
+    .flatMap((folder) => (fs.existsSync(folder) ? ['--classfiles', folder] : []));
+  if (!(await jacoco.report([counts, ...classes, '--xml', report]))) return undefined;
 
   const lines = linesIn(readInside(report) ?? '');
   const tests = await Promise.all(measured.tests.map(async (file) => (await tree.text(file)) ?? ''));

@@ -1,97 +1,139 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { digest } from '../../system/digest.ts';
 import { describeProject } from '../failures.ts';
 import { COMPILER_CRASH } from '../jvm/failures.ts';
-import type { Jacoco } from '../jvm/jacoco.ts';
-import { ENGLISH_MESSAGES, QUICK_START, withoutPasswords } from '../jvm/toolchain.ts';
-import { launch, requireNotKilled, timeLimit } from '../launch.ts';
+import { ENGLISH_MESSAGES, javaProgram, QUICK_START } from '../jvm/toolchain.ts';
+import { type Job, launch, timeLimit } from '../launch.ts';
 import type { Workspace } from '../types.ts';
-import { mavenHome } from './home.ts';
+import { linkInTemp, mavenEnv, mavenLine } from './command.ts';
+import { warmingExtension } from './extension.ts';
 import type { MavenProject } from './runner.ts';
+import { versioning } from './versioning.ts';
+import { type Ended, MavenProcess } from './warm.ts';
 
-const JACOCO = '0.8.14';
-const COPY = 'org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy';
+export interface Build {
+  readonly goal: 'compile' | 'test';
+  readonly flags: readonly string[];
+  /** From the project's folder. With none, all are built. */
+  readonly modules: readonly string[];
+  /** For the JVM that Surefire starts. */
+  readonly forkOptions: readonly string[];
+}
+
 const INSTALL = 'Install a JDK and Maven, and put `mvn` on PATH.';
-const LOG_LIMIT = 64_000_000;
+const LACKS_DOWNLOAD = /offline mode|\(offline\)|is offline|No plugin found/;
+const EXTENSIONS = 'maven.ext.class.path';
 
-/** Runs Maven off the network, and again with it where the user's repository lacks something. */
-export async function maven(
-  project: MavenProject,
-  workspace: Workspace,
-  args: readonly string[],
-  seconds: number,
-): Promise<{ code: number | undefined; log: string }> {
-  const attempt = async (flags: string[], timeoutSeconds: number, tuning = QUICK_START): ReturnType<typeof maven> => {
-    const job = { project, workspace, install: INSTALL, limit: timeLimit(timeoutSeconds) };
-    const line = mavenLine(project, workspace, [...flags, ...args]);
-    // A compiler's crash goes to standard error, and only its place in the log says which step it belongs to.
-    let log = '';
-    const onOutput = (text: string): void => {
-      if (log.length < LOG_LIMIT) log += text;
-    };
-    const exit = await launch(line, { ...job, env: mavenEnv(workspace, tuning), onOutput });
-    requireNotKilled(exit, job);
+/** The project's own Maven in one checkout. To start it costs more than most builds do, so it is kept running. */
+export class Maven {
+  private readonly project: MavenProject;
+  private readonly workspace: Workspace;
+  private warm: { process: MavenProcess; setUp: string } | undefined;
+
+  constructor(project: MavenProject, workspace: Workspace) {
+    this.project = project;
+    this.workspace = workspace;
+  }
+
+  /** Builds off the network, and again with it where the user's repository lacks something. */
+  async build(build: Build, seconds: number): Promise<Ended> {
+    const args = argumentsOf(build);
+    let ended = inPlainText(await this.buildWarm(build, this.job(seconds)));
+    if (ended.code !== 0 && LACKS_DOWNLOAD.test(ended.log)) {
+      await this.close();
+      ended = await this.download(args, seconds);
+    }
     // Code that is not optimised takes more stack, so javac may overflow where it would not have.
-    if (tuning.length > 0 && log.includes('StackOverflowError') && COMPILER_CRASH.test(log)) {
-      return attempt(flags, timeoutSeconds, []);
+    if (ended.log.includes('StackOverflowError') && COMPILER_CRASH.test(ended.log)) {
+      await this.close();
+      ended = await this.runOnce(['--no-transfer-progress', ...args], [], seconds);
     }
-    return { code: exit.code, log: stripVTControlCharacters(log) };
-  };
-  const offline = await attempt(['--offline'], seconds);
-  if (offline.code === 0 || !/offline mode|\(offline\)|is offline|No plugin found/.test(offline.log)) return offline;
-  workspace.note(`Fetching the dependencies of ${describeProject(project)}`);
-  return attempt(['--no-transfer-progress'], Math.max(seconds, workspace.timeouts.install));
-}
+    return ended;
+  }
 
-/** JaCoCo's agent and reporter, from the user's own Maven repositories. Undefined where they cannot be had. */
-export async function fetchJacoco(project: MavenProject, workspace: Workspace): Promise<Jacoco | undefined> {
-  const fetch = async (artifact: string, classifier: string): Promise<string | undefined> => {
-    const name = `${artifact}-${JACOCO}-${classifier}.jar`;
-    const kept = path.join('org/jacoco', artifact, JACOCO, name);
-    // Surefire splits its options at spaces, which the repository's path may hold.
-    const copy = path.join(workspace.temp, name);
-    const cached = path.join(mavenHome(workspace).repository, kept);
-    if (fs.existsSync(cached)) {
-      fs.rmSync(copy, { force: true });
-      fs.symlinkSync(cached, copy);
-      return copy;
+  /** Runs a Maven of its own, with the network. */
+  download(args: readonly string[], seconds = 0): Promise<Ended> {
+    const { project, workspace } = this;
+    workspace.note(`Fetching the dependencies of ${describeProject(project)}`);
+    const limit = Math.max(seconds, workspace.timeouts.install);
+    return this.runOnce(['--no-transfer-progress', ...args], QUICK_START, limit);
+  }
+
+  /** Runs JaCoCo's command line, in Maven's JVM where there is one. It gives whether that succeeded. */
+  async runJacoco(jar: string, args: readonly string[]): Promise<boolean> {
+    const { workspace, warm } = this;
+    const job = this.job(workspace.timeouts.run);
+    if (warm?.process.isReady) return (await warm.process.ask(['jacoco', jar, ...args], job)).code === 0;
+    const command = [javaProgram(workspace), ...ENGLISH_MESSAGES, ...QUICK_START, '-jar', jar, ...args];
+    return (await launch(command, { ...job, env: workspace.env })).code === 0;
+  }
+
+  async close(): Promise<void> {
+    await this.warm?.process.close();
+    this.warm = undefined;
+  }
+
+  private async buildWarm(build: Build, job: Job): Promise<Ended> {
+    const setUp = digest(build.flags, await this.settingsInTree());
+    if (this.warm?.process.isReady && this.warm.setUp === setUp) {
+      return this.warm.process.ask(['build', build.goal, build.modules.join(','), build.forkOptions.join(' ')], job);
     }
-    const args = [
-      '--non-recursive',
-      COPY,
-      `-Dartifact=org.jacoco:${artifact}:${JACOCO}:jar:${classifier}`,
-      `-DoutputDirectory=${workspace.temp}`,
+    await this.close();
+    const options = [...QUICK_START, ...(await this.extensionOptions())];
+    const started = this.job(job.limit.seconds);
+    this.warm = { process: this.start(['--offline', ...argumentsOf(build)], options, started), setUp };
+    return this.warm.process.answer(started);
+  }
+
+  private async runOnce(args: readonly string[], options: readonly string[], seconds: number): Promise<Ended> {
+    const job = this.job(seconds);
+    return inPlainText(await this.start(args, options, job).answer(job));
+  }
+
+  private start(args: readonly string[], options: readonly string[], job: Job): MavenProcess {
+    const { project, workspace } = this;
+    const command = mavenLine(project, workspace, [...project.settings.args, ...args]);
+    return new MavenProcess(command, mavenEnv(workspace, options), job);
+  }
+
+  /** None where the project names extensions of its own by the same property, since ours would take their place. */
+  private async extensionOptions(): Promise<string[]> {
+    const { project, workspace } = this;
+    const configs = await Promise.all(workspace.tree.find(/^jvm\.config$/).map((file) => workspace.tree.text(file)));
+    if (configs.some((text) => text?.includes(EXTENSIONS))) return [];
+    const folder = await warmingExtension(project, workspace);
+    return folder === undefined ? [] : [`-D${EXTENSIONS}=${linkInTemp(folder, workspace)}`];
+  }
+
+  /**
+   * All that Maven reads only as it starts, and all that chooses plugins and dependencies, which plugins remember. The
+   * project's own version is neither.
+   */
+  private async settingsInTree(): Promise<unknown> {
+    const { tree } = this.workspace;
+    const { dir, settings } = this.project;
+    const poms = new Map<string, string>();
+    for (const file of tree.find(versioning.files)) poms.set(file, (await tree.text(file)) ?? '');
+    const named = settings.args.map((word) => path.posix.join(dir, word.replace(/.*=/, '')));
+    const others = tree.paths().filter((file) => /(^|\/)(\.mvn\/|mvnw$|\w*settings\.xml$)/.test(file));
+    return [
+      versioning.split(poms)?.rest ?? [...poms],
+      [...others, ...named].map((file) => [file, tree.entry(file)?.oid]),
     ];
-    await maven(project, workspace, [...project.settings.args, ...args], workspace.timeouts.install);
-    return fs.existsSync(copy) ? copy : undefined;
-  };
-  const agent = await fetch('org.jacoco.agent', 'runtime');
-  const cli = agent && (await fetch('org.jacoco.cli', 'nodeps'));
-  return agent && cli ? { agent, cli } : undefined;
+  }
+
+  private job(seconds: number): Job {
+    return { project: this.project, workspace: this.workspace, install: INSTALL, limit: timeLimit(seconds) };
+  }
 }
 
-/** The project's Maven, with the branch's own repository. */
-export function mavenLine({ dir, settings }: MavenProject, workspace: Workspace, args: readonly string[]): string[] {
-  const program = settings.program === 'mvn' ? ['mvn'] : ['sh', path.join(workspace.root, dir, settings.program)];
-  return [...program, '--batch-mode', `-Dmaven.repo.local=${mavenHome(workspace).repository}`, ...args];
+function argumentsOf({ goal, flags, modules, forkOptions }: Build): string[] {
+  const chosen = modules.length > 0 ? ['--also-make', '--projects', modules.join(',')] : [];
+  // Unlike `argLine`, which a project's own setting would replace, this one is added to the command of the fork.
+  return [...flags, `-Dmaven.surefire.debug=${forkOptions.join(' ')}`, ...chosen, goal];
 }
 
-export function mavenEnv(workspace: Workspace, tuning: readonly string[] = []): Record<string, string> {
-  const { env } = workspace;
-  const { folder, wrapper } = mavenHome(workspace);
-  const { MAVEN_OPTS = '', MAVEN_ARGS = '' } = process.env;
-  const options = [
-    ...ENGLISH_MESSAGES,
-    ...tuning,
-    `-Duser.home=${folder}`,
-    withoutPasswords(MAVEN_OPTS),
-    env['MAVEN_OPTS'],
-  ];
-  return {
-    MAVEN_USER_HOME: wrapper,
-    MAVEN_ARGS: withoutPasswords(MAVEN_ARGS),
-    ...env,
-    MAVEN_OPTS: options.filter(Boolean).join(' '),
-  };
+function inPlainText({ code, log }: Ended): Ended {
+  return { code, log: stripVTControlCharacters(log) };
 }

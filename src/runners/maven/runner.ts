@@ -42,7 +42,7 @@ export const runner = defineRunner<MavenProject>({
   },
 
   async place(project, command, workspace) {
-    const { mavenLine, mavenEnv } = await import('./maven.ts');
+    const { mavenLine, mavenEnv } = await import('./command.ts');
     return { command: mavenLine(project, workspace, (command as string[]).slice(1)), env: mavenEnv(workspace) };
   },
 

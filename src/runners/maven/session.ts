@@ -9,26 +9,36 @@ import { compilerCrashed, describeProject, runnerCrashed } from '../failures.ts'
 import { compileFailures, COMPILER_CRASH } from '../jvm/failures.ts';
 import { agentOption, type Jacoco, readCoverage } from '../jvm/jacoco.ts';
 import { moduleResults } from '../jvm/results.ts';
+import { LATE_OPTIMISING } from '../jvm/toolchain.ts';
 import { cleanMessage } from '../messages.ts';
 import { parseJunit } from '../reports/junit.ts';
 import type { ReportedCase } from '../reports/types.ts';
 import type { Failure, FileResult, UnitResult } from '../result-types.ts';
 import type { Listing, RunRequest, Session } from '../session-types.ts';
 import type { Workspace } from '../types.ts';
-import { fetchJacoco, maven } from './maven.ts';
+import { fetchJacoco } from './fetch-jacoco.ts';
+import { Maven } from './maven.ts';
 import { closureOf, type Module, moduleOf, reactorOf, testFilesOf, untestedModules } from './poms.ts';
 import type { MavenProject } from './runner.ts';
 import { traceOf } from './trace.ts';
 
-/** One module's failure must not stop the others, and what only checks style has no bearing on a test. */
+/** Plugins that check style or write documents. None has a bearing on a test. */
+const SKIPPED = [
+  'checkstyle',
+  'spotless.check',
+  'pmd',
+  'spotbugs',
+  'rat',
+  'license',
+  'jacoco',
+  'maven.javadoc',
+  'maven.source',
+];
 const FLAGS = [
   '--fail-at-end',
   '--threads=1',
   '-Dmaven.test.failure.ignore=true',
-  '-Dmaven.compiler.failOnError=false',
-  ...['checkstyle', 'spotless.check', 'pmd', 'spotbugs', 'rat', 'license', 'jacoco'].map(
-    (plugin) => `-D${plugin}.skip=true`,
-  ),
+  ...SKIPPED.map((plugin) => `-D${plugin}.skip=true`),
 ];
 const CRASH =
   /The forked VM terminated without|There was an error in the forked process|There was a timeout in the fork/;
@@ -37,15 +47,17 @@ const CRASH =
 export class MavenSession implements Session {
   private readonly project: MavenProject;
   private readonly workspace: Workspace;
+  private readonly maven: Maven;
   private jacoco: Promise<Jacoco | undefined> | undefined;
 
   constructor(project: MavenProject, workspace: Workspace) {
     this.project = project;
     this.workspace = workspace;
+    this.maven = new Maven(project, workspace);
   }
 
   update = async (): Promise<boolean> => true;
-  close = async (): Promise<void> => {};
+  close = (): Promise<void> => this.maven.close();
 
   async list(): Promise<Listing> {
     const { tree } = this.workspace;
@@ -74,18 +86,13 @@ export class MavenSession implements Session {
         (file) => file.endsWith('.java') && closureOf(module, reactor).includes(moduleOf(file, reactor) as Module),
       );
     const sources = modules.flatMap(sourcesOf);
-    const jacoco = sources.length > 0 ? await (this.jacoco ??= fetchJacoco(project, workspace)) : undefined;
-    // Unlike `argLine`, which a project's own setting would replace, this one is added to the command of the fork.
-    const agent = jacoco ? [`-Dmaven.surefire.debug=${await agentOption(jacoco, tree, sources)}`] : [];
+    const jacoco = sources.length > 0 ? await (this.jacoco ??= fetchJacoco(this.maven, workspace)) : undefined;
+    const agent = jacoco ? [await agentOption(jacoco, tree, sources)] : [];
     const skipsSome = reactor.some((one) => !modules.includes(one) && testFilesOf(tree, one).length > 0);
-    const chosen = skipsSome
-      ? ['--also-make', '--projects', units.map((dir) => path.posix.relative(project.dir, dir) || '.').join(',')]
-      : [];
+    const chosen = skipsSome ? units.map((dir) => path.posix.relative(project.dir, dir) || '.') : [];
 
-    const { code, log } = await maven(
-      project,
-      workspace,
-      [...project.settings.args, ...FLAGS, ...agent, ...chosen, 'test'],
+    const { code, log } = await this.maven.build(
+      { goal: 'test', flags: flagsFor(reactor), modules: chosen, forkOptions: [...LATE_OPTIMISING, ...agent] },
       timeoutSeconds,
     );
     // With `failOnError` off, Maven goes on after a compiler has failed, and says that the build succeeded.
@@ -124,10 +131,8 @@ export class MavenSession implements Session {
     const { project, workspace } = this;
     const reactor = await reactorOf(workspace.tree, project.dir);
     // A module that only a profile lists cannot be asked for by name, so all are compiled.
-    const { log } = await maven(
-      project,
-      workspace,
-      [...project.settings.args, ...FLAGS, 'compile'],
+    const { log } = await this.maven.build(
+      { goal: 'compile', flags: flagsFor(reactor), modules: [], forkOptions: [] },
       workspace.timeouts.run,
     );
     if (COMPILER_CRASH.test(log)) throw compilerCrashed(project, cleanMessage(log, workspace.root));
@@ -151,6 +156,11 @@ export class MavenSession implements Session {
     }
     return reports.flatMap((file) => parseJunit(readInside(path.join(cwd, file)) ?? '')?.cases ?? []);
   }
+}
+
+/** A module whose tests do not compile must not stop those that are built from it. A lone one need not go on. */
+function flagsFor(reactor: readonly Module[]): string[] {
+  return reactor.length > 1 ? [...FLAGS, '-Dmaven.compiler.failOnError=false'] : FLAGS;
 }
 
 /** What Maven printed for each goal that it ran, and the artifact of the module that it ran it for. */
