@@ -103,6 +103,7 @@ public class WarmMaven extends AbstractEventSpy {
     request.setMakeBehavior(modules.isEmpty() ? null : MavenExecutionRequest.REACTOR_MAKE_UPSTREAM);
     request.getUserProperties().setProperty(FORK_OPTIONS, forkOptions);
     request.getSystemProperties().setProperty(FORK_OPTIONS, forkOptions);
+    request.setOffline(true);
     request.setStartTime(new Date());
     request.setRepositoryCache(new DefaultRepositoryCache());
     request.setProjectBuildingConfiguration(null);

@@ -1,5 +1,4 @@
 import path from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
 import { digest } from '../../system/digest.ts';
 import { describeProject } from '../failures.ts';
 import { COMPILER_CRASH } from '../jvm/failures.ts';
@@ -23,6 +22,7 @@ export interface Build {
 
 const INSTALL = 'Install a JDK and Maven, and put `mvn` on PATH.';
 const LACKS_DOWNLOAD = /offline mode|\(offline\)|is offline|No plugin found/;
+const ONLINE = '--no-transfer-progress';
 const EXTENSIONS = 'maven.ext.class.path';
 
 /** The project's own Maven in one checkout. To start it costs more than most builds do, so it is kept running. */
@@ -38,26 +38,22 @@ export class Maven {
 
   /** Builds off the network, and again with it where the user's repository lacks something. */
   async build(build: Build, seconds: number): Promise<Ended> {
-    const args = argumentsOf(build);
-    let ended = inPlainText(await this.buildWarm(build, this.job(seconds)));
+    let ended = await this.buildOffline(build, seconds);
     if (ended.code !== 0 && LACKS_DOWNLOAD.test(ended.log)) {
-      await this.close();
-      ended = await this.download(args, seconds);
+      // Maven remembers what it could not find, so this takes a new one.
+      ended = await this.restart(build, ONLINE, this.announceDownload(seconds));
     }
     // Code that is not optimised takes more stack, so javac may overflow where it would not have.
     if (ended.log.includes('StackOverflowError') && COMPILER_CRASH.test(ended.log)) {
       await this.close();
-      ended = await this.runOnce(['--no-transfer-progress', ...args], [], seconds);
+      ended = await this.runOnce([ONLINE, ...argumentsOf(build)], [], seconds);
     }
     return ended;
   }
 
   /** Runs a Maven of its own, with the network. */
-  download(args: readonly string[], seconds = 0): Promise<Ended> {
-    const { project, workspace } = this;
-    workspace.note(`Fetching the dependencies of ${describeProject(project)}`);
-    const limit = Math.max(seconds, workspace.timeouts.install);
-    return this.runOnce(['--no-transfer-progress', ...args], QUICK_START, limit);
+  download(args: readonly string[]): Promise<Ended> {
+    return this.runOnce([ONLINE, ...args], QUICK_START, this.announceDownload(0));
   }
 
   /** Runs JaCoCo's command line, in Maven's JVM where there is one. It gives whether that succeeded. */
@@ -74,21 +70,31 @@ export class Maven {
     this.warm = undefined;
   }
 
-  private async buildWarm(build: Build, job: Job): Promise<Ended> {
-    const setUp = digest(build.flags, await this.settingsInTree());
-    if (this.warm?.process.isReady && this.warm.setUp === setUp) {
-      return this.warm.process.ask(['build', build.goal, build.modules.join(','), build.forkOptions.join(' ')], job);
-    }
-    await this.close();
-    const options = [...QUICK_START, ...(await this.extensionOptions())];
-    const started = this.job(job.limit.seconds);
-    this.warm = { process: this.start(['--offline', ...argumentsOf(build)], options, started), setUp };
-    return this.warm.process.answer(started);
+  private async buildOffline(build: Build, seconds: number): Promise<Ended> {
+    const { warm } = this;
+    const canGoOn = warm?.process.isReady && warm.setUp === (await this.setUpFor(build));
+    if (!canGoOn) return this.restart(build, '--offline', seconds);
+    const words = ['build', build.goal, build.modules.join(','), build.forkOptions.join(' ')];
+    return warm.process.ask(words, this.job(seconds));
   }
 
-  private async runOnce(args: readonly string[], options: readonly string[], seconds: number): Promise<Ended> {
+  private async restart(build: Build, network: string, seconds: number): Promise<Ended> {
+    await this.close();
+    const options = [...QUICK_START, ...(await this.extensionOptions())];
+    const [setUp, job] = [await this.setUpFor(build), this.job(seconds)];
+    this.warm = { process: this.start([network, ...argumentsOf(build)], options, job), setUp };
+    return this.warm.process.answer(job);
+  }
+
+  private runOnce(args: readonly string[], options: readonly string[], seconds: number): Promise<Ended> {
     const job = this.job(seconds);
-    return inPlainText(await this.start(args, options, job).answer(job));
+    return this.start(args, options, job).answer(job);
+  }
+
+  /** Gives the seconds that a run which also downloads may take. */
+  private announceDownload(seconds: number): number {
+    this.workspace.note(`Fetching the dependencies of ${describeProject(this.project)}`);
+    return Math.max(seconds, this.workspace.timeouts.install);
   }
 
   private start(args: readonly string[], options: readonly string[], job: Job): MavenProcess {
@@ -110,17 +116,15 @@ export class Maven {
    * All that Maven reads only as it starts, and all that chooses plugins and dependencies, which plugins remember. The
    * project's own version is neither.
    */
-  private async settingsInTree(): Promise<unknown> {
+  private async setUpFor({ flags }: Build): Promise<string> {
     const { tree } = this.workspace;
     const { dir, settings } = this.project;
     const poms = new Map<string, string>();
     for (const file of tree.find(versioning.files)) poms.set(file, (await tree.text(file)) ?? '');
     const named = settings.args.map((word) => path.posix.join(dir, word.replace(/.*=/, '')));
     const others = tree.paths().filter((file) => /(^|\/)(\.mvn\/|mvnw$|\w*settings\.xml$)/.test(file));
-    return [
-      versioning.split(poms)?.rest ?? [...poms],
-      [...others, ...named].map((file) => [file, tree.entry(file)?.oid]),
-    ];
+    const versions = [...others, ...named].map((file) => [file, tree.entry(file)?.oid]);
+    return digest(flags, versioning.split(poms)?.rest ?? [...poms], versions);
   }
 
   private job(seconds: number): Job {
@@ -132,8 +136,4 @@ function argumentsOf({ goal, flags, modules, forkOptions }: Build): string[] {
   const chosen = modules.length > 0 ? ['--also-make', '--projects', modules.join(',')] : [];
   // Unlike `argLine`, which a project's own setting would replace, this one is added to the command of the fork.
   return [...flags, `-Dmaven.surefire.debug=${forkOptions.join(' ')}`, ...chosen, goal];
-}
-
-function inPlainText({ code, log }: Ended): Ended {
-  return { code, log: stripVTControlCharacters(log) };
 }

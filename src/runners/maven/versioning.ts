@@ -8,6 +8,7 @@ const MINDS_RELEASES = /SNAPSHOT|requireRelease|requireSnapshot/;
 export const versioning: Versioning = {
   files: /^pom\.xml$/,
   valid: /^\d[\w.-]*$/,
+  comments: { files: /\.(java|kt)$/, pattern: /^[ \t]*(\/\/.*|\/\*[^]*?\*\/)/gm },
   split(texts) {
     const poms = [...texts.values()].map(parseXml);
     if (!poms.every((pom) => pom !== undefined)) return undefined;

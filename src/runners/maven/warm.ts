@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { PassThrough } from 'node:stream';
+import { stripVTControlCharacters } from 'node:util';
 import { type Exit, OUTPUT_LIMIT, type Running, start } from '../../system/process.ts';
 import { clip } from '../../system/text.ts';
 import { checkExit, type Job, requireNotKilled } from '../launch.ts';
@@ -57,7 +58,7 @@ export class MavenProcess {
     });
     clearTimeout(timer);
     this.onOutput = () => {};
-    log = log.replace(ending, '');
+    log = stripVTControlCharacters(log.replace(ending, ''));
     if (!this.isReady) await this.close();
 
     const timedOut = outcome === 'late';
