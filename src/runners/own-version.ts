@@ -15,6 +15,8 @@ export interface Versioning {
   readonly files: RegExp;
   /** A version that the tools accept. */
   readonly valid: RegExp;
+  /** Matches the comments in its code, which can ask for nothing. */
+  readonly comments?: { readonly files: RegExp; readonly pattern: RegExp };
   /** Takes apart all such files of a tree, by path. Undefined where the version may decide anything else in them. */
   split(texts: ReadonlyMap<string, string>): Split | undefined;
 }
@@ -28,7 +30,7 @@ export interface Split {
 
 /** Code that asks for its version, or opens a manifest, has one of these words. */
 const ASKS = /version|metadata|\.toml|\.lock|pom\./i;
-const ASKS_NOTHING = /serialVersionUID|<\?xml version|License,? Version \d|sys\.version_info/gi;
+const ASKS_NOTHING = /conversion|serialVersionUID|<\?xml version|License,? Version \d|sys\.version_info/gi;
 
 const splits = new WeakMap<Versioning, WeakMap<Tree, Promise<Split | undefined>>>();
 /** By blob and pair of versions. */
@@ -73,8 +75,10 @@ async function mayNotice(versioning: Versioning, trace: Trace, tree: Tree, versi
   // A module that is not in the tree was generated, perhaps to hold the version.
   if (!trace.loads.every((file) => tree.has(file))) return true;
   const wordsIn = (file: string): Promise<{ asks: boolean; quotes: boolean }> =>
-    remember(noticing, `${tree.entry(file)?.oid} ${versions.join()}`, async () => {
-      const text = (await tree.text(file)) ?? '';
+    remember(noticing, `${tree.entry(file)?.oid} ${posix.extname(file)} ${versions.join()}`, async () => {
+      const { comments } = versioning;
+      const whole = (await tree.text(file)) ?? '';
+      const text = comments?.files.test(file) ? whole.replaceAll(comments.pattern, '') : whole;
       return { asks: ASKS.test(text.replaceAll(ASKS_NOTHING, '')), quotes: versions.some((one) => text.includes(one)) };
     });
   const isManifest = (file: string): boolean => versioning.files.test(posix.basename(file));

@@ -54,6 +54,16 @@ describe.each(Object.keys(MANIFESTS))('a result under %s', (runner) => {
   ])('does not where %s', async (_, after, options) => expect(await holds(runner, after, options)).toBe(false));
 });
 
+it.each([
+  ['cargo', 'lib.rs', '// Gone in the next version.\nfail("conversion")', true],
+  ['cargo', 'lib.rs', '/// assert!(env!("CARGO_PKG_VERSION") > "1");', false],
+  ['maven', 'Cart.java', '/**\n * @version 3\n */\nclass Cart {}', true],
+  ['maven', 'Cart.java', '/* a */ String s = p.getImplementationVersion(); /* b */', false],
+  ['maven', 'about.txt', '// ${project.version}', false],
+])('tells a comment from code under %s, in %s: %j', async (runner, file, text, expected) => {
+  expect(await holds(runner, RELEASE, { files: { [file]: text }, trace: { loads: [file] } })).toBe(expected);
+});
+
 it("does not hold where a POM takes a library's version from the project's", async () => {
   const other = '${project.version}';
   expect(await holds('maven', { ...RELEASE, other }, { before: { ...BEFORE, other } })).toBe(false);

@@ -5,6 +5,8 @@ import { manifest, readToml } from './manifest.ts';
 export const versioning: Versioning = {
   files: manifest.name,
   valid: /^(0|[1-9]\d*)(\.(0|[1-9]\d*)){2}(-[a-z][a-z\d]*(\.[1-9]\d*)?)?$/,
+  // A doc comment may hold a test.
+  comments: { files: /\.rs$/, pattern: /^[ \t]*\/\/(?![/!]).*/gm },
   split(texts) {
     const rest = new Map([...texts].map(([file, text]) => [file, readToml(text)]));
     const documents = [...rest.values()];
