@@ -14,6 +14,8 @@ const TAKES_VALUE =
 /** The results are read from the harness's own format, with output captured. */
 const CHANGES_OUTPUT = /^(-q|--quiet|--no-?capture|--show-output|--format=.*)$/;
 
+export const CHOOSES_PROFILE = /^(-r|--release|--profile)\b/;
+
 /** What matters to a replay in `cargo test ...` or `cargo nextest run ...`. */
 export function settingsOf(words: readonly string[]): Settings {
   const cut = words.includes('--') ? words.indexOf('--') : words.length;

@@ -3,6 +3,7 @@ import { groupBy } from '../../system/collections.ts';
 import { compilerCrashed, runnerCrashed } from '../failures.ts';
 import { cleanMessage } from '../messages.ts';
 import type { Failure, FileResult } from '../result-types.ts';
+import { CHOOSES_PROFILE } from './arguments.ts';
 import type { Cargo } from './cargo.ts';
 import { emptyProfiles } from './coverage/measure.ts';
 import { compileFailure, type Diagnostic, showsCrash } from './diagnostics.ts';
@@ -109,7 +110,7 @@ export async function buildUntested(cargo: Cargo, packages: readonly Package[]):
 async function compile(cargo: Cargo, flags: readonly string[], variables: Record<string, string>): Promise<Compiled> {
   const { root, timeouts } = cargo.workspace;
   const { cargoArgs } = cargo.project.settings;
-  const profile = cargoArgs.some((word) => /^(-r|--release|--profile)\b/.test(word)) ? [] : ['--profile=test'];
+  const profile = cargoArgs.some((word) => CHOOSES_PROFILE.test(word)) ? [] : ['--profile=test'];
   // Build scripts and macros are instrumented too.
   const env = { ...variables, ...emptyProfiles(cargo.workspace).env };
   const args = ['--keep-going', ...profile, ...cargoArgs, ...flags];

@@ -1,8 +1,11 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { readInside, writeInside } from '../../sandbox/files.ts';
 import type { Command } from '../../system/process.ts';
 import { launchForStreams, timeLimit } from '../launch.ts';
 import type { Placed, Workspace } from '../types.ts';
+import { CHOOSES_PROFILE } from './arguments.ts';
+import { BuildFolder } from './build-folder.ts';
 import { buildAccess, fetchCrates } from './downloads.ts';
 import { cargoEnv, usersLock } from './toolchain.ts';
 import type { CargoProject } from './types.ts';
@@ -65,11 +68,23 @@ export class Cargo {
     return ran;
   }
 
-  /** Cargo's own command, with the crates that a session has fetched. Its build lasts as long as the checkout. */
-  place(command: Command): Placed {
+  /** Cargo's own command. It builds in a copy of the branch's build folder, which lasts as long as the checkout. */
+  async place(command: Command): Promise<Placed> {
+    const { project, workspace } = this;
     this.writeLock();
-    const target = path.join(this.workspace.temp, 'cargo-target');
-    return { command, env: { ...this.env, CARGO_NET_OFFLINE: 'true', CARGO_TARGET_DIR: target } };
+    // Where all results came from the cache, no build has shown that the crates are still there.
+    const flags = project.settings.cargoArgs.filter((word) => !CHOOSES_PROFILE.test(word));
+    const listing = ['cargo', 'tree', '--offline', '--workspace', '--depth=0', ...flags];
+    const { stderr } = await this.call(listing, { seconds: workspace.timeouts.install });
+    if (/^error[^]*offline/m.test(stderr)) await fetchCrates(project, workspace);
+
+    const target = path.join(workspace.temp, 'cargo-target');
+    if (!fs.existsSync(target)) {
+      fs.mkdirSync(target);
+      await BuildFolder.copyAny(project, workspace, target);
+    }
+    const folders = { CARGO_TARGET_DIR: target, CARGO_BUILD_BUILD_DIR: target };
+    return { command, env: { ...this.env, ...folders, CARGO_NET_OFFLINE: 'true' } };
   }
 
   /** Gives a tree that has no lockfile the versions that are known so far. It returns the lockfile's place. */

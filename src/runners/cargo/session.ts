@@ -7,7 +7,7 @@ import type { FileResult, UnitResult } from '../result-types.ts';
 import type { Listing, RunRequest, Session } from '../session-types.ts';
 import type { Workspace } from '../types.ts';
 import { build, buildUntested } from './build.ts';
-import { type BuildFolder, leaseBuildFolder, touch } from './build-folder.ts';
+import { BuildFolder, touch } from './build-folder.ts';
 import { Cargo } from './cargo.ts';
 import { canMeasure } from './coverage/measure.ts';
 import { readPackages, unitsOf } from './metadata.ts';
@@ -68,7 +68,7 @@ export class CargoSession implements Session {
     const tools = await this.readyToBuild(packages);
     const { cargo } = this;
     const units = unitsOf(packages).filter(({ target }) => request.units.includes(target.id));
-    const builtFor = await build(cargo, units, packages, request.cover);
+    const builtFor = await tools.folder.building(() => build(cargo, units, packages, request.cover));
     const results: UnitResult[] = [];
     for (const unit of units) {
       results.push(await runUnit(unit, builtFor(unit), { ...tools, cargo, packages, request }));
@@ -79,8 +79,8 @@ export class CargoSession implements Session {
 
   async buildUntested(): Promise<FileResult[]> {
     const packages = await this.readPackages();
-    await this.readyToBuild(packages);
-    return buildUntested(this.cargo, packages);
+    const { folder } = await this.readyToBuild(packages);
+    return folder.building(() => buildUntested(this.cargo, packages));
   }
 
   async close(): Promise<void> {
@@ -92,20 +92,21 @@ export class CargoSession implements Session {
   }
 
   private async readyToBuild(packages: readonly Package[]): Promise<Tools> {
-    this.tools ??= await this.prepare();
+    this.tools ??= await this.prepare(packages);
     const scripts = packages.flatMap(({ targets }) => targets.filter(({ kind }) => kind === 'custom-build'));
     for (const script of this.scriptsAreStale ? scripts : []) touch(path.join(this.cargo.workspace.root, script.root));
     this.scriptsAreStale = false;
     return this.tools;
   }
 
-  private async prepare(): Promise<Tools> {
+  private async prepare(packages: readonly Package[]): Promise<Tools> {
     const { cargo } = this;
     const { stdout } = await cargo.call(['rustc', '--print', 'target-libdir'], {
       seconds: cargo.workspace.timeouts.install,
     });
     const libraries = stdout.trim();
-    const folder = await leaseBuildFolder(cargo.workspace);
+    const hasDependencies = packages.some(({ dependencies }) => dependencies.some(({ dir }) => dir === undefined));
+    const folder = await BuildFolder.lease(cargo.project, cargo.workspace, hasDependencies);
     const measures = canMeasure(libraries);
     cargo.env = {
       ...cargo.env,
