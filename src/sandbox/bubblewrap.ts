@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import { type Exit, type Invocation, NOT_STARTED } from '../system/process.ts';
 import type { Backend } from './backend.ts';
+import { FIXED_PLACE } from './sandbox.ts';
 import type { Mount, View } from './view.ts';
 
 // The network is shared, for databases on loopback. When the command ends, the kernel kills its whole pid namespace.
@@ -41,7 +42,14 @@ function wrap(program: string, { command, cwd, env }: Invocation, view: View): I
     ...forLoader.flatMap((variable) => ['--setenv', ...variable]),
   ];
   return {
-    command: [program, ...options, '--chdir', cwd, '--', ...command],
+    command: [
+      program,
+      ...options,
+      '--chdir',
+      view.fixed === undefined ? cwd : cwd.replace(view.fixed, FIXED_PLACE),
+      '--',
+      ...command,
+    ],
     cwd,
     // The rest stay out of the arguments, which every user of the machine can read.
     env: Object.fromEntries(variables.filter((variable) => !forLoader.includes(variable))),
@@ -53,7 +61,7 @@ function capabilityOptions(): string[] {
   return ['--cap-drop', 'ALL', ...ROOT_CAPABILITIES.flatMap((name) => ['--cap-add', `CAP_${name}`])];
 }
 
-function viewOptions({ mounts, links }: View): string[] {
+function viewOptions({ mounts, links, fixed }: View): string[] {
   const root = mounts.filter(({ path }) => path === '/');
   const others = mounts.filter(({ path }) => path !== '/');
   const hiddenFolders = others.filter(({ mode, isFolder }) => mode === 'hidden' && isFolder).map(({ path }) => path);
@@ -63,6 +71,7 @@ function viewOptions({ mounts, links }: View): string[] {
     ...root.flatMap(mountOptions),
     ...OWN_KERNEL_FOLDERS,
     ...others.flatMap(mountOptions),
+    ...(fixed === undefined ? [] : ['--bind', fixed, FIXED_PLACE]),
     ...links.flatMap(({ path, target }) => ['--symlink', target, path]),
     ...sealed.flatMap((path) => ['--remount-ro', path]),
   ];

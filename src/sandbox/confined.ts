@@ -2,7 +2,7 @@ import type { Exit, Invocation } from '../system/process.ts';
 import type { Backend } from './backend.ts';
 import { denialsIn, mentionsDenial } from './denials.ts';
 import { followLinks } from './links.ts';
-import type { Access, Sandbox } from './sandbox.ts';
+import { type Access, FIXED_PLACE, type Sandbox } from './sandbox.ts';
 import { type Boundary, isShown, modeAt, type View, viewOf } from './view.ts';
 
 export interface Setup {
@@ -20,6 +20,7 @@ export class Confined implements Sandbox {
   private readonly parent: Confined | undefined;
   /** By their JSON, since a runner may allow the same for every tree. */
   private readonly allowed = new Map<string, Access>();
+  private fixed: string | undefined;
 
   constructor(setup: Setup, parent?: Confined) {
     this.setup = setup;
@@ -38,6 +39,12 @@ export class Confined implements Sandbox {
 
   forInstall(access: Access): Sandbox {
     return new Confined(this.setup).with(access);
+  }
+
+  atFixedPlace(checkout: string): Sandbox {
+    const moved = new Confined(this.setup, this);
+    moved.fixed = checkout;
+    return moved;
   }
 
   wrap(invocation: Invocation): Invocation {
@@ -73,7 +80,9 @@ export class Confined implements Sandbox {
   }
 
   private view(more: Access = {}): View {
-    return viewOf(this.setup.boundary, [this.setup.basics, ...this.accesses(), more]);
+    const view = viewOf(this.setup.boundary, [this.setup.basics, ...this.accesses(), more]);
+    // The policy may have opened the real `/tmp`, where nothing of ours may be left.
+    return modeAt(view.mounts, FIXED_PLACE) === 'empty' ? { ...view, fixed: this.fixed } : view;
   }
 
   private accesses(): Access[] {

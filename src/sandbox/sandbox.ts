@@ -23,10 +23,18 @@ export interface Sandbox extends Confinement {
    * the build cache, so the result depends only on the files that were put in its folder.
    */
   forInstall(access: Access): Sandbox;
+  /**
+   * A sandbox, for one process, that shows `checkout` at `FIXED_PLACE` too, and starts the process there. It is for
+   * tools that cache by path. Where the system cannot do that, the process starts in the checkout itself.
+   */
+  atFixedPlace(checkout: string): Sandbox;
   canRead(path: string): boolean;
   /** A program's error, followed by a note on each path in it that the sandbox denies. */
   explain(error: string): string;
 }
+
+/** See `Sandbox.atFixedPlace`. Each confined process has a `/tmp` of its own, so any number can use it at once. */
+export const FIXED_PLACE = '/tmp/tdd-checkout/repo';
 
 /** Runs everything as it is. */
 export const NO_SANDBOX: Sandbox = {
@@ -34,6 +42,7 @@ export const NO_SANDBOX: Sandbox = {
   allow() {},
   with: () => NO_SANDBOX,
   forInstall: () => NO_SANDBOX,
+  atFixedPlace: () => NO_SANDBOX,
   canRead: () => true,
   explain: (error) => error,
 };

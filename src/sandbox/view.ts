@@ -16,6 +16,8 @@ export interface View {
   readonly mounts: readonly Mount[];
   /** Links that lead to mounts, from folders that are themselves out of sight. */
   readonly links: readonly Link[];
+  /** A folder to show at `FIXED_PLACE` too. */
+  readonly fixed?: string | undefined;
 }
 
 /** What all sandboxes of one audit have in common. */

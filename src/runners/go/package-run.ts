@@ -5,12 +5,13 @@ import { outlineOf } from '../../syntax/index.ts';
 import type { TestCase } from '../../syntax/types.ts';
 import { unique } from '../../system/collections.ts';
 import { compilerCrashed, runnerCrashed, RunTimeout } from '../failures.ts';
-import { launchForStreams, requireNotKilled, type TimeLimit } from '../launch.ts';
+import { requireNotKilled, type TimeLimit } from '../launch.ts';
 import type { Failure, UnitResult } from '../result-types.ts';
 import type { RunRequest } from '../session-types.ts';
 import type { Workspace } from '../types.ts';
 import { readTranscript, type Reported, type Transcript } from './events.ts';
 import { buildFailure, CRASH, PANIC, type Places, testFailure } from './failure.ts';
+import { launchAtFixedPlace, withRealPaths } from './fixed-place.ts';
 import type { Package } from './packages.ts';
 import { fileResult, hasFailed } from './results.ts';
 import type { Toolchain } from './toolchain.ts';
@@ -121,16 +122,17 @@ async function attempt(
     ...(request.bail ? ['-failfast'] : []),
   ];
   const command = [toolchain.go, 'test', ...options, tested.importPath, '-args', `-test.testlogfile=${log}`];
-  const exit = await launchForStreams(command, { project, workspace, limit, env: toolchain.env }).catch(inPlainWords);
+  const exit = await launchAtFixedPlace(command, { project, workspace, limit, env: toolchain.env }).catch(inPlainWords);
   requireNotKilled(exit, context);
   const text = exit.stderr + exit.stdout;
   const built = !/\[(?:build|setup) failed\]/.test(text);
   const transcript = readTranscript(text);
+  const opened = readInside(log);
   const found = {
     ...transcript,
     passed: exit.code === 0,
     built: built || transcript.tests.length > 0,
-    log: readInside(log),
+    log: opened === undefined ? undefined : withRealPaths(opened, workspace),
     profile: readInside(profile),
   };
   fs.rmSync(folder, { recursive: true, force: true });

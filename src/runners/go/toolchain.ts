@@ -58,7 +58,8 @@ export async function toolchainFor(project: Project, workspace: Workspace): Prom
     ...found,
     GOCACHE: branchCache(workspace),
     ...workspace.env,
-    ...work,
+    // Go finds the same file by itself, at whatever path the sandbox shows the checkout.
+    GOWORK: GOWORK === 'off' ? GOWORK : '',
     PATH: [bin, workspace.env['PATH']].join(path.delimiter),
   };
   // With an empty `HOME`, each command would start a telemetry process.

@@ -1,9 +1,10 @@
 import path from 'node:path';
 import { compilerCrashed } from '../failures.ts';
-import { launch, timeLimit } from '../launch.ts';
+import { timeLimit } from '../launch.ts';
 import type { FileResult } from '../result-types.ts';
 import type { Workspace } from '../types.ts';
 import { buildFailure, CRASH } from './failure.ts';
+import { launchAtFixedPlace } from './fixed-place.ts';
 import type { Package } from './packages.ts';
 import type { Toolchain } from './toolchain.ts';
 import type { GoProject } from './types.ts';
@@ -17,7 +18,12 @@ export async function buildUntested(
 ): Promise<FileResult[]> {
   const { buildFlags, testFlags } = project.settings;
   const command = [go, 'test', ...buildFlags, ...testFlags, ...untested.map(({ importPath }) => importPath)];
-  const { code, output } = await launch(command, { project, workspace, env, limit: timeLimit(workspace.timeouts.run) });
+  const { code, output } = await launchAtFixedPlace(command, {
+    project,
+    workspace,
+    env,
+    limit: timeLimit(workspace.timeouts.run),
+  });
   if (code === 0) return [];
   if (CRASH.test(output)) throw compilerCrashed(project, output);
 
