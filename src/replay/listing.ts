@@ -34,7 +34,7 @@ export async function listTests(
     return undefined;
   };
   const ask = async (worker: Worker): Promise<BuiltListing> => {
-    const listed = worker.list(tree, await context.projects(tree), project);
+    const listed = worker.list({ tree, projects: await context.projects(tree), project });
     const listing = sharingUnits(await unlessTestless(listed, project, tree, NO_TESTS), entry.items[0]?.value);
     entry.add(tree, listing);
     return listing;

@@ -4,7 +4,8 @@ import type { Tree } from '../git/tree.ts';
 import { remember } from '../system/collections.ts';
 import { TddError } from '../system/errors.ts';
 import { needSameSetUp } from './set-up.ts';
-import { Worker, type WorkerSetup } from './worker.ts';
+import { Worker } from './worker.ts';
+import type { WorkplaceSetup } from './workplace.ts';
 
 /** How many of those who wait may be served out of turn, to spare a build or a runner's start. */
 const LOOK_AHEAD = 32;
@@ -31,7 +32,7 @@ interface Hold {
 
 /** Up to `jobs` worker checkouts. One is made only when all others are busy. */
 export class WorkerPool {
-  private readonly setup: WorkerSetup;
+  private readonly setup: WorkplaceSetup;
   private readonly loans: LimitFunction;
   /** How many workers may work at once. After `serialise` that is one, although more may still be on loan. */
   private readonly turns: LimitFunction;
@@ -45,7 +46,7 @@ export class WorkerPool {
   private builds: boolean | undefined;
   private closed = false;
 
-  constructor(setup: WorkerSetup, jobs: number) {
+  constructor(setup: WorkplaceSetup, jobs: number) {
     this.setup = setup;
     this.loans = pLimit(jobs);
     this.turns = pLimit(jobs);
@@ -92,7 +93,7 @@ export class WorkerPool {
   async close(): Promise<void> {
     this.closed = true;
     await Promise.allSettled(this.busy);
-    await Promise.all(this.all.map((worker) => worker.close()));
+    await Promise.all(this.all.map((worker) => worker.place.close()));
   }
 
   private borrow(tree: Tree | undefined): Promise<Loan> {
@@ -140,8 +141,8 @@ export class WorkerPool {
     if (tree === undefined) return true;
     const lentFor = this.lentFor.get(worker);
     return this.builds
-      ? worker.builds.serves(tree, this.setup.outputUse.ofSuite(), lentFor)
-      : needSameSetUp(lentFor ?? worker.checkout.tree, tree);
+      ? worker.place.builds.serves(tree, this.setup.outputUse.ofSuite(), lentFor)
+      : needSameSetUp(lentFor ?? worker.place.checkout.tree, tree);
   }
 
   private takeTurn<T>(worker: Worker, work: (worker: Worker) => Promise<T>): Promise<T> {
@@ -153,7 +154,7 @@ export class WorkerPool {
         return await working;
       } finally {
         this.busy.delete(working);
-        this.builds ||= worker.hasBuilt;
+        this.builds ||= worker.place.hasBuilt;
       }
     });
   }

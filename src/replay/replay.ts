@@ -22,13 +22,13 @@ import { readCopies } from './copies.ts';
 import { inheritedBy } from './environment.ts';
 import { type HostOptions, type OpenedHost, openHost } from './host.ts';
 import { secretsRedactor } from './redact.ts';
-import { Worker, type WorkerSetup } from './worker.ts';
 import { WorkerPool } from './pool.ts';
 import { unlessTestless } from './listing.ts';
 import { gather, type Outcomes, type Query, type UnitOutcome } from './outcomes.ts';
 import { OutputUse } from './output-use.ts';
 import { projectsOf } from './projects.ts';
 import { Suite } from './suite.ts';
+import { Workplace, type WorkplaceSetup } from './workplace.ts';
 
 export interface ReplayOptions extends HostOptions {
   /** Reuse a result only for the very same tree. */
@@ -43,7 +43,7 @@ export class Replay {
   /** Why the tests run with no sandbox, where they do. */
   readonly unconfined: string | undefined;
   private readonly opened: OpenedHost;
-  private readonly setup: WorkerSetup;
+  private readonly setup: WorkplaceSetup;
   private readonly context: SuiteContext;
   private readonly key: string;
   /** An interrupted audit keeps what it has learnt. */
@@ -51,7 +51,7 @@ export class Replay {
   private readonly suites = new Map<string, Promise<Suite>>();
   private readonly detected = new WeakMap<Tree, Promise<Project[]>>();
 
-  private constructor(setup: WorkerSetup, options: ReplayOptions, fetched: readonly string[], opened: OpenedHost) {
+  private constructor(setup: WorkplaceSetup, options: ReplayOptions, fetched: readonly string[], opened: OpenedHost) {
     const { repository, policy, copies } = setup;
     this.setup = setup;
     this.opened = opened;
@@ -164,7 +164,7 @@ export class Replay {
     return this.eachSuite(later, (suite) =>
       affectedFiles(suite, earlier, later, (paths) =>
         this.context.workers.use(async (worker) =>
-          worker.related(later, await this.projects(later), suite.project, paths),
+          worker.related({ tree: later, projects: await this.projects(later), project: suite.project }, paths),
         ),
       ),
     );
@@ -179,7 +179,7 @@ export class Replay {
     const entry = await this.cacheEntry<Executed>([tree], command, owner);
     const known = entry.items.find(({ treeId }) => treeId === tree.id);
     if (known) return known.value;
-    const executed = await this.context.workers.use((worker) => worker.execute(tree, projects, command, owner));
+    const executed = await this.context.workers.use((worker) => worker.place.execute(tree, projects, command, owner));
     entry.add(tree, executed, !executed.timedOut && !executed.missing);
     return executed;
   }
@@ -194,7 +194,7 @@ export class Replay {
     const projects = await this.projects(tree);
     const request = { units, timeoutSeconds, cover: new Set<string>(), bail: false };
     this.stats.ran += units.length;
-    return this.context.workers.use((worker) => worker.collect(tree, projects, project, request, read), tree);
+    return this.context.workers.use((worker) => worker.collect({ tree, projects, project }, request, read), tree);
   }
 
   /** The text, without the secrets that the policy lends to the tests. */
@@ -205,12 +205,12 @@ export class Replay {
   /** Lends a checkout of `tree`, with its dependencies, for as long as `use` takes. */
   async inCheckout<T>(tree: Tree, use: (workspace: Workspace) => Promise<T>): Promise<T> {
     const projects = await this.projects(tree);
-    return this.context.workers.use((worker) => worker.lend(tree, projects, use));
+    return this.context.workers.use((worker) => worker.place.lend(tree, projects, use));
   }
 
   /** A checkout that the engine does not use. Close it when done. */
-  openWorker(): Worker {
-    return new Worker(this.setup);
+  openWorkplace(): Workplace {
+    return new Workplace(this.setup);
   }
 
   /** A place in the cache for anything that follows from running these trees as they run now. */

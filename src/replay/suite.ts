@@ -9,7 +9,6 @@ import { digest } from '../system/digest.ts';
 import { behindBuild, type BuiltListing } from './built.ts';
 import type { CacheEntry } from './cache.ts';
 import type { SuiteContext } from './context.ts';
-import type { Worker } from './worker.ts';
 import { mayBeTheMachine } from './outages.ts';
 import { listTests } from './listing.ts';
 import { KnownResults } from './known-results.ts';
@@ -18,6 +17,8 @@ import { Running } from './running.ts';
 import type { Carried } from './selection.ts';
 import { Sharing } from './sharing.ts';
 import { withStableNames } from './stable-names.ts';
+import type { Worker } from './worker.ts';
+import type { Job } from './workplace.ts';
 
 /** With fewer units than this to run, starting a runner in another checkout costs more than it saves. */
 const UNITS_PER_WORKER = 12;
@@ -117,8 +118,8 @@ export class Suite {
     const entry = cache.entry<UnitResult>(this.key, 'untested');
     let result = query.fresh ? undefined : entry.items.find(({ treeId }) => treeId === tree.id)?.value;
     if (!result) {
-      const projects = await this.context.projects(tree);
-      result = await workers.use((worker) => worker.buildUntested(tree, projects, this.project), tree);
+      const job = await this.jobFor(tree);
+      result = await workers.use((worker) => worker.buildUntested(job), tree);
       entry.add(tree, result);
     }
     const reported = new Set(tested.flatMap(({ files }) => files.flatMap(({ failure }) => failure?.file ?? [])));
@@ -176,9 +177,9 @@ export class Suite {
     const { cache, workers } = this.context;
     const entry = cache.entry<(TestName | null)[]>(this.key, tree.id, digest(request));
     if (entry.items[0]) return entry.items[0].value;
-    const projects = await this.context.projects(tree);
+    const job = await this.jobFor(tree);
     const killers = await workers.use((worker) =>
-      this.running.whenFree([request.unit], tree, () => worker.screen(tree, projects, this.project, request)),
+      this.running.whenFree([request.unit], tree, () => worker.screen(job, request)),
     );
     entry.add(tree, killers);
     return killers;
@@ -196,12 +197,12 @@ export class Suite {
       units,
       tree,
       () => (mayShare ? this.sharing.run(units, tree, runSome) : runSome(units, false)),
-      (result) => query.fresh || this.known.keep(result, tree, worker.currentBuild, request),
+      (result) => query.fresh || this.known.keep(result, tree, worker.place.currentBuild, request),
     );
   }
 
   private async runIn(worker: Worker, tree: Tree, request: RunRequest): Promise<UnitResult[]> {
-    const results = await worker.run(tree, await this.context.projects(tree), this.project, request);
+    const results = await worker.run(await this.jobFor(tree), request);
     const lost = request.units.filter((unit) => !results.some((result) => result.unit === unit));
     const stoppedEarly = request.bail && results.some(hasFailure);
     if (lost.length > 0 && !stoppedEarly) {
@@ -215,6 +216,10 @@ export class Suite {
   private room(): number {
     if (!this.context.checkoutsAreSealed) return 0;
     return this.keepsToOneCore ? Infinity : this.context.workers.jobs;
+  }
+
+  private async jobFor(tree: Tree): Promise<Job> {
+    return { tree, projects: await this.context.projects(tree), project: this.project };
   }
 
   private wholeRuns(): CacheEntry<UnitResult[]> {

@@ -5,7 +5,7 @@ import { asStored } from '../../git/attributes.ts';
 import { hasOwnCommit, lendHistory, unignored } from '../../git/loan.ts';
 import type { Entry, Tree } from '../../git/tree.ts';
 import type { Checkout } from '../../replay/checkout.ts';
-import type { Worker } from '../../replay/worker.ts';
+import type { Workplace } from '../../replay/workplace.ts';
 import type { Workspace } from '../../runners/types.ts';
 import { withRoom } from '../../system/disk.ts';
 import { TddError } from '../../system/errors.ts';
@@ -28,7 +28,7 @@ export interface Work<T> {
 /** The checkouts that agents work in. A role that must not see the history never gets a checkout that once had it. */
 export class Checkouts {
   private readonly judge: Judge;
-  private readonly free = { withoutHistory: [] as Worker[], withHistory: [] as Worker[] };
+  private readonly free = { withoutHistory: [] as Workplace[], withHistory: [] as Workplace[] };
 
   constructor(judge: Judge) {
     this.judge = judge;
@@ -40,35 +40,35 @@ export class Checkouts {
     work: (folder: string, workspace: Workspace | undefined) => Promise<T>,
   ): Promise<Work<T>> {
     const free = contents.head === undefined ? this.free.withoutHistory : this.free.withHistory;
-    const worker = free.pop() ?? this.judge.replay.openWorker();
+    const place = free.pop() ?? this.judge.replay.openWorkplace();
     let tree: Tree | undefined;
     try {
-      const { checkout } = worker;
-      const workspace = await this.prepare(worker, contents);
+      const { checkout } = place;
+      const workspace = await this.prepare(place, contents);
       const built = new Set(checkout.strays());
       const value = await withRoom(checkout.root, [], work(checkout.root, workspace));
       tree = await this.collect(checkout, built, contents.tree).catch(() => undefined);
       return { value, tree, committed: tree !== undefined && hasOwnCommit(contents.head, checkout.root) };
     } finally {
-      if (tree) free.push(worker);
-      else await worker.close();
+      if (tree) free.push(place);
+      else await place.close();
     }
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.free.withoutHistory, ...this.free.withHistory].map((worker) => worker.close()));
+    await Promise.all([...this.free.withoutHistory, ...this.free.withHistory].map((place) => place.close()));
   }
 
-  private async prepare(worker: Worker, { tree, head, needsDependencies }: Contents): Promise<Workspace | undefined> {
+  private async prepare(place: Workplace, { tree, head, needsDependencies }: Contents): Promise<Workspace | undefined> {
     let workspace: Workspace | undefined;
     try {
       const projects = needsDependencies ? await this.judge.replay.projects(tree) : [];
-      workspace = await worker.lend(tree, projects, (lent) => Promise.resolve(lent));
+      workspace = await place.lend(tree, projects, (lent) => Promise.resolve(lent));
     } catch (error) {
       // A build may fail on stripped bodies or on a red. The files have been written by then, so the agent can work.
       if (!(error instanceof TddError)) throw error;
     }
-    await lendHistory(this.judge.repository, head, worker.checkout.root);
+    await lendHistory(this.judge.repository, head, place.checkout.root);
     return workspace;
   }
 

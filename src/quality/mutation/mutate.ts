@@ -39,12 +39,12 @@ export async function mutate(
   { onTried, most = Infinity }: MutationOptions = {},
 ): Promise<MutationRun> {
   const possible = await Promise.all(targets.map(({ file, lines }) => mutantsOf(tree, file, lines)));
-  const all = possible.flatMap((some) => some ?? []);
-  const stride = Math.max(1, Math.ceil(all.length / most));
-  const mutants = all.filter((_, index) => index % stride === 0);
-  const chosen = new Set(mutants);
-  const found = possible.map((some) => some?.filter((mutant) => chosen.has(mutant)));
-  const covering = targets.filter((_, index) => found[index]?.length).map(({ file }) => file);
+  const mutants = evenSample(
+    possible.flatMap((some) => some ?? []),
+    most,
+  );
+  const byFile = groupBy(mutants, ({ file }) => file);
+  const covering = [...byFile.keys()];
 
   const finders = new Map<string, Promise<Finder>>();
   const unitsFor = async (mutant: Mutant, testsOf: typeof dependantsOf): Promise<UnitOutcome[]> => {
@@ -69,7 +69,7 @@ export async function mutate(
     fates.set(mutant, fate);
     onTried?.(fates.size, mutants.length);
   };
-  await pLimit(AT_ONCE).map(found, async (ofFile = []) => {
+  await pLimit(AT_ONCE).map(byFile.values(), async (ofFile) => {
     const likeliest = new Map<Mutant, UnitOutcome | undefined>();
     for (const mutant of ofFile) {
       likeliest.set(mutant, (await unitsFor(mutant, namesakesOf))[0] ?? (await unitsFor(mutant, dependantsOf))[0]);
@@ -85,8 +85,13 @@ export async function mutate(
   return {
     tree,
     mutants: mutants.map((mutant) => ({ ...mutant, ...(fates.get(mutant) as Fate) })),
-    unsupported: targets.filter((_, index) => !found[index]).map(({ file }) => file),
+    unsupported: targets.filter((_, index) => !possible[index]).map(({ file }) => file),
   };
+}
+
+function evenSample<T>(all: readonly T[], most: number): T[] {
+  const stride = Math.max(1, Math.ceil(all.length / most));
+  return all.filter((_, index) => index % stride === 0);
 }
 
 /** Gives the units that reach a mutant: those that import its file first, and then the quickest. */

@@ -26,6 +26,7 @@ export class JestSession implements Session {
   private readonly workers: Worker[];
   /** What the processes and their transform cache have read once and for all. Every result depends on it. */
   private lasting: Trace = joinTraces([]);
+  private firstFileMilliseconds: number | undefined;
 
   private constructor(project: JavaScriptProject, workspace: Workspace, reaches: Runner['reaches']) {
     [this.project, this.workspace, this.reaches] = [project, workspace, reaches];
@@ -108,8 +109,10 @@ export class JestSession implements Session {
         this.lasting = joinTraces([this.lasting, lasting]);
         results.set(unit, result);
         if (request.bail && hasFailure(result)) queue.length = 0;
-        // The first file pays for loading Jest, and says little of the rest.
-        const worthIt = queue.length * result.milliseconds > WORTH_A_PROCESS * this.first.startMilliseconds;
+        // The first file pays for loading Jest and a compiler, as it would in another process. It says little of the rest.
+        this.firstFileMilliseconds ??= result.milliseconds;
+        const cost = WORTH_A_PROCESS * this.first.startMilliseconds + 2 * this.firstFileMilliseconds;
+        const worthIt = queue.length * result.milliseconds > cost;
         if (results.size > 1 && worthIt && loops.length < most) addLoop();
       }
       if (!opened.hasGlobalHooks) await worker.endRun();
