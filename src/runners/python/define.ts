@@ -37,8 +37,12 @@ export function definePythonRunner(definition: Definition): Runner {
     reaches,
     async harmless(changes, trace, project, earlier, later) {
       const { bumpsOfUnusedPackages } = await import('./unused-packages.ts');
-      const releases = await newVersions(changes, trace, project, earlier, later);
-      return [...releases, ...(await bumpsOfUnusedPackages(changes, trace, [earlier, later]))];
+      const { editsOfUnusedSettings } = await import('./unused-settings.ts');
+      return [
+        ...(await newVersions(changes, trace, project, earlier, later)),
+        ...(await bumpsOfUnusedPackages(changes, trace, [earlier, later])),
+        ...(await editsOfUnusedSettings(changes, trace, [earlier, later])),
+      ];
     },
     fingerprint: async (project, host) => (await import('./environment.ts')).fingerprint(project, host),
 

@@ -43,7 +43,9 @@ function differOnlyInUnused(old: Json, current: Json, loaded: readonly string[])
 
 /** A lockfile may hold several versions of a package, for different platforms. */
 function packagesIn(lock: Json): Map<string, Json[]> {
-  return groupBy(listIn(lock['package']).map(objectIn), ({ name }) => nameIn(String(name)));
+  // uv repeats the ranges of pyproject.toml under `metadata`.
+  const packages = listIn(lock['package']).map((one) => withoutKeys(objectIn(one), ['metadata']));
+  return groupBy(packages, ({ name }) => nameIn(String(name)));
 }
 
 /** The hash is that of pyproject.toml, which is compared in its own right. */
