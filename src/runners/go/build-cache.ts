@@ -35,7 +35,7 @@ const seedings = new Map<string, Promise<void>>();
 /** Gives the branch's build cache the compiled packages of others that the project is built from. */
 export function seedBuildCache(project: GoProject, toolchain: Toolchain, workspace: Workspace): Promise<void> {
   const shared = sharedCache(toolchain, workspace);
-  const key = digest(shared, workspace.buildCache, project);
+  const key = digest(shared, toolchain.settings, workspace.buildCache, project);
   return remember(seedings, key, async () => {
     if (!isWritable(shared)) return;
     markUsed(path.dirname(shared));
@@ -55,8 +55,9 @@ export function branchCache({ buildCache }: Workspace): string {
   return path.join(buildCache, 'go');
 }
 
+/** Go keys each entry by all else that decides it, so other flags or another module cache can share the folder. */
 export function sharedCache({ settings }: Pick<Toolchain, 'settings'>, { store }: Workspace): string {
-  return path.join(store, 'go', digest(settings), 'cache');
+  return path.join(store, 'go', digest(settings['GOVERSION'], settings['GOROOT']), 'cache');
 }
 
 /** Those that another module may import. They bring the internal ones along. */
@@ -104,7 +105,7 @@ async function dependencySeed(
 
 async function compileOnce(seed: Seed, project: GoProject, toolchain: Toolchain, workspace: Workspace): Promise<void> {
   const flags = project.settings.buildFlags.filter((flag) => HARMLESS_FLAG.test(flag));
-  const receipt = path.join(sharedCache(toolchain, workspace), '..', digest(seed, flags));
+  const receipt = path.join(sharedCache(toolchain, workspace), '..', digest(seed, flags, toolchain.settings));
   if (fs.existsSync(receipt)) return;
   if (await compile(seed, flags, toolchain, workspace)) fs.writeFileSync(receipt, '');
 }

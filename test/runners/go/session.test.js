@@ -2,8 +2,9 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { reached } from '../../../src/replay/narrow.ts';
 import { effectOf } from '../../../src/replay/selection.ts';
 import { runner } from '../../../src/runners/go/runner.ts';
+import { storeFolder } from '../../../src/runners/store.ts';
 import { createWorkspace, request } from '../../support/workspace.js';
-import { env, hasGo, store } from './support.js';
+import { env, hasGo } from './support.js';
 
 const tests = (name, imports, code) =>
   `package ${name}\nimport (${['testing', ...imports].map((one) => `\n"${one}"`).join('')}\n)\n${code}\n`;
@@ -48,7 +49,7 @@ func TestSkipped(t *testing.T) { t.Skip(); t.Run("row", func(t *testing.T) { rat
         ),
         'app/mixed/b_test.go': tests('mixed', [], 'func TestLater(t *testing.T) { t.Parallel() }'),
       },
-      { env, store, buildCache: store },
+      { env, store: storeFolder() },
     );
     const projects = await runner.detect(workspace.tree);
     expect(projects.map(({ dir }) => dir)).toEqual(['app']);

@@ -4,7 +4,4 @@ import { needs, TOOLS } from '../../support/toolchains.js';
 
 export const env = { PATH: `${process.env.PATH}${path.delimiter}${path.join(TOOLS, 'go', 'bin')}` };
 
-/** The tests' workspaces share what Go has compiled, as the audits of one branch do. */
-export const store = path.join(TOOLS, 'go-store');
-
 export const hasGo = needs('go', which.sync('go', { path: env.PATH, nothrow: true }));

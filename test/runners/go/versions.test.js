@@ -1,7 +1,9 @@
+import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { globSync } from 'tinyglobby';
 import { expect, it } from 'vitest';
+import { buildCacheOf, storeFolder } from '../../../src/runners/store.ts';
 import { createRepo, openRepo, tempFolder } from '../../support/repo.js';
 import { needs, TOOLS } from '../../support/toolchains.js';
 import { env, hasGo } from './support.js';
@@ -56,9 +58,10 @@ it.runIf(hasGo)('downloads what a sibling in a go.work requires, for the audit a
 });
 
 it.runIf(hasGo)("compiles the base's dependencies for all branches, and runs none of their code there", async () => {
-  const store = tempFolder();
-  const code = 'import "os"\nfunc init() { os.WriteFile(os.Getenv("GOCACHE")+"/a-rate-was-here", nil, 0o644) }\n';
-  const variables = { ...offering(code), GOMODCACHE: tempFolder(), XDG_CACHE_HOME: store };
+  // The store is the usual one, which has the standard library. So this run's files are told by a mark and a time.
+  const [mark, began] = [randomUUID(), Date.now()];
+  const code = `import "os"\nfunc init() { os.WriteFile(os.Getenv("GOCACHE")+"/${mark}", nil, 0o644) }\n`;
+  const variables = { ...offering(code), GOMODCACHE: tempFolder() };
   const repo = createRepo({
     'go.mod': 'module shop\ngo 1.21\nrequire example.com/rates v1.0.0\n',
     'shop.go': 'package shop\nimport _ "example.com/rates"\n',
@@ -67,10 +70,14 @@ it.runIf(hasGo)("compiles the base's dependencies for all branches, and runs non
   repo.commit('chore: add the sums');
   expect(await auditCycle(repo, '.', variables)).toMatchObject(CYCLE);
 
-  const filesIn = (glob) =>
-    globSync(glob, { cwd: store, absolute: true }).filter((file) => fs.lstatSync(file).isFile());
-  const isCompiledRates = (file) => /^!<arch>.*a-rate-was-here/s.test(fs.readFileSync(file, 'latin1'));
-  expect(filesIn('tdd-audit/go/**/*-d').some(isCompiledRates)).toBe(true);
-  expect(filesIn('tdd-audit/builds/**/*-d').some(isCompiledRates)).toBe(false);
-  expect(filesIn('tdd-audit/go/**/a-rate-was-here')).toEqual([]);
+  const shared = path.join(storeFolder(), 'go');
+  const own = buildCacheOf(repo.path('.git'), repo.git('symbolic-ref', 'HEAD'));
+  const isNew = (stats) => stats.isFile() && stats.mtimeMs >= began;
+  const newFiles = (cwd, glob) => globSync(glob, { cwd, absolute: true }).filter((file) => isNew(fs.lstatSync(file)));
+  const holdsRates = (folder) =>
+    newFiles(folder, '**/*-d').some((file) =>
+      new RegExp(`^!<arch>.*${mark}`, 's').test(fs.readFileSync(file, 'latin1')),
+    );
+  expect([holdsRates(shared), holdsRates(own)]).toEqual([true, false]);
+  expect([shared, own].map((folder) => newFiles(folder, `**/${mark}`).length)).toEqual([0, 1]);
 });
