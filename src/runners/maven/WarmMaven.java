@@ -5,8 +5,10 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintWriter;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
@@ -16,6 +18,7 @@ import java.util.Arrays;
 import java.util.Date;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import org.apache.maven.Maven;
@@ -30,6 +33,7 @@ import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugin.PluginParameterExpressionEvaluator;
 import org.apache.maven.project.artifact.ProjectArtifactsCache;
 import org.codehaus.plexus.PlexusContainer;
+import org.codehaus.plexus.classworlds.realm.ClassRealm;
 import org.codehaus.plexus.component.configurator.expression.ExpressionEvaluationException;
 import org.codehaus.plexus.util.xml.Xpp3Dom;
 import org.eclipse.aether.DefaultRepositoryCache;
@@ -78,6 +82,8 @@ public class WarmMaven extends AbstractEventSpy {
     System.setIn(new ByteArrayInputStream(new byte[0]));
     // A compiler's crash goes to standard error, and only its place in the log says which step it belongs to.
     System.setErr(System.out);
+    // Maven 3.6 to 3.8 would go on using a parent POM as they first read it.
+    System.setProperty("maven.defaultProjectBuilder.disableGlobalModelCache", "true");
     try {
       int code = build(request);
       while (true) {
@@ -117,8 +123,7 @@ public class WarmMaven extends AbstractEventSpy {
     Properties ofJvm = (Properties) System.getProperties().clone();
     Set<String> processes = processesInGroup();
     builds++;
-    // It remembers where each module's dependencies were, and whether they had been compiled.
-    container.lookup(ProjectArtifactsCache.class).flush();
+    forgetDependencies();
 
     List<Throwable> errors = container.lookup(Maven.class).execute(request).getExceptions();
     for (Throwable error : errors) print(new DefaultExceptionHandler().handleException(error));
@@ -130,6 +135,20 @@ public class WarmMaven extends AbstractEventSpy {
     boolean leftProcess = !processes.containsAll(processesInGroup());
     if (hasCrashed || leftProcess || builds >= MOST_BUILDS) isSpent = true;
     return errors.isEmpty() ? 0 : 1;
+  }
+
+  /** The POMs may have changed. Maven's other caches are keyed by all that their entries depend on. */
+  private void forgetDependencies() throws Exception {
+    container.lookup(ProjectArtifactsCache.class).flush();
+    // Surefire remembers which release of JUnit's launcher suited the first project that it saw.
+    for (ClassRealm plugin : container.getContainerRealm().getWorld().getRealms()) {
+      Class<?> cache = plugin.loadClassFromSelf("org.apache.maven.plugin.surefire.ClasspathCache");
+      for (Field field : cache == null ? new Field[0] : cache.getDeclaredFields()) {
+        field.setAccessible(true);
+        Object value = Modifier.isStatic(field.getModifiers()) ? field.get(null) : null;
+        if (value instanceof Map) ((Map<?, ?>) value).clear();
+      }
+    }
   }
 
   private static void print(ExceptionSummary summary) {
@@ -154,10 +173,19 @@ public class WarmMaven extends AbstractEventSpy {
 
   private static boolean mayLeaveState(ExecutionEvent event) {
     if (event.getType() != ExecutionEvent.Type.MojoStarted) return false;
+    if (usesOwnModule(event)) return true;
     String plugin = event.getMojoExecution().getArtifactId();
     if (!plugin.equals("maven-surefire-plugin")) return !STATELESS_PLUGINS.contains(plugin);
     // With these, the tests run in this JVM.
     return setting(event, "forkCount").matches("[0.]+C?") || setting(event, "forkMode").matches("(?i)never|none");
+  }
+
+  /** Maven loads a plugin's classes once, so it would miss an edit to those that the project gives it. */
+  private static boolean usesOwnModule(ExecutionEvent event) {
+    Set<String> modules = new HashSet<>();
+    event.getSession().getAllProjects().forEach(project -> modules.add(project.getArtifactId()));
+    return event.getMojoExecution().getPlugin().getDependencies().stream()
+        .anyMatch(dependency -> modules.contains(dependency.getArtifactId()));
   }
 
   /** What the running plugin was given for a parameter, by the POM or by a property. */

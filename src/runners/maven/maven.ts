@@ -8,7 +8,6 @@ import type { Workspace } from '../types.ts';
 import { linkInTemp, mavenEnv, mavenLine } from './command.ts';
 import { warmingExtension } from './extension.ts';
 import type { MavenProject } from './runner.ts';
-import { versioning } from './versioning.ts';
 import { type Ended, MavenProcess } from './warm.ts';
 
 export interface Build {
@@ -23,6 +22,7 @@ export interface Build {
 const INSTALL = 'Install a JDK and Maven, and put `mvn` on PATH.';
 const LACKS_DOWNLOAD = /offline mode|\(offline\)|is offline|No plugin found/;
 const ONLINE = '--no-transfer-progress';
+const READ_AT_START = /(^|\/)(\.mvn\/|mvnw$)|(settings|toolchains)\.xml$/;
 const EXTENSIONS = 'maven.ext.class.path';
 
 /** The project's own Maven in one checkout. To start it costs more than most builds do, so it is kept running. */
@@ -72,7 +72,7 @@ export class Maven {
 
   private async buildOffline(build: Build, seconds: number): Promise<Ended> {
     const { warm } = this;
-    const canGoOn = warm?.process.isReady && warm.setUp === (await this.setUpFor(build));
+    const canGoOn = warm?.process.isReady && warm.setUp === this.setUpFor(build);
     if (!canGoOn) return this.restart(build, '--offline', seconds);
     const words = ['build', build.goal, build.modules.join(','), build.forkOptions.join(' ')];
     return warm.process.ask(words, this.job(seconds));
@@ -81,7 +81,7 @@ export class Maven {
   private async restart(build: Build, network: string, seconds: number): Promise<Ended> {
     await this.close();
     const options = [...QUICK_START, ...(await this.extensionOptions())];
-    const [setUp, job] = [await this.setUpFor(build), this.job(seconds)];
+    const [setUp, job] = [this.setUpFor(build), this.job(seconds)];
     this.warm = { process: this.start([network, ...argumentsOf(build)], options, job), setUp };
     return this.warm.process.answer(job);
   }
@@ -112,19 +112,16 @@ export class Maven {
     return folder === undefined ? [] : [`-D${EXTENSIONS}=${linkInTemp(folder, workspace)}`];
   }
 
-  /**
-   * All that Maven reads only as it starts, and all that chooses plugins and dependencies, which plugins remember. The
-   * project's own version is neither.
-   */
-  private async setUpFor({ flags }: Build): Promise<string> {
+  /** All that Maven reads only as it starts. The policy's command may name a file of settings. */
+  private setUpFor({ flags }: Build): string {
     const { tree } = this.workspace;
     const { dir, settings } = this.project;
-    const poms = new Map<string, string>();
-    for (const file of tree.find(versioning.files)) poms.set(file, (await tree.text(file)) ?? '');
     const named = settings.args.map((word) => path.posix.join(dir, word.replace(/.*=/, '')));
-    const others = tree.paths().filter((file) => /(^|\/)(\.mvn\/|mvnw$|\w*settings\.xml$)/.test(file));
-    const versions = [...others, ...named].map((file) => [file, tree.entry(file)?.oid]);
-    return digest(flags, versioning.split(poms)?.rest ?? [...poms], versions);
+    const files = [...tree.paths().filter((file) => READ_AT_START.test(file)), ...named];
+    return digest(
+      flags,
+      files.map((file) => [file, tree.entry(file)?.oid]),
+    );
   }
 
   private job(seconds: number): Job {

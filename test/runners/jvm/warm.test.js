@@ -69,7 +69,17 @@ describe.runIf(needs('mvn'))('a Maven that is kept running', () => {
     expect(await run('fees', {})).toMatchObject({ outcome: 'missing', starts: 0 });
   });
 
-  it('starts anew for another POM, and after tests that ran in its own JVM', async () => {
+  it("follows a POM to another release of JUnit, with Surefire's launcher for it", async () => {
+    const launcher = 'Class.forName("org.junit.platform.launcher.Launcher").getPackage().getImplementationVersion()';
+    const using = (release) => ({
+      'pom.xml': (text) => text.replace(/>5\.\d+\.\d+</, `>5.${release}<`),
+      [CART_TEST]: testClass('CartTest', `assert ${launcher}.equals("1.${release}");`),
+    });
+    expect(await run('cart', using('10.1'))).toMatchObject({ outcome: 'passed' });
+    expect(await run('cart', using('11.4'))).toMatchObject({ outcome: 'passed', starts: 0 });
+  });
+
+  it('starts anew after tests that ran in its own JVM', async () => {
     const edits = {
       'pom.xml': replace('<properties>', '<properties><forkCount>0</forkCount>'),
       [CART_TEST]: testClass(
@@ -77,7 +87,7 @@ describe.runIf(needs('mvn'))('a Maven that is kept running', () => {
         'assert java.security.Security.getProperty("seen") == null; java.security.Security.setProperty("seen", "yes");',
       ),
     };
-    expect(await run('cart', edits)).toMatchObject({ outcome: 'passed', starts: 1 });
+    expect(await run('cart', edits)).toMatchObject({ outcome: 'passed', starts: 0 });
     expect(await run('cart', {})).toMatchObject({ outcome: 'passed', starts: 1 });
   });
 });
