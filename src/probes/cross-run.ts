@@ -1,27 +1,12 @@
-import { basename } from 'node:path';
 import type { Tree } from '../git/tree.ts';
+import type { Edits } from '../history/edits.ts';
+import { editInFile } from '../ledger/edited.ts';
+import type { TestRun, Transition } from '../ledger/types.ts';
 import { belongsToTests } from '../model/paths.ts';
 import type { Replay } from '../replay/replay.ts';
-import { outlineOf } from '../syntax/index.ts';
-import { unique } from '../system/collections.ts';
-import { TddError } from '../system/errors.ts';
-import type { Edits } from '../history/edits.ts';
 import { manifestOf } from '../runners/manifests.ts';
-import { editInFile } from '../ledger/edited.ts';
-import { unmarked } from '../ledger/marks.ts';
-import { isFailing } from '../ledger/observe.ts';
-import type { TestRun, Test, Transition } from '../ledger/types.ts';
-import { graft } from './graft.ts';
-import { followSource, type Renames } from './mapping.ts';
-import { outcomeOf } from './outcome-of.ts';
-import { uncover } from './uncover.ts';
-
-/** A test to run, and the same test on the other side of the commit. */
-interface Subject {
-  readonly move: Transition;
-  readonly test: Test;
-  readonly other: Test | undefined;
-}
+import { TddError } from '../system/errors.ts';
+import { type Crossing, runAcross, type Subject } from './across.ts';
 
 /** Runs the earlier version of these tests, with the earlier support and harness, on the commit's source. */
 export async function crossRun(
@@ -126,81 +111,4 @@ export function runOnSourceOf(
 
 function laterVersions(moves: readonly Transition[]): Subject[] {
   return moves.flatMap((move) => (move.after ? { move, test: move.after, other: undefined } : []));
-}
-
-interface Crossing {
-  tests: Tree;
-  source: Tree;
-  /** A tree whose tests fit `source`. */
-  model: Tree;
-  changed: Edits;
-  /** Where the source was renamed or moved between the two. */
-  mapping: Renames | undefined;
-}
-
-async function runAcross(
-  replay: Replay,
-  crossing: Crossing,
-  subjects: readonly Subject[],
-): Promise<Map<Transition, TestRun>> {
-  if (subjects.length === 0) return new Map();
-  const { source, model, changed, mapping } = crossing;
-  const tests = await unmarked(
-    crossing.tests,
-    subjects.map(({ test }) => test).filter(({ marked }) => marked),
-  );
-  const withoutHarness = { ...changed, testing: changed.testing.filter(({ kind }) => kind !== 'harness') };
-  const run = async (tree: Tree, some: readonly Subject[]): Promise<[Transition, TestRun][]> => {
-    const found = await uncover(tree, some, async (probed, due) => {
-      const outcomes = await replay.outcomes(probed, { files: due.map(({ test }) => test.file) });
-      return due.map((subject) => [subject, outcomeOf(outcomes, subject.test, subject.other)]);
-    });
-    return [...found].map(([{ move }, run]) => [move, run]);
-  };
-
-  const results = new Map(
-    await run(await graft(tests, source, changed), subjects).catch(async (error: unknown) => {
-      // One side's harness may not even start on the other's source, as when its config imports a file that moved.
-      if (!(error instanceof TddError) || withoutHarness.testing.length === changed.testing.length) throw error;
-      return run(await graft(tests, source, withoutHarness), subjects);
-    }),
-  );
-  const unexplained = (seen: TestRun): boolean =>
-    isFailing(seen) && (seen.failure?.kind !== 'assertion' || mapping?.size !== 0 || changed.source.moved);
-  const failed = subjects.filter(({ move }) => unexplained(results.get(move) as TestRun));
-  if (!mapping || failed.length === 0) return results;
-
-  const counterparts = await counterpartsOf(crossing, subjects);
-  const mapped = await followSource(await graft(tests, source, withoutHarness), model, counterparts, mapping);
-  const moved = failed.map((subject) => ({
-    ...subject,
-    // Its class may have taken the name that it has in the other file.
-    other: subject.other ?? subject.move.before,
-    test: { ...subject.test, file: counterparts.get(subject.test.file) ?? subject.test.file },
-  }));
-  for (const [move, result] of await run(mapped, moved)) {
-    // The mapping explains a failure away, or shows the assertion that a missing name had covered.
-    if (result.outcome === 'passed' || result.failure?.kind === 'assertion') results.set(move, result);
-  }
-  return results;
-}
-
-/** For each changed file of tests or support, the file of the model that holds the same tests. */
-async function counterpartsOf(
-  { tests, model, changed }: Crossing,
-  subjects: readonly Subject[],
-): Promise<Map<string, string>> {
-  const sides = subjects.map(({ move }) => [move.before?.file, move.after?.file]);
-  const files = unique([
-    ...changed.testing.filter(({ kind }) => kind !== 'harness').map(({ path }) => path),
-    ...changed.inline,
-  ]);
-  const counterparts = new Map<string, string>();
-  for (const file of files) {
-    if (!(await outlineOf(tests, file))) continue;
-    const elsewhere = sides.find((pair) => pair.includes(file))?.find((path) => path !== undefined && path !== file);
-    const namesake = files.find((other) => model.has(other) && !tests.has(other) && basename(other) === basename(file));
-    counterparts.set(file, model.has(file) ? file : (elsewhere ?? namesake ?? file));
-  }
-  return counterparts;
 }

@@ -50,7 +50,12 @@ export async function unneededHunks(replay: Replay, green: Green): Promise<Unnee
     const users = outcomes.units.filter(({ trace }) => mayUse(trace, hunk.file));
     const first = users.filter(({ files }) => files.some(({ file }) => closing.includes(file)));
     const rest = users.filter((unit) => !first.includes(unit));
-    return (await breaksATest(replay, seeded, first)) || breaksATest(replay, seeded, rest);
+    // A test that goes through a build or another process costs more, so it waits for the others.
+    const direct = first.filter(({ trace }) => trace.beyond !== 'subprocess');
+    for (const units of [direct, first.filter((unit) => !direct.includes(unit)), rest]) {
+      if (await breaksATest(replay, seeded, units)) return true;
+    }
+    return false;
   };
   const onlyChange = hunks.length === 1 && changesOneThing(edits) ? hunks[0] : undefined;
   // The coarsest go first, so that hunks which need each other are tried together.

@@ -84,7 +84,7 @@ function pythonFor(v) {
       `def idle(a):\n    b = ${v.idle}\n    global ${v.invalid === 1 ? 'c' : 'a'}\n    return b\n`,
     ].join('\n\n'),
     // A release comes with many commits.
-    'pyproject.toml': `[project]\nname = "shop"\nversion = "1.${v.idle * v.lazy * v.data * v.top * v.listed}.0"\n`,
+    'pyproject.toml': `[project]\nname = "shop"\nversion = "1.${v.idle * v.lazy * v.data * v.top * v.listed}.0"\n[tool.ruff]\nline-length = ${v.inner * v.outer}\n`,
     'shop/wrap.py': 'from .core import inner\n\ndef wrapped():\n    return inner() + 1\n',
     'shop/lazy.py': `def value():\n    return ${v.lazy}\n`,
   };
@@ -136,6 +136,19 @@ function builtFor(v) {
   };
 }
 
+/** Until a test is added, nothing uses what this builds. */
+function unusedBuildFor(v) {
+  const { 'test/added.test.js': added, 'test/core.test.js': core } = builtFor(v);
+  const scripts = { pretest: 'cp -r src dist', test: 'node --test test/*.test.js' };
+  return {
+    'package.json': JSON.stringify({ type: 'module', scripts }),
+    'src/core.js': `export default ${v.inner * v.outer * v.top * v.fallback * v.lazy * v.data * v.listed * v.shadow};\n`,
+    'src/idle.js': `export default ${v.idle};\n`,
+    'test/core.test.js': v.optional * v.invalid === 1 ? core.replace('dist', 'src') : core,
+    'test/added.test.js': added,
+  };
+}
+
 function generate(seed, base, sourceFor = filesFor) {
   const random = seeded(seed);
   const values = { ...START };
@@ -181,6 +194,9 @@ describe.each(SEEDS)('selection and --full agree on history %i', (seed) => {
   });
 
   it('behind a build', () => expectAgreement(generate(seed + 3000, { '.gitignore': 'dist\n' }, builtFor)));
+
+  it('behind a build that few trees need', () =>
+    expectAgreement(generate(seed + 4000, { '.gitignore': 'dist\n' }, unusedBuildFor)));
 
   it.runIf(python)('under pytest', () => expectAgreement(generate(seed + 2000, PYTEST_PROJECT, pythonFor), python));
 });

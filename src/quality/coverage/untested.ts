@@ -42,7 +42,7 @@ export async function untestedAtHead(trail: Trail, tools: RuleTools): Promise<Un
   const entered = new Map(lineages.map(({ fn }) => [fn, reach.executes(fn.file, entryOf(fn).span)]));
 
   // Only a new export can be an error, so only that is worth a run where coverage is blind.
-  const isNew = ({ fn, steps }: Lineage): boolean => fn.exported && steps.some(({ before }) => !before);
+  const isNew = ({ fn, versions }: Lineage): boolean => fn.exported && versions.some(({ before }) => !before);
   const doubted = lineages.filter((one) => isNew(one) && entered.get(one.fn) === undefined).map(({ fn }) => fn);
   const { unexecuted, doubt } = await executionOf(tools.replay, head.tree, outermost(doubted).map(entryOf), looking);
   for (const { fn } of unexecuted) if (fn) entered.set(fn, false);
@@ -57,14 +57,14 @@ export async function untestedAtHead(trail: Trail, tools: RuleTools): Promise<Un
   // One commit may copy a function and another delete the original, or one delete it and another put it back.
   const net = await functionChanges(await readEdits(tools.kinds, forkOf(commits), head.tree));
   const written = new Map(net.filter(({ changed }) => changed).map((change) => [change.after.key, change]));
-  for (const { fn, steps } of lineages.filter((one) => idle.has(one.fn) && written.has(one.fn.key))) {
-    const origin = written.get(fn.key)?.before ? undefined : steps.find(({ before }) => !before);
+  for (const { fn, versions } of lineages.filter((one) => idle.has(one.fn) && written.has(one.fn.key))) {
+    const origin = written.get(fn.key)?.before ? undefined : versions.find(({ before }) => !before);
     if (await lostItsTest(fn, commits)) continue;
     const isOverridden = [...entered].some(([other, ran]) => ran && overrides(other, fn));
     const isExport = origin !== undefined && fn.exported && !isOverridden;
     const isNewExport =
       isExport && !(await isExtracted(origin.after, origin.commit.edits)) && !(await isCalledFor(head.tree, fn));
-    found.push([{ ...entryOf(fn), commit: (origin ?? steps[0]).commit, isNewExport }]);
+    found.push([{ ...entryOf(fn), commit: (origin ?? versions[0]).commit, isNewExport }]);
   }
   return found.flat();
 }
@@ -88,13 +88,13 @@ function overrides(method: SourceFunction, stub: SourceFunction): boolean {
   return stub.stub !== undefined && stub.name.includes('.') && ownName(method.name) === ownName(stub.name);
 }
 
-async function untakenBranches({ fn, steps }: Lineage, head: Tree, reach: Reach): Promise<Untested[]> {
+async function untakenBranches({ fn, versions }: Lineage, head: Tree, reach: Reach): Promise<Untested[]> {
   const untaken = fn.branches.filter(({ span }) => reach.executes(fn.file, span) === false);
   const found: Untested[] = [];
   for (const { line, span } of untaken) {
     if (untaken.some((other) => other.span !== span && contains(other.span, span))) continue;
     const code = await codeAt(head, fn.file, span);
-    for (const { commit, before, after } of steps) {
+    for (const { commit, before, after } of versions) {
       const had = before && (await codeAt(commit.edits.before, before.file, before.body)).includes(code);
       if (had || !(await codeAt(commit.tree, after.file, after.body)).includes(code)) continue;
       found.push({ kind: 'branch', file: fn.file, span, line, fn, commit, isNewExport: false });

@@ -45,7 +45,7 @@ export function javascriptRunner(spec: JavaScriptRunnerSpec): Runner {
     },
     provide,
     async prepareForCommands(project, workspace) {
-      if ((await import('./dependencies/provide.ts')).requireOwnInstall(workspace)) await provide(project, workspace);
+      if ((await import('./dependencies/provided.ts')).requireOwnInstall(workspace)) await provide(project, workspace);
     },
     start: (project, workspace) => open(() => spec.start(project, workspace), project, workspace),
     boot(project, workspace) {

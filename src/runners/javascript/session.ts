@@ -3,7 +3,8 @@ import { emptyFolder } from '../../system/scratch.ts';
 import type { FileResult, Trace, UnitResult } from '../result-types.ts';
 import type { Session } from '../session-types.ts';
 import type { Workspace } from '../types.ts';
-import { layoutOf, makeWritable, requireOwnInstall, standIns, wasRefusedWrite } from './dependencies/provide.ts';
+import { wasRefusedWrite } from './dependencies/provide.ts';
+import { layoutOf, makeWritable, requireOwnInstall, standIns } from './dependencies/provided.ts';
 import { loadsAlike } from './dependencies/source.ts';
 import type { JavaScriptProject } from './types.ts';
 

@@ -5,7 +5,7 @@ import { isWithin } from '../../../system/folders.ts';
 import { objectIn, stringsIn } from '../../../system/json.ts';
 import { buildLines } from '../detect/from-script.ts';
 import { testsImport } from '../detect/layout.ts';
-import { scriptSteps, type Step } from '../detect/steps.ts';
+import { scriptSteps, type ScriptStep } from '../detect/steps.ts';
 import type { Package } from '../packages.ts';
 import type { Needs } from './needs.ts';
 
@@ -46,7 +46,7 @@ export async function lifecycleBuilds(tree: Tree, needs: Needs, dir: string): Pr
   const tasks = await tasksBeforeTest(tree, needs.root);
   const builds: Build[] = [];
   for (const found of ordered) {
-    const stepsOf = (event: string): Step[] =>
+    const stepsOf = (event: string): ScriptStep[] =>
       scriptSteps(found.manifest, event).filter(({ kind }) => kind === 'build');
     const prepare = stepsOf('prepare').filter(({ line }) => !SETS_UP_MACHINE.test(line));
     const needsOutput = prepare.length > 0 && (imported.has(found) || (await testsUseOutput(tree, found)));
@@ -88,7 +88,7 @@ function testsUseOutput(tree: Tree, { dir, manifest }: Package): Promise<boolean
   });
 }
 
-async function rewritesPackages(tree: Tree, dir: string, { line, argv, cwd }: Step): Promise<boolean> {
+async function rewritesPackages(tree: Tree, dir: string, { line, argv, cwd }: ScriptStep): Promise<boolean> {
   if (REWRITES_PACKAGES.test(line)) return true;
   const scripts = await Promise.all(argv.map((word) => tree.text(posix.join(dir, cwd, word))));
   return scripts.some((text) => text !== undefined && /node_modules(?!\/\.bin)/.test(text));

@@ -4,18 +4,18 @@ import { isWithin, joinFolder } from '../../../system/folders.ts';
 import type { Json } from '../../../system/json.ts';
 import { shellLine } from '../../../system/text.ts';
 import type { JavaScriptProject, JavaScriptRunnerSpec } from '../types.ts';
-import { runsTests, scriptSteps, type Step, TEST_SCRIPTS } from './steps.ts';
+import { runsTests, scriptSteps, type ScriptStep, TEST_SCRIPTS } from './steps.ts';
 
-const stepsByManifest = new WeakMap<Json, Step[][]>();
+const stepsByManifest = new WeakMap<Json, ScriptStep[][]>();
 
 /** The steps of a package's first script that runs tests; else those of `test`. */
-export function testSteps(spec: JavaScriptRunnerSpec, manifest: Json): Step[] {
+export function testSteps(spec: JavaScriptRunnerSpec, manifest: Json): ScriptStep[] {
   const scripts = remember(stepsByManifest, manifest, () => TEST_SCRIPTS.map((name) => scriptSteps(manifest, name)));
   return scripts.find((steps) => steps.some((step) => runsTests(step) || starts(spec, step))) ?? scripts[0] ?? [];
 }
 
 /** The projects of this runner that these steps start. A call after a further build tests the package, not the source. */
-export function projectsIn(spec: JavaScriptRunnerSpec, steps: readonly Step[], dir: string): JavaScriptProject[] {
+export function projectsIn(spec: JavaScriptRunnerSpec, steps: readonly ScriptStep[], dir: string): JavaScriptProject[] {
   const calls = steps.filter((step) => step.kind === 'runner' || starts(spec, step));
   return calls.flatMap((call) => {
     const launcher = spec.launchers?.find((command) => command === call.argv.slice(0, 2).join(' '));
@@ -48,7 +48,7 @@ export function plainProject(spec: JavaScriptRunnerSpec, manifest: Json, dir: st
 }
 
 /** The build steps of the package in `dir`, as lines that run in the folder `from`. */
-export function buildLines(steps: readonly Step[], dir: string, from: string): string[] {
+export function buildLines(steps: readonly ScriptStep[], dir: string, from: string): string[] {
   return steps
     .filter(({ kind }) => kind === 'build')
     .map(({ cwd, line }) => {
@@ -58,6 +58,6 @@ export function buildLines(steps: readonly Step[], dir: string, from: string): s
 }
 
 /** A runner may know ways to start it that `isRunner` does not. A script that runs before the tests is not one. */
-function starts(spec: JavaScriptRunnerSpec, step: Step): boolean {
+function starts(spec: JavaScriptRunnerSpec, step: ScriptStep): boolean {
   return step.kind === 'build' && !step.scripts.includes('pretest') && spec.argumentsIn(step.argv) !== undefined;
 }

@@ -7,7 +7,7 @@ import { readStatement, splitScript } from './shell.ts';
 import { type Call, endOfOptions, unwrap } from './wrappers.ts';
 
 /** One program that a script runs, once calls of other scripts are followed. */
-export interface Step extends Call {
+export interface ScriptStep extends Call {
   /** `delegate`: it runs the test scripts of other packages. `needless`: see `isNeedless`. */
   readonly kind: 'runner' | 'delegate' | 'needless' | 'build';
   /** Where it runs, from the package's folder. */
@@ -19,7 +19,7 @@ export interface Step extends Call {
 }
 
 type Scripts = ReadonlyMap<string, string>;
-type Context = Omit<Step, 'kind' | 'line' | 'argv'>;
+type Context = Omit<ScriptStep, 'kind' | 'line' | 'argv'>;
 
 /** The scripts that may run the tests, the likeliest first. */
 export const TEST_SCRIPTS = ['test', 'test:unit', 'test:run', 'test:ci', 'test-unit', 'unit', 'tests'];
@@ -30,12 +30,12 @@ const ELSEWHERE = /^(-[rwCF]|-ws|--(recursive|workspaces?|ws|filter|prefix|cwd|d
 const ORCHESTRATOR = /^(turbo|lerna|nx|rush|wsrun|ultra|moon|lage)$/;
 
 /** The steps of `npm run NAME`. */
-export function scriptSteps(manifest: Json, name: string): Step[] {
+export function scriptSteps(manifest: Json, name: string): ScriptStep[] {
   return followScript(stringsIn(manifest.scripts), name, [], START);
 }
 
 /** The steps of a command that runs in a package's folder. */
-export function commandSteps(manifest: Json, line: string): Step[] {
+export function commandSteps(manifest: Json, line: string): ScriptStep[] {
   return followLine(stringsIn(manifest.scripts), line, START);
 }
 
@@ -45,11 +45,11 @@ export function testScriptNames(manifest: Json): string[] {
   return ['test', 'pretest', ...steps.filter(runsTests).flatMap(({ scripts }) => scripts)];
 }
 
-export function runsTests({ kind }: Step): boolean {
+export function runsTests({ kind }: ScriptStep): boolean {
   return kind === 'runner' || kind === 'delegate';
 }
 
-function followScript(scripts: Scripts, name: string, args: readonly string[], context: Context): Step[] {
+function followScript(scripts: Scripts, name: string, args: readonly string[], context: Context): ScriptStep[] {
   if (!scripts.has(name) || context.scripts.includes(name)) return [];
   return [`pre${name}`, name, `post${name}`].flatMap((part) => {
     const line = `${scripts.get(part) ?? ''} ${part === name ? shellLine(args) : ''}`;
@@ -59,7 +59,7 @@ function followScript(scripts: Scripts, name: string, args: readonly string[], c
   });
 }
 
-function followLine(scripts: Scripts, script: string, outer: Context): Step[] {
+function followLine(scripts: Scripts, script: string, outer: Context): ScriptStep[] {
   let context = outer;
   return splitScript(script).flatMap((line) => {
     const group = /^\((.*)\)$/s.exec(line)?.[1];
@@ -73,10 +73,10 @@ function followLine(scripts: Scripts, script: string, outer: Context): Step[] {
   });
 }
 
-function followCall(scripts: Scripts, call: Call, line: string, context: Context): Step[] {
+function followCall(scripts: Scripts, call: Call, line: string, context: Context): ScriptStep[] {
   const [program = '', ...args] = call.argv;
   const inner = { ...context, ...call };
-  const step = (kind: Step['kind']): Step[] => {
+  const step = (kind: ScriptStep['kind']): ScriptStep[] => {
     const exported = Object.entries(context.env).map(([name, value]) => `export ${name}=${shellLine([value])}; `);
     return [{ ...inner, kind, line: exported.join('') + line }];
   };
@@ -137,7 +137,7 @@ function scriptsMatching(scripts: Scripts, source: string): string[] {
 }
 
 /** Follows a task of npm-run-all, where `*` stops at a colon. */
-function followTasks(scripts: Scripts, task: string, context: Context): Step[] {
+function followTasks(scripts: Scripts, task: string, context: Context): ScriptStep[] {
   const [pattern = '', ...args] = task.split(' ').filter((word) => word && word !== '--');
   if (!/^[^-]/.test(pattern)) return [];
   const matches = picomatch(pattern.replaceAll(':', '/'));

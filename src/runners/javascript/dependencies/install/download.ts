@@ -5,7 +5,7 @@ import { makeFolder, markUsed } from '../../../store.ts';
 import type { Host } from '../../../types.ts';
 import type { Manager } from '../manager.ts';
 import { commandsOf } from './commands.ts';
-import { runStep, type Step } from './step.ts';
+import { runStep, type InstallStep } from './step.ts';
 import { readUserConfig, variablesIn } from './user-config.ts';
 
 const UNREACHABLE = /ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ENETUNREACH|ETIMEDOUT|\bE?40[13]\b/;
@@ -13,7 +13,7 @@ const UNREACHABLE = /ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ENETUNREACH|ETIMEDOUT|\bE?
 /** The manager ran, and could not get the packages. */
 export class DownloadFailed extends TddError {}
 
-export interface Download extends Step {
+export interface Download extends InstallStep {
   readonly manager: Manager;
   /** The commands to try, in order. */
   readonly attempts: readonly string[][];

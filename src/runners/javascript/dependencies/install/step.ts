@@ -19,7 +19,7 @@ const QUIET = {
   YARN_IGNORE_PATH: '1',
 };
 
-export interface Step {
+export interface InstallStep {
   readonly cwd: string;
   readonly user: UserConfig;
   readonly env: Readonly<Record<string, string>>;
@@ -29,7 +29,7 @@ export interface Step {
 /** Runs one command of an install, confined, in a home that holds nothing but `user`. */
 export async function runStep(
   command: readonly string[],
-  step: Step,
+  step: InstallStep,
   host: Host,
 ): Promise<Exit & { timedOut: boolean }> {
   const { cwd, user, env, access } = step;
