@@ -145,6 +145,7 @@ function unusedBuildFor(v) {
     'src/core.js': `export default ${v.inner * v.outer * v.top * v.fallback * v.lazy * v.data * v.listed * v.shadow};\n`,
     'src/idle.js': `export default ${v.idle};\n`,
     'test/core.test.js': v.optional * v.invalid === 1 ? core.replace('dist', 'src') : core,
+    'test/idle.test.js': core.replace('dist/core', 'src/idle').replace('assert.equal', 'assert.ok'),
     'test/added.test.js': added,
   };
 }
