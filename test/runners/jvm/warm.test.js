@@ -11,6 +11,7 @@ import { createWorkspace, request } from '../../support/workspace.js';
 
 const FEES = 'fees/src/main/java/shop/Fees.java';
 const CART_TEST = 'cart/src/test/java/shop/CartTest.java';
+const SAME_HOME = 'assert System.getProperty("user.home").equals(System.getenv("HOME"));';
 const POMS = ['pom.xml', 'fees/pom.xml', 'cart/pom.xml'];
 
 const named = (name) => `<groupId>com.example</groupId><artifactId>${name}</artifactId><version>1.0</version>`;
@@ -28,7 +29,7 @@ const FILES = {
   'cart/pom.xml': modulePom('cart', `<dependencies><dependency>${named('fees')}</dependency></dependencies>`),
   [FEES]: 'package shop;\nclass Fees {\n  static int fee() { return 1; }\n  static int idle() { return 7; }\n}\n',
   'fees/src/test/java/shop/FeesTest.java': testClass('FeesTest', 'absent();'),
-  [CART_TEST]: testClass('CartTest', 'assert Fees.fee() == 1;'),
+  [CART_TEST]: testClass('CartTest', `assert Fees.fee() == 1; ${SAME_HOME}`),
 };
 
 describe.runIf(needs('mvn'))('a Maven that is kept running', () => {
