@@ -30,6 +30,18 @@ export function mavenEnv(workspace: Workspace, tuning: readonly string[] = []): 
   };
 }
 
+/** Unlike `argLine`, which a project's own setting would replace, this adds to the command of Surefire's JVM. */
+export function forForks(options: readonly string[]): string {
+  return `-Dmaven.surefire.debug=${options.join(' ')}`;
+}
+
+/** Java takes `user.home` from the system's accounts and not from `HOME`, and a test may expect the two to agree. */
+export async function homeOptions({ settings }: MavenProject, { tree, env }: Workspace): Promise<string[]> {
+  const configs = await Promise.all(tree.find(/^(pom\.xml|maven\.config)$/).map((file) => tree.text(file)));
+  const setsItsOwn = [...configs, ...settings.args].some((text) => text?.includes('-Duser.home='));
+  return setsItsOwn ? [] : [`-Duser.home=${env['HOME']}`];
+}
+
 /** Another path to a file of the build cache. Java's options are split at spaces, which the user's home may hold. */
 export function linkInTemp(file: string, { temp }: Workspace): string {
   const link = path.join(temp, path.basename(file));

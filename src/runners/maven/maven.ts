@@ -5,7 +5,7 @@ import { COMPILER_CRASH } from '../jvm/failures.ts';
 import { ENGLISH_MESSAGES, javaProgram, QUICK_START } from '../jvm/toolchain.ts';
 import { type Job, launch, timeLimit } from '../launch.ts';
 import type { Workspace } from '../types.ts';
-import { linkInTemp, mavenEnv, mavenLine } from './command.ts';
+import { forForks, linkInTemp, mavenEnv, mavenLine } from './command.ts';
 import { warmingExtension } from './extension.ts';
 import type { MavenProject } from './runner.ts';
 import { type Ended, MavenProcess } from './warm.ts';
@@ -131,6 +131,5 @@ export class Maven {
 
 function argumentsOf({ goal, flags, modules, forkOptions }: Build): string[] {
   const chosen = modules.length > 0 ? ['--also-make', '--projects', modules.join(',')] : [];
-  // Unlike `argLine`, which a project's own setting would replace, this one is added to the command of the fork.
-  return [...flags, `-Dmaven.surefire.debug=${forkOptions.join(' ')}`, ...chosen, goal];
+  return [...flags, forForks(forkOptions), ...chosen, goal];
 }

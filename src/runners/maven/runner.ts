@@ -42,8 +42,9 @@ export const runner = defineRunner<MavenProject>({
   },
 
   async place(project, command, workspace) {
-    const { mavenLine, mavenEnv } = await import('./command.ts');
-    return { command: mavenLine(project, workspace, (command as string[]).slice(1)), env: mavenEnv(workspace) };
+    const { forForks, homeOptions, mavenLine, mavenEnv } = await import('./command.ts');
+    const args = [forForks(await homeOptions(project, workspace)), ...(command as string[]).slice(1)];
+    return { command: mavenLine(project, workspace, args), env: mavenEnv(workspace) };
   },
 
   async start(project, workspace) {

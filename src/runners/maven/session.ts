@@ -16,6 +16,7 @@ import type { ReportedCase } from '../reports/types.ts';
 import type { Failure, FileResult, UnitResult } from '../result-types.ts';
 import type { Listing, RunRequest, Session } from '../session-types.ts';
 import type { Workspace } from '../types.ts';
+import { homeOptions } from './command.ts';
 import { fetchJacoco } from './fetch-jacoco.ts';
 import { Maven } from './maven.ts';
 import { closureOf, type Module, moduleOf, reactorOf, testFilesOf, untestedModules } from './poms.ts';
@@ -88,11 +89,12 @@ export class MavenSession implements Session {
     const sources = modules.flatMap(sourcesOf);
     const jacoco = sources.length > 0 ? await (this.jacoco ??= fetchJacoco(this.maven, workspace)) : undefined;
     const agent = jacoco ? [await agentOption(jacoco, tree, sources)] : [];
+    const forkOptions = [...LATE_OPTIMISING, ...(await homeOptions(project, workspace)), ...agent];
     const skipsSome = reactor.some((one) => !modules.includes(one) && testFilesOf(tree, one).length > 0);
     const chosen = skipsSome ? units.map((dir) => path.posix.relative(project.dir, dir) || '.') : [];
 
     const { code, log } = await this.maven.build(
-      { goal: 'test', flags: flagsFor(reactor), modules: chosen, forkOptions: [...LATE_OPTIMISING, ...agent] },
+      { goal: 'test', flags: flagsFor(reactor), modules: chosen, forkOptions },
       timeoutSeconds,
     );
     // With `failOnError` off, Maven goes on after a compiler has failed, and says that the build succeeded.
