@@ -10,7 +10,7 @@ import { inherited } from '../compiled/settings.ts';
 import { compilerCrashed, runnerCrashed, WHOLE_TREE } from '../failures.ts';
 import { compileFailures, COMPILER_CRASH } from '../jvm/failures.ts';
 import { JVM_CODE, moduleResults } from '../jvm/results.ts';
-import { ENGLISH_MESSAGES, withoutPasswords } from '../jvm/toolchain.ts';
+import { ENGLISH_MESSAGES, LATE_OPTIMISING, QUICK_START, withoutPasswords } from '../jvm/toolchain.ts';
 import { checkExit, timeLimit } from '../launch.ts';
 import type { ReportedCase } from '../reports/types.ts';
 import type { Failure, FileResult, UnitResult } from '../result-types.ts';
@@ -60,10 +60,16 @@ export class GradleSession implements Session {
     this.project = project;
     this.workspace = workspace;
     this.folder = fs.mkdtempSync(path.join(workspace.temp, 'gradle-'));
-    writeInside(path.join(this.folder, 'report.gradle'), script);
+    writeInside(
+      path.join(this.folder, 'report.gradle'),
+      script.replace('TEST_JVM_OPTIONS', JSON.stringify(LATE_OPTIMISING)),
+    );
     const env = {
       ...gradleHome(workspace),
-      GRADLE_OPTS: withoutPasswords(process.env['GRADLE_OPTS'] ?? ENGLISH_MESSAGES.join(' ')),
+      // These are for the client, which starts for each build and only talks to the daemon.
+      GRADLE_OPTS: [...QUICK_START, withoutPasswords(process.env['GRADLE_OPTS'] ?? ENGLISH_MESSAGES.join(' '))].join(
+        ' ',
+      ),
       ...inherited(/^ANDROID_(HOME|SDK_ROOT)$/),
       ...workspace.env,
     };
