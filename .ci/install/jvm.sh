@@ -10,3 +10,12 @@ tools=${XDG_CACHE_HOME:-$HOME/.cache}/tdd-audit-tests
 if [[ ! -x $tools/gradle/bin/gradle ]]; then
   micromamba create --yes --quiet --no-deps --channel conda-forge --prefix "$tools/gradle" gradle
 fi
+
+# Each audit under test borrows from the user's Maven repository, and would otherwise download all of this for itself.
+if [[ ! -e $tools/maven-repository-filled ]]; then
+  project=$(mktemp -d)
+  cp -R "$(dirname "$0")/../../fixtures/projects/maven/." "$project"
+  (cd "$project" && MAVEN_OPTS=-XX:TieredStopAtLevel=1 mvn --batch-mode --quiet test)
+  rm -rf "$project"
+  touch "$tools/maven-repository-filled"
+fi
