@@ -40,7 +40,7 @@ import org.eclipse.aether.DefaultRepositoryCache;
 
 /**
  * An extension that keeps Maven running after the build that its command line asks for. It then reads one job a line
- * from standard input, with tabs between the words, and ends each with a line of its own: see warm.ts.
+ * from standard input, with tabs between the words, and ends each with a line of its own: see process.ts.
  *
  * It is compiled on the user's machine, against the project's own Maven, as Java 8.
  */

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { writeInside } from '../../sandbox/files.ts';
 import type { Jacoco } from '../jvm/jacoco.ts';
 import { fillOnce, isReady, isWritable, markUsed } from '../store.ts';
 import type { Workspace } from '../types.ts';
@@ -53,6 +54,8 @@ async function fetchJar(
     await fillOnce(shared, workspace, async () => fs.writeFileSync(path.join(shared, name), content));
   }
   if (isWritable(shared)) markUsed(shared);
-  workspace.sandbox.allow({ read: [shared] });
-  return linkInTemp(path.join(shared, name), workspace);
+  // A Maven that is already running cannot be shown another folder.
+  const copy = path.join(workspace.temp, name);
+  writeInside(copy, fs.readFileSync(path.join(shared, name)));
+  return copy;
 }

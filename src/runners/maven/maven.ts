@@ -8,7 +8,7 @@ import type { Workspace } from '../types.ts';
 import { forForks, linkInTemp, mavenEnv, mavenLine } from './command.ts';
 import { warmingExtension } from './extension.ts';
 import type { MavenProject } from './runner.ts';
-import { type Ended, MavenProcess } from './warm.ts';
+import { type Ended, MavenProcess } from './process.ts';
 
 export interface Build {
   readonly goal: 'compile' | 'test';

@@ -31,6 +31,7 @@ export class MavenProcess {
       input: this.input,
       onOutput: (text) => this.onOutput(text),
     });
+    void this.running.exit.then(() => (this.isReady = false));
   }
 
   ask(words: readonly string[], job: Job): Promise<Ended> {
