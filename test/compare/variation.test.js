@@ -80,6 +80,12 @@ it('puts a changed literal into each part of a text, and around it', () => {
   expect(tried).toEqual(expect.arrayContaining(['[a=1; b=2]', 'a=[; b=2', 'a=1; ]b=2']));
 });
 
+it('cuts a text short before each of its signs', () => {
+  const recorded = [callWith('<p>Tea <b>for</b> two</p>')];
+  const tried = vary(recorded, new Domain(recorded, LITERALS), 200).flatMap(argumentsOf);
+  expect(tried).toEqual(expect.arrayContaining(['<p>Tea <b', '<p>Tea <b>for</b> two']));
+});
+
 describe('shrinking', () => {
   it('offers only smaller calls of the same type, the smallest first', () => {
     const property = fc.property(order, (one) => {
