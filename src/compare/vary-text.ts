@@ -25,6 +25,7 @@ export function stringsNear(text: string, literals: Literals, siblings: readonly
     ...siblings,
     ...changed.flatMap(joined),
     ...otherSamples,
+    ...cutShort(text),
     ...changed.flatMap((first) =>
       changed.flatMap((second) => [first + second, first + text + second, text + first + second]),
     ),
@@ -49,6 +50,12 @@ function withPieces(text: string, pieces: readonly string[]): string[] {
   );
 }
 
+/** The text up to each of its signs, which leaves a tag, a quote or a bracket open. */
+function cutShort(text: string): string[] {
+  const signs = [...text.matchAll(/[^\p{L}\d\s]/gu)];
+  return evenlySpread(signs, MOST_WORDS * 2).map(({ index }) => text.slice(0, index));
+}
+
 function wordsOf(text: string): string[] {
   return text.match(/\d+|\p{L}+|./gsu) ?? [];
 }
@@ -56,7 +63,7 @@ function wordsOf(text: string): string[] {
 /** The text with one of its words, numbers or signs left out, doubled or replaced. */
 function withOtherWords(text: string, strings: readonly string[], numbers: readonly number[]): string[] {
   const words = wordsOf(text);
-  return words.slice(0, MOST_WORDS).flatMap((word, index) => {
+  return evenlySpread([...words.entries()], MOST_WORDS).flatMap(([index, word]) => {
     const number = Number.parseInt(word, 10);
     const others = Number.isNaN(number)
       ? [word.toUpperCase(), ...strings]
