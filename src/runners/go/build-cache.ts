@@ -47,17 +47,22 @@ export function seedBuildCache(project: GoProject, toolchain: Toolchain, workspa
       for (const seed of seeds) if (seed) await compileOnce(seed, project, toolchain, workspace);
       writeInside(seeded, '');
     }
-    borrowFiles(shared, branchCache(workspace), (name) => name.endsWith('.txt'));
+    borrowFiles(shared, branchCache(toolchain, workspace), (name) => name.endsWith('.txt'));
   });
 }
 
-export function branchCache({ buildCache }: Workspace): string {
-  return path.join(buildCache, 'go');
+/** It holds links into one shared cache, and the sandbox shows only that one. So each release of Go has its own. */
+export function branchCache({ settings }: Pick<Toolchain, 'settings'>, { buildCache }: Workspace): string {
+  return path.join(buildCache, `go-${releaseOf(settings)}`);
 }
 
-/** Go keys each entry by all else that decides it, so other flags or another module cache can share the folder. */
 export function sharedCache({ settings }: Pick<Toolchain, 'settings'>, { store }: Workspace): string {
-  return path.join(store, 'go', digest(settings['GOVERSION'], settings['GOROOT']), 'cache');
+  return path.join(store, 'go', releaseOf(settings), 'cache');
+}
+
+/** Go keys each entry by all else that decides it, so other flags or another module cache can share a folder. */
+function releaseOf({ GOVERSION, GOROOT }: Toolchain['settings']): string {
+  return digest(GOVERSION, GOROOT);
 }
 
 /** Those that another module may import. They bring the internal ones along. */

@@ -56,7 +56,7 @@ export async function toolchainFor(project: Project, workspace: Workspace): Prom
   workspace.sandbox.allow({ read: read.flatMap((folder) => folder || []) });
   const env = {
     ...found,
-    GOCACHE: branchCache(workspace),
+    GOCACHE: branchCache({ settings: found }, workspace),
     ...workspace.env,
     // Go finds the same file by itself, at whatever path the sandbox shows the checkout.
     GOWORK: GOWORK === 'off' ? GOWORK : '',
