@@ -1,3 +1,4 @@
+import { startsWith } from '../syntax/kit/tokens.ts';
 import { groupBy, remember } from '../system/collections.ts';
 import type { Parameter } from './adapter.ts';
 import { type DeclaredTypes, isOpen } from './declared.ts';
@@ -50,6 +51,7 @@ export class Expectations {
     const byKeys = (side: 'before' | 'after'): Map<string, End[]> =>
       groupBy(this.followers[side].endsOf(fn[side], parameter[side].name), ({ keys }) => JSON.stringify(keys));
     const [earlier, later] = [byKeys('before'), byKeys('after')];
+    const all = [...earlier.values(), ...later.values()].flat();
     const isRecursive = this.followers.before.callsItself(fn.before) || this.followers.after.callsItself(fn.after);
 
     return [...new Set(['[]', ...later.keys(), ...earlier.keys()])].flatMap((id) => {
@@ -59,8 +61,12 @@ export class Expectations {
       const isOneSided = keys.length > 0 && (was.length === 0 || is.length === 0);
       const isInternal = keys.some((key) => key.startsWith('_')) || (isOneSided && (!keepsCallers || isRecursive));
       if (keys.length > MOST_KEYS || isInternal) return [];
-      const values = this.valuesFor(parameter, keys, [...is, ...was]);
-      return { parameter: parameter.after, keys, ...values, isChanged: JSON.stringify(was) !== JSON.stringify(is) };
+      // Something whose fields are read is no flag, although the code first asks whether it is there.
+      const hasFields = all.some((end) => end.keys.length > keys.length && startsWith(end.keys, keys));
+      const asObject: End[] = hasFields ? [{ kind: 'other', keys }] : [];
+      const isChanged = JSON.stringify(was) !== JSON.stringify(is);
+      const values = this.valuesFor(parameter, keys, [...is, ...(isChanged ? was : []), ...asObject]);
+      return { parameter: parameter.after, keys, ...values, isChanged };
     });
   }
 

@@ -151,9 +151,13 @@ function namedTypeOf(node: SyntaxNode): NamedType {
   const name = node.child('name')?.text ?? spellType(node);
   if (node.type === 'type_alias_declaration')
     return { name, meaning: spellType(node.child('value')), fields: new Map() };
-  const members = (node.child('body') ?? node).parts.filter(({ type }) => type === 'property_signature');
-  const fields = members.map((one) => [one.child('name')?.text ?? '', spellType(one.child('type')?.parts[0])] as const);
+  const members = (node.child('body') ?? node).parts.filter(({ type }) => type.endsWith('_signature'));
+  const fields = members.map((one) => [one.child('name')?.text ?? '', typeOfMember(one)] as const);
   return { name, fields: new Map(fields) };
+}
+
+function typeOfMember(member: SyntaxNode): string {
+  return member.type === 'property_signature' ? spellType(member.child('type')?.parts[0]) : 'Function';
 }
 
 function closedTypeAt(node: SyntaxNode): string[] {

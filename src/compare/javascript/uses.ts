@@ -90,7 +90,11 @@ function usesOfMember(member: SyntaxNode, path: Path): Use[] {
   const key = member.child('property')?.text ?? (index?.kind === 'string' ? index.value : ANY_KEY);
   if (member.field !== 'function') return usesOf(member, [...path, key]);
   const action: Action = OF_STRINGS.test(key) ? { kind: 'like', sample: STRING } : { kind: 'other' };
-  return [{ ...action, path, at: member.start }];
+  const at = member.start;
+  return [
+    { ...action, path, at },
+    { kind: 'other', path: [...path, key], at },
+  ];
 }
 
 function usesInUnary(unary: SyntaxNode): Action[] {
