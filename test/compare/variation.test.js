@@ -4,6 +4,7 @@ import { areEqual } from '../../src/compare/agreement.ts';
 import { Domain } from '../../src/compare/domain.ts';
 import { encodeInput, encodeOutput } from '../../src/compare/javascript/runtime/encode.ts';
 import { spelling } from '../../src/compare/javascript/spelling.ts';
+import { piecesOfPattern } from '../../src/compare/patterns.ts';
 import { sizeOf, smallerCalls } from '../../src/compare/shrink.ts';
 import { vary } from '../../src/compare/vary.ts';
 import { sourceOf } from '../../src/compare/wording.ts';
@@ -84,6 +85,10 @@ it('cuts a text short before each of its signs', () => {
   const recorded = [callWith('<p>Tea <b>for</b> two</p>')];
   const tried = vary(recorded, new Domain(recorded, LITERALS), 200).flatMap(argumentsOf);
   expect(tried).toEqual(expect.arrayContaining(['<p>Tea <b', '<p>Tea <b>for</b> two']));
+});
+
+it('reads a sign that a pattern writes by its code', () => {
+  expect(piecesOfPattern(String.raw`;[\x09\u00a0]*`)).toEqual([';', '\t', '\u00a0']);
 });
 
 describe('shrinking', () => {
