@@ -10,8 +10,16 @@ const LONGEST_SAMPLE = 80;
 /** The words and signs that it looks for. */
 export function piecesOfPattern(pattern: string): string[] {
   const classes: Record<string, string> = { '\\d': '1', '\\s': ' ', '\\n': '\n', '\\r': '\r', '\\t': '\t' };
-  const pieces = pattern.replaceAll(/\(\?(?:<\w+>|P<\w+>|<?[:=!])|\{\d*,?\d*\}/g, '|').match(/\\.|\w+|[^|()[\]^$*+?]/g);
-  return (pieces ?? []).map((piece) => classes[piece] ?? piece.replace(/^\\/, ''));
+  const pieces = pattern
+    .replaceAll(/\(\?(?:<\w+>|P<\w+>|<?[:=!])|\{\d*,?\d*\}/g, '|')
+    .match(/\\x[\da-fA-F]{2}|\\u[\da-fA-F]{4}|\\.|\w+|[^|()[\]^$*+?]/g);
+  return (pieces ?? []).map((piece) => classes[piece] ?? withoutEscape(piece));
+}
+
+/** `\.` is a dot, and `\x09` is a tab. */
+function withoutEscape(piece: string): string {
+  if (!piece.startsWith('\\')) return piece;
+  return piece.length > 2 ? String.fromCodePoint(Number.parseInt(piece.slice(2), 16)) : piece.slice(1);
 }
 
 /** Strings that it matches, the shortest first. None where JavaScript cannot read it. */
