@@ -64,7 +64,7 @@ describe('a squash', () => {
     [['refactor: a', 'refactor: b'], 'refactor: a'],
     [['refactor: a', 'fixup! refactor: a'], 'refactor: a'],
     [['refactor: a', 'tweak'], '2 commits, squashed'],
-    [['refactor: a', 'fix lint'], '2 commits, squashed'],
+    [['refactor: a', 'fix lint'], 'refactor: a'],
     [['Fix the cap', 'refactor: b'], 'Fix the cap'],
     [['test: add failing spec for a', 'Cap it'], '2 commits, squashed'],
   ])('of %j claims what %j does', async (subjects, expected) => {
