@@ -69,3 +69,10 @@ describe.each(['sha1', 'sha256'])('a %s repository', async (format) => {
 it('refuses a folder that is no repository', async () => {
   await expect(Repository.open(tempFolder())).rejects.toThrow('not in the working tree of a git repository');
 });
+
+it('starts no new reader once the repository is closed, since that would keep tdd from ending', async () => {
+  const repository = await Repository.open(createRepo({ 'a.txt': 'a' }).root);
+  const { oid } = (await repository.treeOf(await repository.findCommit('HEAD'))).entry('a.txt');
+  repository.close();
+  await expect(repository.objects.read(oid)).rejects.toThrow('is closed');
+});
