@@ -31,6 +31,7 @@ export class Objects {
   private chunks: Buffer[] = [];
   private buffered = 0;
   private needed = 1;
+  private isClosed = false;
 
   constructor(cwd: string, format: string, env: Record<string, string> = {}) {
     this.env = env;
@@ -42,6 +43,8 @@ export class Objects {
   read(oid: string): Promise<Buffer> {
     const made = this.made.get(oid) ?? this.recent.get(oid);
     if (made) return Promise.resolve(made);
+    // Work that was started early may outlast its audit. A new reader would then keep the process alive.
+    if (this.isClosed) return Promise.reject(new Error('The repository is closed.'));
     return new Promise((resolve, reject) => {
       this.requests.push({ oid, resolve, reject });
       (this.child ??= this.startReader()).stdin.write(`${oid}\n`);
@@ -63,6 +66,7 @@ export class Objects {
   }
 
   close(): void {
+    this.isClosed = true;
     this.child?.stdin.end();
   }
 

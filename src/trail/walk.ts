@@ -63,11 +63,12 @@ export async function replayAll({ replay }: Tools, walk: Walk): Promise<(of: Par
   replay.watch(changedCode(walk.revisions));
   const trees = treesOf(walk.revisions);
   const asked = new Map<Tree, Promise<Outcomes>>();
+  const isWholeSuite = walk.scope === undefined;
   let done = 0;
   const outcomesOf = ({ sha, tree }: Parent): Promise<Outcomes> =>
     remember(asked, tree, async () => {
       // The whole suite at the head must pass as the project runs it.
-      const alone = tree === trees[0]?.tree && walk.scope === undefined;
+      const alone = tree === trees[0]?.tree && isWholeSuite;
       const outcomes = await replay
         .outcomes(tree, { files: walk.scope, alone })
         .catch((error: unknown) => rethrowAt(sha, walk, error));
@@ -77,7 +78,7 @@ export async function replayAll({ replay }: Tools, walk: Walk): Promise<(of: Par
   walk.onReplayed(0, trees.length);
   const [head, base] = trees;
   // While the head runs, another checkout can install and build.
-  if (head && base) void inBackground(replay.listings(head.tree).then(() => replay.warmUp(base.tree)));
+  if (head && base && isWholeSuite) void inBackground(replay.listings(head.tree).then(() => replay.warmUp(base.tree)));
   if (head) await outcomesOf(head);
   // A failure is reported by whoever waits for that tree, in the order of the commits.
   void pLimit(TREES_AT_ONCE).map(trees, (tree) => outcomesOf(tree).catch(() => {}));
