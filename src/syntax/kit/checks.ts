@@ -29,11 +29,12 @@ export interface CheckRules {
 export function checkReader(rules: CheckRules): (code: SyntaxNode) => Check[] {
   const known = new Map<SyntaxNode, Check[]>();
   const values = new Map<SyntaxNode, Tokens>();
+  const declared = new Map<SyntaxNode, Local | undefined>();
   const returns = new Map<SyntaxNode, boolean>();
   const read = (part: SyntaxNode | undefined): Tokens => {
     const locals = new Map(
       (part ? earlierStatements(part) : []).flatMap((statement) => {
-        const local = rules.localOf(statement);
+        const local = remember(declared, statement, () => rules.localOf(statement));
         return local ? [[local.name, local.value] as const] : [];
       }),
     );
