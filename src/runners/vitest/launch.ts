@@ -1,6 +1,7 @@
 import { mkdtempSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { digest } from '../../system/digest.ts';
+import { isWithin } from '../../system/folders.ts';
 import { entryFile } from '../../system/package.ts';
 import { runnerMissing } from '../failures.ts';
 import { findInstalled } from '../javascript/dependencies/installed.ts';
@@ -54,8 +55,11 @@ export function launchEarly(project: JavaScriptProject, workspace: Workspace): L
   // Without a sandbox, the checkout gets a copy of the user's packages, which may not be there yet.
   if (needsFiles || project.dir !== '.' || !isConfined(workspace)) return undefined;
   const command = hostCommand(project, workspace, workspace.userRoot);
-  workspace.sandbox.allow({ read: [path.join(workspace.userRoot, 'node_modules')] });
-  return command && launch(project, workspace, command);
+  const modules = path.join(workspace.userRoot, 'node_modules');
+  // The sandbox shows a package that is linked from elsewhere only once the checkout has its links.
+  if (!command || !isWithin(modules, command.at(-1) as string)) return undefined;
+  workspace.sandbox.allow({ read: [modules] });
+  return launch(project, workspace, command);
 }
 
 /** Undefined where `base` has no Vitest. */

@@ -96,7 +96,8 @@ function destinationOf({ base, checkout, paths, outside }: Mirror, link: string)
   const modules = parts.slice(0, parts.indexOf('node_modules') + 1).join('/');
   if (parts[0] !== '..' && (modules === '' || paths.includes(modules))) return path.join(checkout, inside);
   const destination = path.resolve(fs.realpathSync(path.dirname(link)), text);
-  outside.add(destination);
+  // A package in another node_modules finds its own dependencies beside it.
+  outside.add(/^.*?\/node_modules(?=\/)/.exec(destination)?.[0] ?? destination);
   return destination;
 }
 
