@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import { describe, expect, it } from 'vitest';
 import { notesReads } from '../../src/replay/access-times.ts';
+import { openReplay } from '../support/replay.js';
 import { createRepo } from '../support/repo.js';
 import { spyFile } from '../support/sandbox.js';
 import { needs } from '../support/toolchains.js';
@@ -167,4 +168,21 @@ describe.runIf(needs('a file system that notes reads', notesReads(os.tmpdir())))
     const { regressions } = await audit([built, ...breakAndMend('till/price.md'), own]);
     expect(regressions).toEqual(['till/own.test.js > price']);
   });
+});
+
+it("gives a probe whose trace nobody reads its own tree's build", async () => {
+  const scripts = { pretest: 'cp price.md out.txt', test: 'node --test price.test.js' };
+  const repo = createRepo({
+    'package.json': JSON.stringify({ type: 'module', scripts }),
+    'price.md': 'price 0\n',
+    'price.test.js': spec('price').replace('../out.txt', 'out.txt'),
+  });
+  const { replay, treeAt } = await openReplay(repo);
+  const tree = await treeAt('HEAD');
+  const [project] = await replay.projects(tree);
+  const request = { units: ['price.test.js'], timeoutSeconds: 60 };
+  const outputOn = (probed) =>
+    replay.collect(probed, project, request, ({ root }) => fs.readFileSync(`${root}/out.txt`, 'utf8'));
+  expect(await outputOn(tree)).toBe('price 0\n');
+  expect(await outputOn(tree.with([['price.md', 'price 1\n']]))).toBe('price 1\n');
 });
