@@ -53,10 +53,9 @@ export class Worker {
 
   /** Runs units for the files that they write. Those count even where the runner then crashes or runs out of time. */
   async collect<T>(job: Job, request: RunRequest, read: (workspace: Workspace) => T): Promise<T> {
-    const needs = this.outputUse.ofUnits(job.project, request.units);
     let hasStarted = false;
     await this.place
-      .withSession(job, { needs, runs: 'anything' }, (session) => {
+      .withSession(job, { needs: NEEDS_ALL, runs: 'anything' }, (session) => {
         hasStarted = true;
         return logged(`probe: ${describeRun(request)}`, job.tree, () => session.run(request));
       })
