@@ -4,9 +4,3 @@ export function seededRandom(seed: number): () => number {
   let state = 1_234_567 + seed;
   return () => (state = (state * 48_271) % MODULUS) / MODULUS;
 }
-
-/** At most `count` of the items, taken at equal steps from the first. */
-export function evenlySpread<T>(items: readonly T[], count: number): T[] {
-  const stride = Math.ceil(items.length / count);
-  return items.filter((_, index) => index % stride === 0);
-}

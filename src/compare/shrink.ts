@@ -1,6 +1,6 @@
+import { evenlySpread } from '../system/collections.ts';
 import type { Domain } from './domain.ts';
 import { type Place, placesIn, withoutKeyword } from './places.ts';
-import { evenlySpread } from './random.ts';
 import type { Call, Value } from './values.ts';
 
 /** So many sizes of a number, a string or a list are tried in one round. */

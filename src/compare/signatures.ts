@@ -1,12 +1,11 @@
 import { contains } from '../syntax/spans.ts';
-import { groupBy } from '../system/collections.ts';
+import { evenlySpread, groupBy } from '../system/collections.ts';
 import type { Parameter, Signature } from './adapter.ts';
 import type { Change } from './change.ts';
 import { DeclaredTypes } from './declared.ts';
 import { Expectations } from './expectations.ts';
 import { Follower, type Owned } from './follow.ts';
 import { keywordAt, placesIn, roleOf } from './places.ts';
-import { evenlySpread } from './random.ts';
 import type { SourceFile } from './source.ts';
 import { type Call, keyText, type CallStep } from './values.ts';
 import { widened } from './widen.ts';

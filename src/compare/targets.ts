@@ -1,7 +1,6 @@
 import { reachable } from '../syntax/kit/walk.ts';
-import { groupBy } from '../system/collections.ts';
+import { evenlySpread, groupBy } from '../system/collections.ts';
 import { type Change, type Definition, definitionsIn, names } from './change.ts';
-import { evenlySpread } from './random.ts';
 import { sizeOf } from './shrink.ts';
 import type { Signatures } from './signatures.ts';
 import { declarationsOf, shortName } from './source.ts';

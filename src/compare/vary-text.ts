@@ -1,6 +1,5 @@
-import { unique } from '../system/collections.ts';
+import { evenlySpread, unique } from '../system/collections.ts';
 import type { Literals } from './domain.ts';
-import { evenlySpread } from './random.ts';
 
 const LONGEST = 400;
 const MOST_WORDS = 16;

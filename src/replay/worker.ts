@@ -9,7 +9,7 @@ import { inTreeOffsets } from './converted-coverage.ts';
 import { withCleanMessages } from './messages.ts';
 import { keyOf, type Needs, NEEDS_ALL, NEEDS_NONE, type OutputUse, usesOutput } from './output-use.ts';
 import { logged } from './step-log.ts';
-import { type Job, Workplace, type WorkplaceSetup } from './workplace.ts';
+import { type Job, UNTRACED, Workplace, type WorkplaceSetup } from './workplace.ts';
 
 /** Asks a project's runner, in one checkout. It does one thing at a time. */
 export class Worker {
@@ -55,7 +55,7 @@ export class Worker {
   async collect<T>(job: Job, request: RunRequest, read: (workspace: Workspace) => T): Promise<T> {
     let hasStarted = false;
     await this.place
-      .withSession(job, { needs: NEEDS_ALL, runs: 'anything' }, (session) => {
+      .withSession(job, UNTRACED, (session) => {
         hasStarted = true;
         return logged(`probe: ${describeRun(request)}`, job.tree, () => session.run(request));
       })
@@ -66,12 +66,11 @@ export class Worker {
   }
 
   screen(job: Job, request: ScreenRequest): Promise<(TestName | null)[]> {
-    const plan = { needs: NEEDS_ALL, runs: 'anything' } as const;
-    return this.place.withSession(job, plan, async (session) => session.screen?.(request) ?? []);
+    return this.place.withSession(job, UNTRACED, async (session) => session.screen?.(request) ?? []);
   }
 
   buildUntested(job: Job): Promise<UnitResult> {
-    return this.place.withSession(job, { needs: NEEDS_ALL, runs: 'anything' }, async (session) => {
+    return this.place.withSession(job, UNTRACED, async (session) => {
       const files = (await logged('build the rest', job.tree, async () => session.buildUntested?.())) ?? [];
       const result = { unit: '(build)', files, trace: WHOLE_TREE, milliseconds: 0 };
       return withCleanMessages([result], (text) => this.place.clean(text))[0] as UnitResult;

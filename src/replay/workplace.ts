@@ -47,7 +47,8 @@ interface Plan {
   readonly runs: readonly string[] | 'anything';
 }
 
-const ANY_COMMAND: Plan = { needs: NEEDS_ALL, runs: 'anything' };
+/** For work whose use of the checkout no trace will show. */
+export const UNTRACED: Plan = { needs: NEEDS_ALL, runs: 'anything' };
 
 /** So many files take a good part of a second to remove, and nobody need wait for that. */
 const SLOW_TO_REMOVE = 5000;
@@ -118,13 +119,13 @@ export class Workplace {
   }
 
   async lend<T>(tree: Tree, projects: readonly Project[], use: (workspace: Workspace) => Promise<T>): Promise<T> {
-    await this.trusted(this.lay(tree, projects, ANY_COMMAND).then(() => this.prepareForCommands(projects)));
+    await this.trusted(this.lay(tree, projects, UNTRACED).then(() => this.prepareForCommands(projects)));
     return use(this.workspace);
   }
 
   /** Runs any command on a tree. No scratch path is left in its output. */
   async execute(tree: Tree, projects: readonly Project[], command: Command, owner?: Project): Promise<Executed> {
-    await this.trusted(this.lay(tree, projects, ANY_COMMAND).then(() => this.prepareForCommands(projects)));
+    await this.trusted(this.lay(tree, projects, UNTRACED).then(() => this.prepareForCommands(projects)));
     const placed = owner && (await runnerNamed(owner.runner).place?.(owner, command, this.workspace));
     return this.trusted(this.runCommand(placed?.command ?? command, owner?.dir ?? '.', placed?.env));
   }

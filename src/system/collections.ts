@@ -25,3 +25,9 @@ export function subtract<T>(items: readonly T[], others: readonly T[]): T[] {
   const spare = groupBy(others, (item) => item);
   return items.filter((item) => spare.get(item)?.splice(-1).length !== 1);
 }
+
+/** At most `count` of the items, taken at equal steps from the first. */
+export function evenlySpread<T>(items: readonly T[], count: number): T[] {
+  const stride = Math.max(1, Math.ceil(items.length / count));
+  return items.filter((_, index) => index % stride === 0);
+}

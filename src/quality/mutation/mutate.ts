@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import type { Tree } from '../../git/tree.ts';
 import type { UnitOutcome } from '../../replay/outcomes.ts';
 import type { Replay } from '../../replay/replay.ts';
-import { groupBy, remember } from '../../system/collections.ts';
+import { evenlySpread, groupBy, remember } from '../../system/collections.ts';
 import { Reach } from '../../probes/reach.ts';
 import { rankGuards } from '../map/guards.ts';
 import { dependantsOf, namesakesOf } from './nearby-tests.ts';
@@ -39,7 +39,7 @@ export async function mutate(
   { onTried, most = Infinity }: MutationOptions = {},
 ): Promise<MutationRun> {
   const possible = await Promise.all(targets.map(({ file, lines }) => mutantsOf(tree, file, lines)));
-  const mutants = evenSample(
+  const mutants = evenlySpread(
     possible.flatMap((some) => some ?? []),
     most,
   );
@@ -87,11 +87,6 @@ export async function mutate(
     mutants: mutants.map((mutant) => ({ ...mutant, ...(fates.get(mutant) as Fate) })),
     unsupported: targets.filter((_, index) => !possible[index]).map(({ file }) => file),
   };
-}
-
-function evenSample<T>(all: readonly T[], most: number): T[] {
-  const stride = Math.max(1, Math.ceil(all.length / most));
-  return all.filter((_, index) => index % stride === 0);
 }
 
 /** Gives the units that reach a mutant: those that import its file first, and then the quickest. */
