@@ -1,6 +1,5 @@
-import type { Item } from '../kit/dialect.ts';
+import { type DialectItem, outliner } from '../kit/dialect.ts';
 import type { SyntaxNode } from '../kit/node.ts';
-import { outliner } from '../kit/outline.ts';
 import { type ConstantRules, isConstant, stubOf } from '../kit/stubs.ts';
 import { descendants } from '../kit/walk.ts';
 import type { Language } from '../types.ts';
@@ -41,7 +40,7 @@ export const language: Language = {
   }),
 };
 
-function itemOf(node: SyntaxNode): Item | undefined {
+function itemOf(node: SyntaxNode): DialectItem | undefined {
   const { type } = node;
   const name = nameOf(node);
   const contents = contentsOf(node);
@@ -77,7 +76,7 @@ function itemOf(node: SyntaxNode): Item | undefined {
   return { name, kind: 'constant', stub: !value || isConstant(value, CONSTANT) ? 'constant' : undefined };
 }
 
-function functionOf(node: SyntaxNode, name: string): Item {
+function functionOf(node: SyntaxNode, name: string): DialectItem {
   const body = node.child('body');
   const initializers = node.childOfType('field_initializer_list');
   // `(void)amount;` only quiets the warning about an unused parameter.

@@ -1,5 +1,5 @@
 import { groupBy, remember } from '../../system/collections.ts';
-import type { Item } from '../kit/dialect.ts';
+import type { DialectItem } from '../kit/dialect.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 import { type ConstantRules, isConstant, stubOf } from '../kit/stubs.ts';
 import { isTooDeep } from '../kit/walk.ts';
@@ -23,7 +23,7 @@ const CONSTANT: ConstantRules = {
 
 const definitions = new WeakMap<SyntaxNode, Map<string | undefined, SyntaxNode[]>>();
 
-export function itemOf(node: SyntaxNode): Item | undefined {
+export function itemOf(node: SyntaxNode): DialectItem | undefined {
   const [callee = '', [first, second]] = [calleeOf(node), argumentsOf(node)];
   const [head, attribute] = [headOf(node), attributeIn(node)];
   if (head) return functionOf(node, head.name);
@@ -48,13 +48,13 @@ export function itemOf(node: SyntaxNode): Item | undefined {
     return { name: '', kind: 'wiring', members, header: header.slice(0, 1) };
   }
   if (!['alias', 'import', 'require', 'use'].includes(callee)) return undefined;
-  const wiring: Item = { name: '', kind: 'wiring', from: first.text, isPlain: true };
+  const wiring: DialectItem = { name: '', kind: 'wiring', from: first.text, isPlain: true };
   // `use` runs a macro, so it does more than bind names.
   if (callee === 'use') return wiring;
   return { ...wiring, binds: callee === 'alias' ? aliasesOf(first, second) : ['*'] };
 }
 
-function functionOf(node: SyntaxNode, name: string): Item {
+function functionOf(node: SyntaxNode, name: string): DialectItem {
   const [callee = '', body] = [calleeOf(node), node.child('do')];
   const item = { name, isPrivate: callee.endsWith('p'), body };
   // A bare head declares a protocol's function, or gives default arguments.
@@ -68,7 +68,7 @@ function functionOf(node: SyntaxNode, name: string): Item {
   return { ...item, kind: 'function', stub: isPlain ? stub : undefined };
 }
 
-function constantOf(name: string, isStub: boolean): Item {
+function constantOf(name: string, isStub: boolean): DialectItem {
   return { name, kind: 'constant', stub: isStub ? 'constant' : undefined };
 }
 

@@ -1,6 +1,6 @@
 import { localIn } from '../kit/checks.ts';
+import { outliner } from '../kit/dialect.ts';
 import type { SyntaxNode } from '../kit/node.ts';
-import { outliner } from '../kit/outline.ts';
 import { descendants } from '../kit/walk.ts';
 import type { Import, Language } from '../types.ts';
 import { assertionsOf } from './assertions.ts';
@@ -14,7 +14,6 @@ export const language: Language = {
   grammars: { '.ex': 'elixir', '.exs': 'elixir' },
   isBundled: true,
   outline: outliner({
-    types: {},
     reshape,
     tokensOf,
     calleeOf,

@@ -1,10 +1,10 @@
 import { type Assertion, assertion, type Read } from '../kit/assertions.ts';
-import { checkReader, hasEarlyReturn, type Local } from '../kit/checks.ts';
+import { type CheckRules, hasEarlyReturn, type Local } from '../kit/checks.ts';
 import { isAllLiterals } from '../kit/expressions.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 import { joinTokens } from '../kit/tokens.ts';
 import { descendants, lineage } from '../kit/walk.ts';
-import type { Check } from '../types.ts';
+import type { Import } from '../types.ts';
 import { condition, testify } from './assertions.ts';
 import { assignmentIn, callIn, isFunction, namesIn, tokensOf } from './file.ts';
 
@@ -15,19 +15,15 @@ const SUITE_METHOD =
 const HELPER = /^(?:assert|check|verify|expect|ensure|require|compare|test|equal|golden)|^(?:qt|is|must)\./i;
 
 /** The names that a file gives to its `*testing.T` and the like. */
-export function handlesIn(nodes: readonly SyntaxNode[]): Set<string> {
+export function handlesIn(root: SyntaxNode): Set<string> {
   const isHandle = (node: SyntaxNode): boolean =>
     node.type === 'parameter_declaration' && /^\*?testing\.(?:[TBF]|TB)$/.test(node.child('type')?.text ?? '');
-  return new Set(
-    nodes
-      .filter(isHandle)
-      .flatMap(namesIn)
-      .map(({ text }) => text),
-  );
+  const names = descendants(root).filter(isHandle).flatMap(namesIn);
+  return new Set(names.map(({ text }) => text));
 }
 
-/** Makes the reader of the checks in a piece of one file. */
-export function goChecks(handles: ReadonlySet<string>, usesSuites: boolean): (code: SyntaxNode) => Check[] {
+export function checkRules(handles: ReadonlySet<string>, imports: readonly Import[]): CheckRules {
+  const usesSuites = imports.some(({ from }) => from.endsWith('/testify/suite'));
   const isHandle = (text = ''): boolean => handles.has(text) || text.endsWith('.T()');
   const isFailure = (statement: SyntaxNode): boolean => {
     const call = statement.type === 'expression_statement' ? callIn(statement) : undefined;
@@ -40,10 +36,9 @@ export function goChecks(handles: ReadonlySet<string>, usesSuites: boolean): (co
     if (tested && fails(node.child('consequence') ?? node)) return condition(tested, false, read);
     if (tested && fails(node.child('alternative'))) return condition(tested, true, read);
     if (isFailure(node)) {
-      const isExplained = lineage(node)
-        .slice(1, 3)
-        .some((owner) => conditionOf(owner));
-      return isExplained ? [] : [assertion([], 'unreached', 'partial')];
+      // The `if` or `case` around the failure has already made the check.
+      const owners = lineage(node).slice(1, 3);
+      return owners.some(conditionOf) ? [] : [assertion([], 'unreached', 'partial')];
     }
     const call = node.type === 'call_expression' ? callIn(node) : undefined;
     if (!call || isHandle(call.receiver)) return [];
@@ -63,8 +58,7 @@ export function goChecks(handles: ReadonlySet<string>, usesSuites: boolean): (co
     code !== undefined &&
     descendants(code).some((node) => isFailure(node) || assertionsOf(node, (part) => tokensOf(part)).length > 0);
 
-  return checkReader({
-    tokensOf,
+  return {
     assertionsOf,
     localOf,
     isGuarded({ field, parent }) {
@@ -73,7 +67,7 @@ export function goChecks(handles: ReadonlySet<string>, usesSuites: boolean): (co
       return !hasCheck(parent.child('consequence')) || !hasCheck(parent.child('alternative'));
     },
     mayReturn: (statement) => hasEarlyReturn(statement, isFunction, hasCheck),
-  });
+  };
 }
 
 /** The condition of an `if`, or of a `case` in a `switch` that has no subject. */

@@ -1,98 +1,91 @@
-import { collectFunctions, inFields, spanOf } from '../kit/functions.ts';
+import { type FunctionRules, inFields, spanOf } from '../kit/functions.ts';
 import type { SyntaxNode } from '../kit/node.ts';
-import { type ConstantRules, isConstant, stubOf } from '../kit/stubs.ts';
+import type { Item } from '../kit/outline.ts';
+import { type ConstantRules, constantStub, isConstant, stubOf } from '../kit/stubs.ts';
 import { descendants } from '../kit/walk.ts';
-import type { Declaration, FunctionInfo, Import, Span, Tokens } from '../types.ts';
+import type { Declaration, Import, Span } from '../types.ts';
 import { assignmentIn, callIn, functionName, isFunction, namesIn, specsOf, tokensOf } from './file.ts';
 
 const CONSTANT_CALL = /^(?:errors\.New|fmt\.Errorf|regexp\.MustCompile|\.(?:make|new|u?int\d*|float\d+|string))$/;
 
-export function readDeclarations(root: SyntaxNode, imports: readonly Import[]): Declaration[] {
-  const code = root.parts.flatMap(declare);
-  const used = new Set(code.flatMap(({ tokens }) => tokens));
-  const wiring = imports.flatMap(({ from, names: [name], line, span }): Declaration[] => {
-    if (name === undefined || !(used.has(name) || name === '_' || name === '.')) return [];
-    const tokens = ['import', name, JSON.stringify(from)];
-    // A blank import is there only for its effect.
-    const identity =
-      name === '_' && from !== 'embed'
-        ? ({ kind: 'statement', name: '' } as const)
-        : ({ kind: 'wiring', name } as const);
-    return [{ ...identity, tokens, exported: false, stub: undefined, line, span }];
-  });
-  return [...wiring, ...code];
+export const FUNCTION_RULES: FunctionRules = {
+  isFunction,
+  branches: {
+    if_statement: inFields('consequence', 'alternative'),
+    expression_case: afterColon,
+    type_case: afterColon,
+    communication_case: afterColon,
+    default_case: afterColon,
+  },
+  describe: (node) => ({
+    name: functionName(node),
+    exported: isExported(functionName(node)),
+    // A function that is written in assembly has no body.
+    ...(!node.child('body') && { body: [node.end, node.end] }),
+    // `go vet` checks the calls of a function that hands its arguments to `Printf`.
+    leaks: /\.\.\.\s*(?:any\b|interface\b)/.test(node.textOf('parameters')),
+  }),
+};
+
+export function itemsIn(root: SyntaxNode, imports: readonly Import[]): Item[] {
+  const code = root.parts.flatMap(declare).map((item) => ({ ...item, exported: isExported(item.name) }));
+  return [...imports.flatMap(declareImport), ...code];
 }
 
-export function readTypes(root: SyntaxNode): Declaration[] {
-  const specs = root.parts.filter(({ type }) => type === 'type_declaration').flatMap(specsOf);
-  return specs.flatMap(declareType).filter((one) => !isTagged(one));
+function declareImport(node: Import): Item | [] {
+  const [name] = node.names;
+  if (name === undefined) return [];
+  const tokens = ['import', name, JSON.stringify(node.from)];
+  // A blank import is there only for its effect.
+  if (name === '_' && node.from !== 'embed') return { node, name: '', kind: 'statement', tokens };
+  const isUsedWithoutName = name === '_' || name === '.';
+  return { node, name, kind: 'wiring', tokens, binds: isUsedWithoutName ? undefined : [name] };
 }
 
-export function readFunctions(nodes: readonly SyntaxNode[]): FunctionInfo[] {
-  const arm = ({ children }: SyntaxNode): (Span | undefined)[] => [
-    spanOf(children.slice(children.findIndex(({ type }) => type === ':') + 1)),
-  ];
-  return collectFunctions(nodes, {
-    functions: new Set(['function_declaration', 'method_declaration', 'func_literal']),
-    branches: {
-      if_statement: inFields('consequence', 'alternative'),
-      expression_case: arm,
-      type_case: arm,
-      communication_case: arm,
-      default_case: arm,
-    },
-    describe(node) {
-      const { start, end } = node.child('body') ?? { start: node.end - 1, end: node.end + 1 };
-      const name = functionName(node);
-      // `go vet` checks the calls of a function that hands its arguments to `Printf`.
-      const leaks = /\.\.\.\s*(?:any\b|interface\b)/.test(node.child('parameters')?.text ?? '');
-      return { name, body: [start + 1, end - 1], exported: isExported(name), tokens: tokensOf(node), leaks };
-    },
-  });
-}
-
-function declare(node: SyntaxNode): Declaration[] {
-  if (['package_clause', 'import_declaration'].includes(node.type)) return [];
-  if (node.type === 'type_declaration') return specsOf(node).flatMap(declareType).filter(isTagged);
+function declare(node: SyntaxNode): Item[] {
+  if (node.is('package_clause', 'import_declaration')) return [];
+  if (node.is('type_declaration')) return specsOf(node).flatMap(declareType);
   if (specsOf(node).length > 0) return specsOf(node).flatMap(declareValues);
   const name = functionName(node);
+  const tokens = tokensOf(node);
   // `init` runs without being called, as a statement does.
-  if (!isFunction(node) || name === 'init') return [declaration(node, '', 'statement', tokensOf(node))];
-  return [{ ...declaration(node, name, 'function', tokensOf(node)), stub: stubIn(node) }];
+  if (!isFunction(node) || name === 'init') return [{ node, name: '', kind: 'statement', tokens }];
+  return [{ node, name, kind: 'function', tokens, stub: stubIn(node) }];
 }
 
-function declareValues(spec: SyntaxNode, index: number): Declaration[] {
-  if (spec.type === 'comment') return [declaration(spec, '', 'statement', tokensOf(spec))];
+function declareValues(spec: SyntaxNode, index: number): Item[] {
+  if (spec.is('comment')) return [{ node: spec, name: '', kind: 'statement', tokens: tokensOf(spec) }];
   const { targets, values } = assignmentIn(spec);
   // `var _ Store = (*File)(nil)` only makes the compiler check a type.
   if (targets[0]?.text === '_' && spec.child('type') && spec.type === 'var_spec') return [];
   const countsUp = spec.type === 'const_spec' && (values.length === 0 || tokensOf(spec).includes('iota'));
   const tokens = [...tokensOf(spec), ...(countsUp ? [String(index)] : [])];
-  const stub = values.every((value) => isConstant(value, constantRules([]))) ? 'constant' : undefined;
-  return targets.map(({ text }) => ({ ...declaration(spec, text, 'constant', tokens), stub }));
+  const stub = constantStub(values, constantRules([]));
+  return targets.map(({ text }) => ({ node: spec, name: text, kind: 'constant', tokens, stub }));
 }
 
 /** A type, and each field of a struct. */
-function declareType(spec: SyntaxNode): Declaration[] {
-  const [name, type] = [spec.child('name')?.text ?? '', spec.child('type')];
-  if (type?.type !== 'struct_type') return [declaration(spec, name, 'class', tokensOf(spec))];
-  const fields = (type.parts[0]?.parts ?? []).flatMap((field) => {
-    const rest = tokensOf(field.child('type'), field.child('tag'));
-    const names = namesIn(field).map(({ text }) => text);
-    return (names.length > 0 ? names : rest.slice(0, 1)).map((one): Declaration => {
-      return { ...declaration(field, `${name}.${one}`, 'constant', [one, ...rest]), stub: 'constant' };
-    });
-  });
-  return [declaration(spec, name, 'class', [name, 'struct']), ...fields];
+function declareType(spec: SyntaxNode): Item[] {
+  const name = spec.textOf('name');
+  const type = spec.child('type');
+  const header = { node: spec, name, kind: 'class', isType: true } as const;
+  if (type?.type !== 'struct_type') return [{ ...header, tokens: tokensOf(spec) }];
+  const fields = (type.parts[0]?.parts ?? []).flatMap((field) => declareField(field, name));
+  return [{ ...header, tokens: [name, 'struct'] }, ...fields];
 }
 
-/** A field's tag is read when the program runs, so it is more than a type. */
-function isTagged({ kind, tokens }: Declaration): boolean {
-  return kind === 'constant' && (tokens.at(-1)?.startsWith('"') ?? false);
+function declareField(node: SyntaxNode, struct: string): Item[] {
+  const rest = tokensOf(node.child('type'), node.child('tag'));
+  // A tag is read when the program runs, so a field that has one is more than a type.
+  const isType = !rest.at(-1)?.startsWith('"');
+  const written = namesIn(node).map(({ text }) => text);
+  const names = written.length > 0 ? written : rest.slice(0, 1);
+  const field = { node, kind: 'constant', stub: 'constant', isType } as const;
+  return names.map((name) => ({ ...field, name: `${struct}.${name}`, tokens: [name, ...rest] }));
 }
 
-function declaration({ line, span }: SyntaxNode, name: string, kind: Declaration['kind'], tokens: Tokens): Declaration {
-  return { name, kind, tokens, exported: isExported(name), stub: undefined, line, span };
+function afterColon({ children }: SyntaxNode): (Span | undefined)[] {
+  return [spanOf(children.slice(children.findIndex(({ type }) => type === ':') + 1))];
 }
 
 function isExported(name: string): boolean {

@@ -1,9 +1,8 @@
-import { firstError } from '../kit/copy.ts';
-import { descendants } from '../kit/walk.ts';
+import { buildOutline } from '../kit/outline.ts';
 import type { Language } from '../types.ts';
-import { goChecks, handlesIn } from './checks.ts';
-import { readDeclarations, readFunctions, readTypes } from './declarations.ts';
-import { readFile } from './file.ts';
+import { checkRules, handlesIn } from './checks.ts';
+import { FUNCTION_RULES, itemsIn } from './declarations.ts';
+import { readFile, tokensOf } from './file.ts';
 import { readImports } from './imports.ts';
 import { modules } from './modules.ts';
 import { readTests } from './test-cases.ts';
@@ -16,22 +15,15 @@ export const language: Language = {
   modules,
   outline(parsed, text) {
     const root = readFile(parsed, text);
-    const nodes = descendants(root);
     const imports = readImports(root);
-    const handles = handlesIn(nodes);
-    const checksIn = goChecks(
-      handles,
-      imports.some(({ from }) => from.endsWith('/testify/suite')),
-    );
-    return {
-      brokenAt: firstError(nodes),
-      tests: readTests({ root, handles, checksIn }),
-      inlineTests: [],
-      declarations: readDeclarations(root, imports),
-      types: readTypes(root),
-      functions: readFunctions(nodes),
+    const handles = handlesIn(root);
+    return buildOutline(root, {
+      tokensOf,
       imports,
-      checks: checksIn(root),
-    };
+      items: itemsIn(root, imports),
+      functions: FUNCTION_RULES,
+      checks: checkRules(handles, imports),
+      tests: (checksIn) => readTests({ root, handles, checksIn }),
+    });
   },
 };

@@ -1,8 +1,10 @@
 import { remember } from '../../system/collections.ts';
+import { assertion } from '../kit/assertions.ts';
+import { checkOnLine, type ChecksIn } from '../kit/checks.ts';
 import { ANY, literally, namePattern } from '../kit/names.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 import { speller } from '../kit/spelling.ts';
-import { byName, namedBy } from '../kit/test-cases.ts';
+import { byName, markedBy, namedBy, skipMark } from '../kit/test-cases.ts';
 import { joinTokens } from '../kit/tokens.ts';
 import { descendants } from '../kit/walk.ts';
 import type { Check, TestCase, Tokens } from '../types.ts';
@@ -15,7 +17,7 @@ const OUTPUT = /^\s*\/\/\s*(?:unordered )?output:(.*(?:\n\s*\/\/.*)*)/im;
 export interface TestFile {
   readonly root: SyntaxNode;
   readonly handles: ReadonlySet<string>;
-  checksIn(code: SyntaxNode): Check[];
+  readonly checksIn: ChecksIn;
 }
 
 /** A test that only groups subtests is their suite, and no test itself. Each row of a table is a test. */
@@ -36,8 +38,8 @@ export function readTests(file: TestFile): TestCase[] {
 function casesOf(fn: SyntaxNode, file: TestFile, helpers: ReadonlyMap<string, SyntaxNode[]>): TestCase[] {
   const { top, apart } = readTestTree(fn, file.root, file.handles);
   const spell = speller((node) => {
-    const isApart = apart.has(node) || (node.type === 'block' && node.parts.length === 0);
-    if (node.type !== 'block' || isApart) return isApart ? [] : spelling(node);
+    if (apart.has(node)) return [];
+    if (node.type !== 'block') return spelling(node);
     return node.parts
       .filter((part) => !isSkip(part, file) && !apart.has(part.parts[0] ?? part))
       .flatMap((part) => [part, ';']);
@@ -64,25 +66,17 @@ function casesOf(fn: SyntaxNode, file: TestFile, helpers: ReadonlyMap<string, Sy
     const inner =
       top.title.startsWith('Fuzz') || !isFunction(test.code) || ownNodes(test).some((node) => passesHandle(node, file));
     const titles = path.map(({ title, computed }) => (computed ? ANY : literally(title)));
-    const printed: Check[] = output.map((text) => ({
-      line: fn.line,
-      subject: ['output'],
-      matcher: 'equals',
-      expected: [text],
-      strength: 'exact',
-      conditional: false,
-    }));
+    const printed = output.map((text) => checkOnLine(fn.line, assertion(['output'], 'equals', 'exact', [text])));
+    const hasUnknownNames = (inner && test.children.length === 0) || titles.includes(ANY);
     return {
       name: path.map(({ title }) => title),
-      pattern:
-        (inner && test.children.length === 0) || titles.includes(ANY) ? namePattern(titles, { inner }) : undefined,
+      pattern: hasUnknownNames ? namePattern(titles, { inner }) : undefined,
       line: (path.findLast(({ row }) => row)?.row?.node ?? test.code).line,
       span: test.row ? fn.span : test.code.span,
       body,
       context: joinTokens([around, ...used.map(tokensOf)]),
-      checks: [...path.flatMap(ownChecks), ...used.flatMap((piece) => file.checksIn(piece)), ...printed],
-      marker: skips.length > 0 ? 'skip' : undefined,
-      unmark: skips.map(({ span }) => ({ span, text: '' })),
+      checks: [...path.flatMap(ownChecks), ...used.flatMap(file.checksIn), ...printed],
+      ...markedBy(skips.map(skipMark)),
     };
   };
 

@@ -1,23 +1,26 @@
-import type { Node } from 'web-tree-sitter';
-import { copyTree, firstError } from '../kit/copy.ts';
-import { descendants } from '../kit/walk.ts';
-import type { Language, Outline } from '../types.ts';
-import { readDeclarations, readFunctions, readImports } from './declarations.ts';
-import { membersOf } from './members.ts';
-import { readTests } from './test-cases.ts';
+import { copyTree } from '../kit/copy.ts';
+import { buildOutline } from '../kit/outline.ts';
+import { describeTests } from '../kit/test-cases.ts';
+import type { Language } from '../types.ts';
+import { checkRules } from './checks.ts';
+import { FUNCTION_RULES, itemsIn, readImports } from './declarations.ts';
+import { membersOf, tokensOf } from './members.ts';
+import { testsIn } from './test-cases.ts';
 
-export const language: Language = { name: 'java', grammars: { '.java': 'java' }, outline };
-
-function outline(syntax: Node, text: string): Outline {
-  const root = copyTree(syntax, text, (node) => (node.type.endsWith('_comment') ? undefined : node));
-  const members = membersOf(root).filter(({ node }) => node.type !== 'module_declaration');
-  const imports = readImports(root);
-  return {
-    brokenAt: firstError(descendants(root)),
-    inlineTests: [],
-    imports,
-    functions: readFunctions(root, members),
-    ...readTests(root, members, imports),
-    ...readDeclarations(members, imports),
-  };
-}
+export const language: Language = {
+  name: 'java',
+  grammars: { '.java': 'java' },
+  outline(parsed, text) {
+    const root = copyTree(parsed, text, (node) => (node.type.endsWith('_comment') ? undefined : node));
+    const members = membersOf(root);
+    const imports = readImports(root);
+    return buildOutline(root, {
+      tokensOf,
+      imports,
+      items: itemsIn(members, imports),
+      functions: FUNCTION_RULES,
+      checks: checkRules(members, imports),
+      tests: (checksIn) => describeTests(testsIn(members), tokensOf, checksIn),
+    });
+  },
+};

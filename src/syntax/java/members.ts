@@ -1,13 +1,6 @@
 import type { SyntaxNode } from '../kit/node.ts';
 import { speller } from '../kit/spelling.ts';
-import { isTooDeep } from '../kit/walk.ts';
-
-/** A type, or a field, method, constructor or initializer of one. */
-export interface Member {
-  readonly node: SyntaxNode;
-  readonly name: string;
-  readonly owner: Member | undefined;
-}
+import { enclosing, isTooDeep } from '../kit/walk.ts';
 
 const TYPE = /^(class|interface|enum|record|annotation_type)_declaration$/;
 /** Annotations that only speak to the compiler, to a checker or to the reader of a report. */
@@ -22,21 +15,18 @@ export const tokensOf = speller((node) => {
   if (['public', 'protected', 'private', 'final', 'throws'].includes(type) || INERT.test(annotationName(node)))
     return [];
   // Formatters add braces round a lone statement.
-  const isLone =
-    type === 'block' &&
-    node.parts.length === 1 &&
-    BRACED.test(field) &&
-    ['if_statement', 'while_statement', 'for_statement', 'enhanced_for_statement'].includes(parent?.type ?? '');
+  const isBody =
+    BRACED.test(field) && parent?.is('if_statement', 'while_statement', 'for_statement', 'enhanced_for_statement');
+  const isLone = isBody && type === 'block' && node.parts.length === 1;
   return isLone && node.parts[0]?.type !== 'if_statement' ? node.parts : undefined;
 });
 
-/** At every depth, in the order of the source. */
-export function membersOf(list: SyntaxNode | undefined, owner?: Member): Member[] {
-  return (list?.parts ?? []).flatMap((node): Member[] => {
-    if (node.type === 'enum_body_declarations') return membersOf(node, owner);
-    if (['package_declaration', 'import_declaration'].includes(node.type)) return [];
-    const member = { node, name: memberName(node), owner };
-    return [member, ...(isType(member) && !isTooDeep(node) ? membersOf(node.child('body'), member) : [])];
+/** The types, fields, methods, constructors and initializers at every depth, in the order of the source. */
+export function membersOf(list: SyntaxNode | undefined): SyntaxNode[] {
+  return (list?.parts ?? []).flatMap((node) => {
+    if (node.is('enum_body_declarations')) return membersOf(node);
+    if (node.is('package_declaration', 'import_declaration', 'module_declaration')) return [];
+    return isType(node) && !isTooDeep(node) ? [node, ...membersOf(node.child('body'))] : node;
   });
 }
 
@@ -46,20 +36,24 @@ export function memberName(node: SyntaxNode): string {
   return (node.child('declarator') ?? node).child('name')?.text ?? '';
 }
 
-export function isType({ node }: Member): boolean {
+export function isType(node: SyntaxNode): boolean {
   return TYPE.test(node.type);
 }
 
 /** The types around a member, the outermost first, and then the member. */
-export function nestOf(member: Member | undefined): Member[] {
-  return member ? [...nestOf(member.owner), member] : [];
+export function nestOf(member: SyntaxNode | undefined): SyntaxNode[] {
+  return member ? [...nestOf(ownerOf(member)), member] : [];
 }
 
-export function hasModifier({ node }: Member, word: string): boolean {
+export function ownerOf(member: SyntaxNode): SyntaxNode | undefined {
+  return enclosing(member, isType);
+}
+
+export function hasModifier(node: SyntaxNode, word: string): boolean {
   return node.childOfType('modifiers')?.childOfType(word) !== undefined;
 }
 
-export function annotationsOf({ node }: Member, name = /./): SyntaxNode[] {
+export function annotationsOf(node: SyntaxNode, name = /./): SyntaxNode[] {
   return node.childOfType('modifiers')?.parts.filter((part) => name.test(annotationName(part))) ?? [];
 }
 

@@ -2,8 +2,8 @@ import { collectFunctions, type FunctionRules, inFields, spanOf } from '../kit/f
 import type { SyntaxNode } from '../kit/node.ts';
 import type { Declaration, FunctionInfo, Span } from '../types.ts';
 import { isLogical } from './parentheses.ts';
-import { isInlineTest, type Script } from './script.ts';
-import { FUNCTIONS, keyOf, operatorOf } from './shapes.ts';
+import type { Script } from './script.ts';
+import { isFunction, keyOf, operatorOf } from './shapes.ts';
 import { tokensOf } from './tokens.ts';
 
 const BRANCHES: FunctionRules['branches'] = {
@@ -23,22 +23,14 @@ const BRANCHES: FunctionRules['branches'] = {
 };
 
 export function readFunctions(script: Script, owners: ReadonlyMap<SyntaxNode, Declaration>): FunctionInfo[] {
-  return collectFunctions(
-    script.nodes.filter((node) => !isInlineTest(script, node)),
-    {
-      functions: FUNCTIONS,
-      branches: BRANCHES,
-      describe(fn) {
-        const owner = owners.get(fn) ?? wrapperOwner(fn, owners);
-        return {
-          name: owner?.name ?? localName(fn),
-          body: bodyOf(fn),
-          exported: (owner?.exported ?? false) && !isPrivate(fn),
-          tokens: tokensOf(fn),
-        };
-      },
-    },
-  );
+  const ownerOf = (fn: SyntaxNode): Declaration | undefined => owners.get(fn) ?? wrapperOwner(fn, owners);
+  const rules: FunctionRules = {
+    isFunction,
+    skip: (node) => script.inlineTests.includes(node),
+    branches: BRANCHES,
+    describe: (fn) => ({ body: bodyOf(fn), ...(isPrivate(fn) && { exported: false }) }),
+  };
+  return collectFunctions(script.root, rules, tokensOf, (fn) => ownerOf(fn) ?? { name: localName(fn) });
 }
 
 /** `const Row = memo(() => …)` declares the function that it wraps. */

@@ -14,9 +14,10 @@ export interface Local {
 }
 
 export interface CheckRules {
-  tokensOf(...nodes: (SyntaxNode | undefined)[]): Tokens;
   /** What a node asserts. Most nodes assert nothing. */
   assertionsOf(node: SyntaxNode, read: Read): Assertion[];
+  /** The node calls a helper in this file, whose own checks count in place of the call. */
+  callsOwnHelper?(node: SyntaxNode): boolean;
   /** The local constant that a statement declares. */
   localOf(statement: SyntaxNode): Local | undefined;
   /** The node runs only on a condition, or its failure may be caught. */
@@ -25,8 +26,10 @@ export interface CheckRules {
   mayReturn(statement: SyntaxNode): boolean;
 }
 
-/** The checks in each piece of code. */
-export function checkReader(rules: CheckRules): (code: SyntaxNode) => Check[] {
+/** Gives the checks in a piece of code. */
+export type ChecksIn = (code: SyntaxNode) => Check[];
+
+export function checkReader(rules: CheckRules, tokensOf: Read): ChecksIn {
   const known = new Map<SyntaxNode, Check[]>();
   const values = new Map<SyntaxNode, Tokens>();
   const declared = new Map<SyntaxNode, Local | undefined>();
@@ -38,7 +41,7 @@ export function checkReader(rules: CheckRules): (code: SyntaxNode) => Check[] {
         return local ? [[local.name, local.value] as const] : [];
       }),
     );
-    return rules.tokensOf(part).flatMap((token, at, tokens) => {
+    return tokensOf(part).flatMap((token, at, tokens) => {
       const isMember = ['.', '::'].includes(tokens[at - 1] ?? '');
       const isCallOrKey = /^[(:!]$/.test(tokens[at + 1] ?? '');
       const value = isMember || isCallOrKey ? undefined : locals.get(token);
@@ -49,11 +52,17 @@ export function checkReader(rules: CheckRules): (code: SyntaxNode) => Check[] {
   const isConditional = (node: SyntaxNode): boolean =>
     lineage(node).some(rules.isGuarded) ||
     earlierStatements(node).some((statement) => remember(returns, statement, () => rules.mayReturn(statement)));
-  const checksAt = (node: SyntaxNode): Check[] =>
-    rules
-      .assertionsOf(node, read)
-      .map((assertion) => ({ ...assertion, line: node.line, span: node.span, conditional: isConditional(node) }));
+  const checksAt = (node: SyntaxNode): Check[] => {
+    if (rules.callsOwnHelper?.(node)) return [];
+    const { line, span } = node;
+    return rules.assertionsOf(node, read).map((one) => ({ ...one, line, span, conditional: isConditional(node) }));
+  };
   return (code) => descendants(code).flatMap((node) => (node.named ? remember(known, node, () => checksAt(node)) : []));
+}
+
+/** A check that an annotation or a comment makes. It always runs, and has no span. */
+export function checkOnLine(line: number, assertion: Assertion): Check {
+  return { ...assertion, line, conditional: false };
 }
 
 /** The local that a declaration binds, given the fields of its name and value. A pattern such as `a, b` gives none. */

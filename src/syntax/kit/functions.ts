@@ -1,22 +1,29 @@
-import type { Branch, FunctionInfo, Span } from '../types.ts';
+import type { Branch, FunctionInfo, Span, Tokens } from '../types.ts';
 import type { SyntaxNode } from './node.ts';
+import { descendants } from './walk.ts';
 
 export interface FunctionRules {
-  /** The types of the nodes that are functions. */
-  readonly functions: ReadonlySet<string>;
+  isFunction(node: SyntaxNode): boolean;
+  /** Code to leave out, with all below it. */
+  skip?(node: SyntaxNode): boolean;
   /** For each type of node that branches: the parts of it that run only on a condition. */
   readonly branches: Readonly<Record<string, (node: SyntaxNode) => readonly (Span | undefined)[]>>;
-  describe(node: SyntaxNode): Pick<FunctionInfo, 'name' | 'body' | 'exported' | 'tokens' | 'leaks'>;
+  /** The fields of a function for which the defaults of `collectFunctions` are wrong. */
+  describe(node: SyntaxNode): Partial<FunctionInfo>;
 }
 
-/** The functions among `nodes`, which are in the order of the source. */
-export function collectFunctions(nodes: readonly SyntaxNode[], rules: FunctionRules): FunctionInfo[] {
+export function collectFunctions(
+  root: SyntaxNode,
+  rules: FunctionRules,
+  tokensOf: (node: SyntaxNode) => Tokens,
+  declarationOf: (node: SyntaxNode) => { name: string; exported?: boolean } | undefined,
+): FunctionInfo[] {
   const found: { node: SyntaxNode; index: number; parent: number | undefined; branches: Branch[] }[] = [];
   const open: typeof found = [];
-  for (const node of nodes) {
+  for (const node of descendants(root, rules.skip)) {
     if (!node.named) continue;
     while (open.at(-1)?.node.holds(node) === false) open.pop();
-    if (rules.functions.has(node.type)) {
+    if (rules.isFunction(node)) {
       const entry = { node, index: found.length, parent: open.at(-1)?.index, branches: [] };
       found.push(entry);
       open.push(entry);
@@ -29,11 +36,15 @@ export function collectFunctions(nodes: readonly SyntaxNode[], rules: FunctionRu
   return found
     .toReversed()
     .map(({ node, parent, branches }) => ({
-      ...rules.describe(node),
+      name: declarationOf(node)?.name ?? node.textOf('name'),
+      exported: declarationOf(node)?.exported ?? false,
+      tokens: tokensOf(node),
+      body: withoutBraces(node.child('body') ?? node),
       line: node.line,
       span: node.span,
       parent,
       branches: branches.toSorted((a, b) => a.span[0] - b.span[0]),
+      ...rules.describe(node),
     }))
     .toReversed();
 }
@@ -41,6 +52,11 @@ export function collectFunctions(nodes: readonly SyntaxNode[], rules: FunctionRu
 /** A rule for `FunctionRules.branches`: the children in these fields. */
 export function inFields(...fields: string[]): (node: SyntaxNode) => (Span | undefined)[] {
   return (node) => fields.map((field) => node.child(field)?.span);
+}
+
+/** The inside of a block, or the whole of any other node. */
+export function withoutBraces(node: SyntaxNode): Span {
+  return node.is('block', 'constructor_body') ? [node.start + 1, node.end - 1] : node.span;
 }
 
 /** From the first of `nodes` to the last. */

@@ -68,6 +68,20 @@ export class SyntaxNode {
     return this.children.find((child) => child.field === field);
   }
 
+  /** The text of the child in a field. Empty where there is none. */
+  textOf(field: string): string {
+    return this.child(field)?.text ?? '';
+  }
+
+  /** The parts of the child in a field, such as the statements of a `body`. */
+  partsOf(field: string): SyntaxNode[] {
+    return this.child(field)?.parts ?? [];
+  }
+
+  is(...types: string[]): boolean {
+    return types.includes(this.type);
+  }
+
   childOfType(type: string): SyntaxNode | undefined {
     return this.children.find((child) => child.type === type);
   }

@@ -2,7 +2,7 @@ import type { Declaration } from '../types.ts';
 import type { SyntaxNode } from './node.ts';
 import { descendants } from './walk.ts';
 
-export interface StubRules {
+interface StubRules {
   throws(statement: SyntaxNode): boolean;
   /** It only gives back a constant. */
   returnsConstant(statement: SyntaxNode): boolean;
@@ -34,4 +34,9 @@ export function isConstant(value: SyntaxNode | undefined, rules: ConstantRules):
     return 'allowed' in rules ? rules.allowed.test(node.type) : !rules.forbidden.test(node.type);
   };
   return value === undefined || descendants(value, isLabel).every(isAllowed);
+}
+
+/** A constant or a field is a stub if all its values are constants. */
+export function constantStub(values: readonly (SyntaxNode | undefined)[], rules: ConstantRules): Declaration['stub'] {
+  return values.every((value) => isConstant(value, rules)) ? 'constant' : undefined;
 }

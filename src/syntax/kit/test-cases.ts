@@ -1,6 +1,7 @@
 import { remember } from '../../system/collections.ts';
 import type { Check, Span, TestCase, TextEdit, Tokens } from '../types.ts';
-import { SyntaxNode } from './node.ts';
+import type { ChecksIn } from './checks.ts';
+import type { SyntaxNode } from './node.ts';
 import { isWord, joinTokens } from './tokens.ts';
 import { reachable } from './walk.ts';
 
@@ -32,10 +33,16 @@ export function skipMark({ span }: { span: Span }): Mark {
   return { marker: 'skip', span, text: '' };
 }
 
+/** The marker that counts, and the edits that make the test run. */
+export function markedBy(marks: readonly Mark[]): Pick<TestCase, 'marker' | 'unmark'> {
+  const disabling = marks.filter(({ marker }) => marker !== 'focus');
+  return { marker: (disabling[0] ?? marks[0])?.marker, unmark: disabling.map(({ span, text }) => ({ span, text })) };
+}
+
 export function describeTests(
   tests: readonly FoundTest[],
   tokensOf: (...nodes: SyntaxNode[]) => Tokens,
-  checksIn: (code: SyntaxNode) => Check[],
+  checksIn: ChecksIn,
 ): TestCase[] {
   // Many tests share each hook and helper.
   const known = new Map<SyntaxNode, Tokens>();
@@ -47,7 +54,6 @@ export function describeTests(
     const words = joinTokens([body, mentions, ...setting.map(sharedTokens)]);
     const helpers = namedBy(words, test.helpers, sharedTokens).filter((helper) => !setting.includes(helper));
     const checks = [...own, ...setting, ...helpers].flatMap(checksIn);
-    const disabling = marks.filter(({ marker }) => marker !== 'focus');
     return {
       name: test.name,
       pattern: test.pattern,
@@ -56,8 +62,7 @@ export function describeTests(
       body,
       context: joinTokens([...setting, ...helpers].map(sharedTokens)),
       checks: annotatedCheck ? [annotatedCheck, ...checks] : checks,
-      marker: (disabling[0] ?? marks[0])?.marker,
-      unmark: disabling.map(({ span, text }) => ({ span, text })),
+      ...markedBy(marks),
     };
   });
 }

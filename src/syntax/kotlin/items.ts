@@ -1,4 +1,4 @@
-import type { Item } from '../kit/dialect.ts';
+import type { DialectItem } from '../kit/dialect.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 import { type ConstantRules, isConstant, stubOf } from '../kit/stubs.ts';
 import { descendants, isTooDeep } from '../kit/walk.ts';
@@ -27,7 +27,7 @@ const CONSTANT: ConstantRules = {
   },
 };
 
-export function itemOf(node: SyntaxNode): Item | undefined {
+export function itemOf(node: SyntaxNode): DialectItem | undefined {
   const { type } = node;
   const named = { name: nameOf(node), isPrivate: hasModifier(node, 'private') };
   const path = node.childOfType('qualified_identifier')?.text ?? '';
@@ -102,7 +102,7 @@ function valuesOf({ children }: SyntaxNode): SyntaxNode[] {
   );
 }
 
-function functionOf(node: SyntaxNode, body: SyntaxNode | undefined): Pick<Item, 'kind' | 'stub' | 'body'> {
+function functionOf(node: SyntaxNode, body: SyntaxNode | undefined): Pick<DialectItem, 'kind' | 'stub' | 'body'> {
   const isExpression = body?.type === 'function_body' && !body.childOfType('block');
   const stub = stubOf(statementsOf(body), {
     throws: (statement) => throws(statement.type === 'return_statement' ? statement.parts[0] : statement),

@@ -1,5 +1,5 @@
+import { outliner } from '../kit/dialect.ts';
 import type { SyntaxNode } from '../kit/node.ts';
-import { outliner } from '../kit/outline.ts';
 import type { Language } from '../types.ts';
 import { assertionsOf } from './assertions.ts';
 import { itemOf } from './items.ts';

@@ -1,11 +1,18 @@
-import { HOOK, isRepeated, isSetting, MARKER, sourceMethods, TEST } from '../java/junit.ts';
-import { literally, namePattern } from '../kit/names.ts';
+import { HOOK, type JUnitSyntax, junitTest, MARKER, TEST } from '../java/junit.ts';
 import type { SyntaxNode } from '../kit/node.ts';
-import { byName, type FoundTest, type Mark, skipMark } from '../kit/test-cases.ts';
+import { byName, type FoundTest, skipMark } from '../kit/test-cases.ts';
 import { isTooDeep } from '../kit/walk.ts';
 import { annotationName, annotationsOf, hasModifier, isClass, membersOf, nameOf } from './nodes.ts';
 import { specTests } from './specs.ts';
 import { tokensOf } from './tokens.ts';
+
+const SYNTAX: JUnitSyntax = {
+  nameOf,
+  annotationsOf,
+  annotationName,
+  parentsOf: ({ parts }) => parts.filter(({ type }) => type === 'delegation_specifiers'),
+  tokensOf,
+};
 
 /** JUnit's and kotlin.test's annotated functions, and the tests of specs. */
 export function testsIn(root: SyntaxNode): FoundTest[] {
@@ -24,45 +31,22 @@ function within(
   const shared = [...outer, ...own];
   const helpers = byName(shared, (member) => [nameOf(member)]);
   return members.flatMap((node) => {
-    if (isTest(node)) return testOf(node, nest, shared.filter(isHook), helpers);
+    if (isTest(node)) return { ...testOf(node, nest, shared.filter(isHook)), helpers };
     // The tests of an abstract class are reported under each class that extends it.
     if (!isClass(node) || hasModifier(node, 'abstract') || node.childOfType('interface') || isTooDeep(node)) return [];
-    const specs = specTests(node, helpers, marksOn([node]));
+    const specs = specTests(node, helpers, annotationsOf(node, MARKER).map(skipMark));
     return specs.length > 0 ? specs : within(membersOf(node), [...nest, node], shared);
   });
 }
 
-function testOf(
-  node: SyntaxNode,
-  nest: readonly SyntaxNode[],
-  hooks: readonly SyntaxNode[],
-  helpers: FoundTest['helpers'],
-): FoundTest {
-  const all = [...nest, node];
-  const name = all.map(nameOf);
+function testOf(node: SyntaxNode, nest: readonly SyntaxNode[], hooks: SyntaxNode[]): Omit<FoundTest, 'helpers'> {
   const [kind] = annotationsOf(node, TEST);
-  const parameters = node.childOfType('function_value_parameters');
-  const settings = all.flatMap((one) => [
-    ...annotationsOf(one).filter((annotation) => isSetting(annotationName(annotation))),
-    ...one.parts.filter(({ type }) => type === 'delegation_specifiers'),
-  ]);
-  const words = tokensOf(...settings);
-  const repeats = isRepeated(kind && annotationName(kind), words) || parameters?.parts.length !== 0;
   const expecting = kind && /\(\s*expected/.test(kind.text) ? kind : undefined;
+  const parameters = node.childOfType('function_value_parameters');
   return {
-    node,
-    name,
-    pattern: repeats ? namePattern(name.map(literally), { inner: true }) : undefined,
+    ...junitTest([...nest, node], { hooks, hasParameters: parameters?.parts.length !== 0 }, SYNTAX),
     own: [expecting, parameters, node.childOfType('function_body')].filter((part) => part !== undefined),
-    setting: [...settings, ...hooks],
-    mentions: sourceMethods(nameOf(node), words),
-    helpers,
-    marks: marksOn(all),
   };
-}
-
-function marksOn(nodes: readonly SyntaxNode[]): Mark[] {
-  return nodes.flatMap((node) => annotationsOf(node, MARKER)).map(skipMark);
 }
 
 function isTest(node: SyntaxNode): boolean {

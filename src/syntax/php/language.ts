@@ -1,7 +1,6 @@
 import { localIn } from '../kit/checks.ts';
-import type { Item } from '../kit/dialect.ts';
+import { type DialectItem, outliner } from '../kit/dialect.ts';
 import type { SyntaxNode } from '../kit/node.ts';
-import { outliner } from '../kit/outline.ts';
 import { type ConstantRules, isConstant, stubOf } from '../kit/stubs.ts';
 import { descendants } from '../kit/walk.ts';
 import type { Language } from '../types.ts';
@@ -36,7 +35,7 @@ export const language: Language = {
   }),
 };
 
-function itemOf(node: SyntaxNode): Item | undefined {
+function itemOf(node: SyntaxNode): DialectItem | undefined {
   const { type } = node;
   const name = node.child('name')?.text ?? '';
   const isPrivate = node.childOfType('visibility_modifier')?.text === 'private';

@@ -1,18 +1,14 @@
 import { remember } from '../../system/collections.ts';
-import { checkReader, hasEarlyReturn, type Local } from '../kit/checks.ts';
+import { type CheckRules, hasEarlyReturn, type Local } from '../kit/checks.ts';
 import { isAllLiterals } from '../kit/expressions.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 import { descendants, enclosing } from '../kit/walk.ts';
-import type { Check } from '../types.ts';
 import { assertionsOf } from './assertions.ts';
 import { assignmentIn, nameOf, tokensOf } from './module.ts';
 
 const CATCHES_FAILURES = /^except\s*:|^except[^:]*\b(?:(?:Base)?Exception|AssertionError)\b/;
 
-/** Makes the reader of the checks in a piece of one file. */
-export function pythonChecks(): (code: SyntaxNode) => Check[] {
-  return checkReader({ tokensOf, assertionsOf, localOf, isGuarded, mayReturn });
-}
+export const CHECK_RULES: CheckRules = { assertionsOf, localOf, isGuarded, mayReturn };
 
 const assigned = new WeakMap<SyntaxNode, string[]>();
 

@@ -1,7 +1,7 @@
 import type { SyntaxNode } from '../kit/node.ts';
-import { isConstant } from '../kit/stubs.ts';
+import type { Item } from '../kit/outline.ts';
+import { constantStub, isConstant } from '../kit/stubs.ts';
 import { descendants, isTooDeep } from '../kit/walk.ts';
-import type { Declaration, Outline } from '../types.ts';
 import { importedBy } from './imports.ts';
 import {
   assignmentIn,
@@ -21,49 +21,42 @@ const TYPE_EXPRESSION =
   /^(?:typing\.|t\.)?(?:Union|Optional|Literal|Callable|Annotated|[Ll]ist|[Dd]ict|[Tt]uple|[Ss]et|Sequence|Mapping)\[/;
 const METADATA = /^__(?:version|author|email|license|copyright)__$/;
 
-type Declared = Declaration & { readonly isType?: true };
-
-export function readDeclarations({ root, hinted }: Module, path: string): Pick<Outline, 'declarations' | 'types'> {
+export function itemsIn({ root, hinted }: Module, path: string): Item[] {
   const code = root.parts.map((statement) => declare(statement, ''));
   const types = code.flat().filter(({ isType }) => isType);
   const used = new Set(code.flat().flatMap(({ isType, tokens }) => (isType ? [] : tokens)));
   const typed = new Set(types.flatMap(({ tokens }) => tokens));
   const isPackage = path.endsWith('__init__.py');
-  const wiringOf = (statement: SyntaxNode): Declaration[] =>
+  const wiringOf = (statement: SyntaxNode): Item[] =>
     importedBy(statement).flatMap(({ from, member, local }) => {
       const isForTypes = TYPE_MODULES.test(from) || (!isPackage && (hinted.has(local) || typed.has(local)));
       if (isForTypes && !used.has(local)) return [];
       const tokens = ['import', member ?? '', 'as', local, 'from', JSON.stringify(from)];
       // An import that the file does not use is there for other files.
-      return { ...place(statement, local), kind: 'wiring', tokens, exported: member !== undefined && !used.has(local) };
+      return {
+        node: statement,
+        name: local,
+        kind: 'wiring',
+        tokens,
+        exported: member !== undefined && !used.has(local),
+      };
     });
-  const all = root.parts.flatMap((statement, index): Declared[] => [...wiringOf(statement), ...(code[index] ?? [])]);
-  return { declarations: all.filter(({ isType }) => !isType), types };
-}
-
-/** The dotted name of a function, by the classes around it. Undefined inside another function. */
-export function qualifiedName(definition: SyntaxNode): string | undefined {
-  const names = [];
-  for (let at: SyntaxNode | undefined = definition; at; at = at.parent) {
-    if (at !== definition && at.type === 'function_definition') return undefined;
-    if (['function_definition', 'class_definition'].includes(at.type)) names.unshift(at.child('name')?.text);
-  }
-  return names.join('.');
+  return root.parts.flatMap((statement, index) => [...wiringOf(statement), ...(code[index] ?? [])]);
 }
 
 export function isPublic(name: string): boolean {
   return name.split('.').every((word) => /^(?:[^_]|__\w+__$)/.test(word));
 }
 
-function declare(statement: SyntaxNode, owner: string): Declared[] {
+function declare(statement: SyntaxNode, owner: string): Item[] {
   if (owner === '' && importedBy(statement).length > 0) return [];
   const node = undecorated(statement);
   const alias = statement.type === 'type_alias_statement' ? statement.child('left')?.text : undefined;
   const word = alias ?? nameOf(statement);
   if (word === undefined || isTooDeep(statement)) {
-    return [{ ...place(statement, ''), kind: 'statement', tokens: tokensOf(statement) }];
+    return [{ node: statement, name: '', kind: 'statement', tokens: tokensOf(statement) }];
   }
-  const base = place(statement, owner + word);
+  const base = { node: statement, name: owner + word, exported: isPublic(owner + word) };
   if (node.type === 'class_definition') {
     const header = ['class', word, ...tokensOf(node.child('superclasses'), ...decoratorsOf(node))];
     if (header.includes('Protocol') || header.includes('TypedDict')) {
@@ -86,7 +79,7 @@ function declare(statement: SyntaxNode, owner: string): Declared[] {
   if (word === '__all__' && value && isConstant(value, CONSTANT)) return exportsIn(value);
   if (alias !== undefined || (owner === '' && isTypeAlias(statement, value)))
     return [{ ...base, kind: 'constant', tokens, isType: true }];
-  return [{ ...base, kind: 'constant', tokens, stub: isConstant(value, CONSTANT) ? 'constant' : undefined }];
+  return [{ ...base, kind: 'constant', tokens, stub: constantStub([value], CONSTANT) }];
 }
 
 function isTypeAlias(statement: SyntaxNode, value: SyntaxNode | undefined): boolean {
@@ -98,12 +91,8 @@ function isTypeAlias(statement: SyntaxNode, value: SyntaxNode | undefined): bool
   );
 }
 
-function exportsIn(list: SyntaxNode): Declaration[] {
+function exportsIn(list: SyntaxNode): Item[] {
   return descendants(list)
     .filter(({ type }) => type === 'string_content')
-    .map((name) => ({ ...place(name, name.text), kind: 'wiring', tokens: ['export', name.text], exported: true }));
-}
-
-function place({ line, span }: SyntaxNode, name: string): Omit<Declaration, 'kind' | 'tokens'> {
-  return { name, line, span, exported: name !== '' && isPublic(name), stub: undefined };
+    .map((node) => ({ node, name: node.text, kind: 'wiring', tokens: ['export', node.text], exported: true }));
 }

@@ -1,36 +1,34 @@
-import { collectFunctions, inFields, spanOf } from '../kit/functions.ts';
+import { type FunctionRules, inFields, spanOf } from '../kit/functions.ts';
 import type { SyntaxNode } from '../kit/node.ts';
-import { descendants } from '../kit/walk.ts';
-import type { FunctionInfo, Span } from '../types.ts';
-import { isPublic, qualifiedName } from './declarations.ts';
-import { decoratorsOf, statementsOf, tokensOf } from './module.ts';
+import { descendants, lineage } from '../kit/walk.ts';
+import type { Span } from '../types.ts';
+import { isPublic } from './declarations.ts';
+import { decoratorsOf, statementsOf } from './module.ts';
 
 const FUNCTIONS = new Set(['function_definition', 'lambda']);
 
 const ownBlock = (node: SyntaxNode): (Span | undefined)[] => [spanOf(node.childOfType('block')?.parts ?? [])];
 
-export function readFunctions(nodes: readonly SyntaxNode[]): FunctionInfo[] {
-  return collectFunctions(
-    nodes.filter((node) => !isAbstract(node)),
-    {
-      functions: FUNCTIONS,
-      branches: {
-        if_statement: ownBlock,
-        elif_clause: ownBlock,
-        else_clause: ownBlock,
-        except_clause: ownBlock,
-        case_clause: ownBlock,
-        boolean_operator: inFields('right'),
-        conditional_expression: ({ parts }) => [parts[0]?.span, parts[2]?.span],
-      },
-      describe(node) {
-        const name = node.type === 'lambda' ? '' : qualifiedName(node);
-        const exported = Boolean(name && isPublic(name));
-        return { name: name ?? node.child('name')?.text ?? '', body: bodyOf(node), exported, tokens: tokensOf(node) };
-      },
-    },
-  );
-}
+export const FUNCTION_RULES: FunctionRules = {
+  isFunction: (node) => FUNCTIONS.has(node.type) && !isAbstract(node),
+  branches: {
+    if_statement: ownBlock,
+    elif_clause: ownBlock,
+    else_clause: ownBlock,
+    except_clause: ownBlock,
+    case_clause: ownBlock,
+    boolean_operator: inFields('right'),
+    conditional_expression: ({ parts }) => [parts[0]?.span, parts[2]?.span],
+  },
+  describe(node) {
+    const [, ...above] = lineage(node);
+    const isLocal = node.is('lambda') || above.some((outer) => outer.is('function_definition'));
+    if (isLocal) return { body: bodyOf(node) };
+    const classes = above.filter((outer) => outer.is('class_definition')).toReversed();
+    const name = [...classes, node].map((one) => one.textOf('name')).join('.');
+    return { name, exported: isPublic(name), body: bodyOf(node) };
+  },
+};
 
 export function isGenerator(fn: SyntaxNode): boolean {
   return descendants(fn, ({ type, named }) => named && FUNCTIONS.has(type)).some(({ type }) => type === 'yield');

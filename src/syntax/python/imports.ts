@@ -23,16 +23,15 @@ export function importedBy(statement: SyntaxNode): Imported[] {
     });
 }
 
-export function readImports(nodes: readonly SyntaxNode[]): Import[] {
-  return nodes.flatMap((node) => {
-    const imported = importedBy(node);
-    const modules = new Set(imported.map(({ from }) => from));
-    return Array.from(modules, (module) => ({
-      from: module,
-      names: imported.filter(({ from }) => from === module).map(({ local }) => local),
-      span: node.span,
-      plain: node.parent?.type === 'module' && module !== '__future__',
-      line: node.line,
-    }));
-  });
+/** One for each module that a statement imports from. */
+export function importsOf(node: SyntaxNode): Import[] {
+  const imported = importedBy(node);
+  const modules = new Set(imported.map(({ from }) => from));
+  return Array.from(modules, (module) => ({
+    from: module,
+    names: imported.filter(({ from }) => from === module).map(({ local }) => local),
+    span: node.span,
+    plain: node.parent?.type === 'module' && module !== '__future__',
+    line: node.line,
+  }));
 }

@@ -1,10 +1,11 @@
-import { firstError } from '../kit/copy.ts';
+import { buildOutline } from '../kit/outline.ts';
+import { descendants } from '../kit/walk.ts';
 import type { Language } from '../types.ts';
-import { pythonChecks } from './checks.ts';
-import { readDeclarations } from './declarations.ts';
-import { readFunctions } from './functions.ts';
-import { readImports } from './imports.ts';
-import { readModule } from './module.ts';
+import { CHECK_RULES } from './checks.ts';
+import { itemsIn } from './declarations.ts';
+import { FUNCTION_RULES } from './functions.ts';
+import { importsOf } from './imports.ts';
+import { readModule, tokensOf } from './module.ts';
 import { modules } from './modules.ts';
 import { readTests } from './test-cases.ts';
 
@@ -15,15 +16,13 @@ export const language: Language = {
   modules,
   outline(parsed, text, path) {
     const module = readModule(parsed, text);
-    const checksIn = pythonChecks();
-    return {
-      brokenAt: firstError(module.nodes),
-      tests: readTests(module.root, checksIn),
-      inlineTests: [],
-      ...readDeclarations(module, path),
-      functions: readFunctions(module.nodes),
-      imports: readImports(module.nodes),
-      checks: checksIn(module.root),
-    };
+    return buildOutline(module.root, {
+      tokensOf,
+      imports: descendants(module.root).flatMap(importsOf),
+      items: itemsIn(module, path),
+      functions: FUNCTION_RULES,
+      checks: CHECK_RULES,
+      tests: (checksIn) => readTests(module.root, checksIn),
+    });
   },
 };

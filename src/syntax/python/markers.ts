@@ -1,19 +1,17 @@
 import type { SyntaxNode } from '../kit/node.ts';
-import type { TestCase, TextEdit } from '../types.ts';
+import type { Mark } from '../kit/test-cases.ts';
 import { argumentsOf, assignmentIn, calleeOf, decoratorsOf, keywordOf, nameOf, statementsOf } from './module.ts';
 
-export interface Marker {
-  readonly kind: NonNullable<TestCase['marker']>;
+export interface Marker extends Mark {
   /** The decorator, statement or item of `pytestmark`. */
   readonly node: SyntaxNode;
-  readonly unmark: TextEdit;
 }
 
 /** The markers of a test function, a class or the module, less those that hang on a condition. */
 export function markersOf(scope: SyntaxNode): Marker[] {
   const statements = scope.type === 'module' ? scope.parts : statementsOf(scope);
-  const marker = (node: SyntaxNode, kind: Marker['kind'] | undefined, text: string, span = node.span): Marker[] =>
-    kind ? [{ kind, node, unmark: { span, text } }] : [];
+  const marker = (node: SyntaxNode, kind: Mark['marker'] | undefined, text: string, span = node.span): Marker[] =>
+    kind ? [{ marker: kind, node, span, text }] : [];
 
   // The edit also takes the line break, and the indent of what follows.
   const decorated = decoratorsOf(scope).flatMap((node) => {
@@ -35,7 +33,7 @@ export function markersOf(scope: SyntaxNode): Marker[] {
   ];
 }
 
-function kindOf(mark: SyntaxNode | undefined): Marker['kind'] | undefined {
+function kindOf(mark: SyntaxNode | undefined): Mark['marker'] | undefined {
   const name = (calleeOf(mark) || (mark?.text ?? '')).replace(/^(?:(?:pytest\.)?mark|unittest)\./, '');
   const condition = mark?.type === 'call' ? (argumentsOf(mark)[0] ?? keywordOf(mark, 'condition')) : undefined;
   const always = !condition || condition.type === 'true';
@@ -44,7 +42,7 @@ function kindOf(mark: SyntaxNode | undefined): Marker['kind'] | undefined {
 }
 
 /** `pytest.skip()` and its kin, as a test's first statement. */
-function stopKind(statement: SyntaxNode): Marker['kind'] | undefined {
+function stopKind(statement: SyntaxNode): Mark['marker'] | undefined {
   const callee = ['expression_statement', 'raise_statement'].includes(statement.type)
     ? calleeOf(statement.parts[0])
     : '';

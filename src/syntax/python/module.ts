@@ -3,12 +3,10 @@ import { copyTree } from '../kit/copy.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 import { speller } from '../kit/spelling.ts';
 import { separated } from '../kit/tokens.ts';
-import { descendants } from '../kit/walk.ts';
 
 export interface Module {
   /** The file, less comments, docstrings, type hints and parentheses. */
   readonly root: SyntaxNode;
-  readonly nodes: readonly SyntaxNode[];
   /** The words of the type hints that were erased. */
   readonly hinted: ReadonlySet<string>;
 }
@@ -34,7 +32,7 @@ export function readModule(parsed: Node, text: string): Module {
       ? argumentsOf(node)[1]
       : node;
   });
-  return { root, nodes: descendants(root), hinted };
+  return { root, hinted };
 }
 
 export const tokensOf = speller((node) => {

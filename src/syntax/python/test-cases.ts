@@ -1,9 +1,11 @@
+import type { ChecksIn } from '../kit/checks.ts';
 import { contextReader } from '../kit/context.ts';
 import { ANY, literally, namePattern } from '../kit/names.ts';
 import type { SyntaxNode } from '../kit/node.ts';
+import { markedBy } from '../kit/test-cases.ts';
 import { joinTokens } from '../kit/tokens.ts';
 import { descendants, enclosing, reachable } from '../kit/walk.ts';
-import type { Check, TestCase } from '../types.ts';
+import type { TestCase } from '../types.ts';
 import { assignedIn } from './checks.ts';
 import { importedBy } from './imports.ts';
 import { markersOf } from './markers.ts';
@@ -18,7 +20,7 @@ interface Scope {
   readonly members: readonly SyntaxNode[];
 }
 
-export function readTests(root: SyntaxNode, checksIn: (code: SyntaxNode) => Check[]): TestCase[] {
+export function readTests(root: SyntaxNode, checksIn: ChecksIn): TestCase[] {
   const within = (scopes: readonly Scope[]): TestCase[] => {
     const members = scopes.at(-1)?.members ?? [];
     const describe = testReader(scopes, checksIn);
@@ -36,7 +38,7 @@ export function readTests(root: SyntaxNode, checksIn: (code: SyntaxNode) => Chec
   return within([{ node: root, members: root.parts }]);
 }
 
-function testReader(scopes: readonly Scope[], checksIn: (code: SyntaxNode) => Check[]): (fn: SyntaxNode) => TestCase {
+function testReader(scopes: readonly Scope[], checksIn: ChecksIn): (fn: SyntaxNode) => TestCase {
   const members = scopes.flatMap((scope) => scope.members);
   const named = new Map(members.map((member) => [nameOf(member), member]));
   const declarationOf = (node: SyntaxNode): SyntaxNode | undefined => {
@@ -53,6 +55,7 @@ function testReader(scopes: readonly Scope[], checksIn: (code: SyntaxNode) => Ch
     const setting = [...surroundings, ...decoratorsOf(fn)].filter((node) => !isMarker(node));
     const statements = statementsOf(fn).filter((node) => !isMarker(node));
     const parameters = fn.child('parameters')?.parts.filter(({ text }) => text !== 'self') ?? [];
+    const own = statements.length === 0 ? [] : [...parameters, ...statements];
     const name = [...scopes.slice(1).map(({ node }) => node), fn].map((node) => node.child('name')?.text ?? '');
     const helpers = reachable([fn, ...setting], (code) =>
       descendants(code).flatMap((node) => declarationOf(node) ?? []),
@@ -65,14 +68,10 @@ function testReader(scopes: readonly Scope[], checksIn: (code: SyntaxNode) => Ch
       pattern: hasRows ? namePattern([`${name.map(literally).join(' > ')}(?:\\[${ANY}\\])?`]) : undefined,
       line: fn.line,
       span,
-      body:
-        statements.length === 0
-          ? []
-          : joinTokens([...parameters, ...statements].map((node) => [...tokensOf(node), ';'])),
+      body: joinTokens(own.map((node) => [...tokensOf(node), ';'])),
       context: contextOf([fn], setting),
       checks: [...helpers].flatMap(checksIn),
-      marker: markers[0]?.kind,
-      unmark: markers.map(({ unmark }) => unmark),
+      ...markedBy(markers),
     };
   };
 }

@@ -1,7 +1,6 @@
 import { localIn } from '../kit/checks.ts';
-import type { Item } from '../kit/dialect.ts';
+import { type DialectItem, outliner } from '../kit/dialect.ts';
 import type { SyntaxNode } from '../kit/node.ts';
-import { outliner } from '../kit/outline.ts';
 import { type ConstantRules, isConstant, stubOf } from '../kit/stubs.ts';
 import type { Language } from '../types.ts';
 import { assertionsOf } from './assertions.ts';
@@ -43,7 +42,7 @@ function isGuarded({ type, named, field, parent }: SyntaxNode): boolean {
   return type !== 'rescue' && /\bException\b|Expectation/.test(parent?.childOfType('rescue')?.text ?? '');
 }
 
-function itemOf(node: SyntaxNode): Item | undefined {
+function itemOf(node: SyntaxNode): DialectItem | undefined {
   const name = node.child('name')?.text.replaceAll('::', '.') ?? '';
   if (['class', 'module', 'singleton_class'].includes(node.type))
     return { name, kind: 'class', members: statementsOf(node) };

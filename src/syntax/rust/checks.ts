@@ -7,31 +7,32 @@ import {
   pattern,
   type Read,
 } from '../kit/assertions.ts';
-import { checkReader, localIn } from '../kit/checks.ts';
+import { type CheckRules, localIn } from '../kit/checks.ts';
 import { splitAt } from '../kit/expressions.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 import { joinTokens } from '../kit/tokens.ts';
 import { descendants } from '../kit/walk.ts';
-import type { Check, Tokens } from '../types.ts';
-import { calleeOf, tokensOf } from './items.ts';
+import type { Tokens } from '../types.ts';
+import { calleeOf, type RustItem, tokensOf } from './items.ts';
 
 const FAILS = /^(panic|unreachable)$/;
 
-/** `local` holds the helpers that the file defines, whose own checks count in place of a call. */
-export function rustChecks(local: ReadonlySet<string>): (code: SyntaxNode) => Check[] {
-  return checkReader({
-    tokensOf,
-    assertionsOf: (node, read) => (local.has(calleeOf(node)) ? [] : assertionsOf(node, read)),
+export function checkRules(helpers: readonly RustItem[]): CheckRules {
+  const functions = new Set(helpers.filter(({ node }) => node.is('function_item')).map(({ name }) => name));
+  return {
+    assertionsOf,
+    callsOwnHelper: (node) => functions.has(calleeOf(node)),
     localOf(statement) {
       const isFixed = statement.type === 'let_declaration' && !statement.childOfType('mutable_specifier');
       return isFixed ? localIn(statement, 'pattern', 'value') : undefined;
     },
     isGuarded: (node) => isBranch(node) && !othersFail(node),
-    mayReturn: (statement) =>
-      descendants(statement, ({ type }) => ['closure_expression', 'function_item'].includes(type)).some(
-        ({ type, text }) => type === 'return_expression' && !text.includes('Err('),
-      ),
-  });
+    mayReturn(statement) {
+      const own = descendants(statement, (node) => node.is('closure_expression', 'function_item'));
+      // Returning an `Err` fails the test, so it hides no check.
+      return own.some(({ type, text }) => type === 'return_expression' && !text.includes('Err('));
+    },
+  };
 }
 
 /** The assertions of a macro such as `assert_eq!`, from its name and the tokens between its brackets. */

@@ -1,10 +1,19 @@
-import { collectFunctions } from '../kit/functions.ts';
+import { type FunctionRules, withoutBraces } from '../kit/functions.ts';
 import type { SyntaxNode } from '../kit/node.ts';
-import { type ConstantRules, isConstant, stubOf } from '../kit/stubs.ts';
-import { descendants } from '../kit/walk.ts';
-import type { Declaration, FunctionInfo, Span, Tokens } from '../types.ts';
+import type { Item } from '../kit/outline.ts';
+import { type ConstantRules, constantStub, isConstant, stubOf } from '../kit/stubs.ts';
+import type { Declaration, Span, Tokens } from '../types.ts';
 import { usesOf } from './imports.ts';
-import { attributed, calleeOf, isContainer, isPublic, type Item, pathOf, type RustFile, tokensOf } from './items.ts';
+import {
+  attributed,
+  calleeOf,
+  isContainer,
+  isPublic,
+  pathOf,
+  type RustFile,
+  type RustItem,
+  tokensOf,
+} from './items.ts';
 import { leaks } from './leaks.ts';
 
 const TYPE = /^(struct|enum|union|type|trait|function_signature)_item$|^associated_type$/;
@@ -26,58 +35,39 @@ const CONSTANT: ConstantRules = {
   },
 };
 
-/** The file's code, and apart from that its types. */
-export function readDeclarations(file: RustFile): { declarations: Declaration[]; types: Declaration[] } {
+export function declaredIn(file: RustFile): Item[] {
   const own = file.items.filter(({ forTests }) => file.isTestFile || !forTests);
   const implemented = new Set(own.filter(({ node }) => node.type === 'impl_item').map(({ name }) => name));
+  const types = own.filter(({ node }) => TYPE.test(node.type)).flatMap((item) => typesOf(item, implemented));
+  return [...own.flatMap(declarationsOf), ...types.map((type) => ({ ...type, isType: true }))];
+}
+
+export function functionRules({ items, isTestFile }: RustFile): FunctionRules {
+  const byNode = new Map(items.map((item) => [item.node, item]));
+  // Coverage puts the count of a missing `else` on the closing brace, so a branch leaves its braces out.
+  const armIn = (node: SyntaxNode | undefined): Span[] => (node ? [withoutBraces(node)] : []);
   return {
-    declarations: own.flatMap(declarationsOf),
-    types: own.filter(({ node }) => TYPE.test(node.type)).flatMap((item) => typesOf(item, implemented.has(item.name))),
+    isFunction: (node) => node.is('function_item', 'closure_expression'),
+    skip: (node) => !isTestFile && byNode.get(node)?.forTests === true,
+    branches: {
+      if_expression: (node) => armIn(node.child('consequence')),
+      else_clause: ({ parts: [part] }) => (part?.is('block') ? armIn(part) : []),
+      match_arm: (node) => armIn(node.child('value')),
+      let_declaration: (node) => armIn(node.child('alternative')),
+    },
+    describe(node) {
+      const item = byNode.get(node);
+      return { leaks: !item || leaks(item) };
+    },
   };
 }
 
-export function readFunctions({ root, items, isTestFile }: RustFile): FunctionInfo[] {
-  const byNode = new Map(items.map((item) => [item.node, item]));
-  return collectFunctions(
-    descendants(root, (node) => !isTestFile && byNode.get(node)?.forTests === true),
-    {
-      functions: new Set(['function_item', 'closure_expression']),
-      branches: {
-        if_expression: armIn('consequence'),
-        else_clause: ({ parts: [part] }) => [part?.type === 'block' ? inside(part) : undefined],
-        match_arm: armIn('value'),
-        let_declaration: armIn('alternative'),
-      },
-      describe(node) {
-        const item = byNode.get(node);
-        const body = node.child('body') ?? node;
-        return {
-          name: item ? pathOf(item).join('.') : (node.child('name')?.text ?? ''),
-          body: body.type === 'block' ? inside(body) : body.span,
-          exported: item !== undefined && isPublic(item),
-          tokens: tokensOf(node),
-          leaks: !item || leaks(item),
-        };
-      },
-    },
-  );
+function declare(item: RustItem, kind: Item['kind'], tokens: Tokens, stub?: Item['stub']): Item {
+  const name = item.name && pathOf(item).join('.');
+  return { node: item.node, span: item.span, name, kind, tokens, exported: isPublic(item), stub };
 }
 
-function armIn(field: string): (node: SyntaxNode) => (Span | undefined)[] {
-  return (node) => [node.child(field)].map((arm) => (arm?.type === 'block' ? inside(arm) : arm?.span));
-}
-
-/** Without the braces, because coverage puts the count of a missing `else` on the closing brace. */
-function inside(block: SyntaxNode): Span {
-  return [block.start + 1, block.end - 1];
-}
-
-function declare(item: Item, kind: Declaration['kind'], tokens: Tokens, stub?: Declaration['stub']): Declaration {
-  const name = item.name === '' ? '' : pathOf(item).join('.');
-  return { name, kind, tokens, exported: isPublic(item), stub, line: item.node.line, span: item.span };
-}
-
-function declarationsOf(item: Item): Declaration[] {
+function declarationsOf(item: RustItem): Item[] {
   const { node, attributes } = item;
   const tokens = tokensOf(...attributes, node);
   if (node.type === 'use_declaration') {
@@ -95,13 +85,13 @@ function declarationsOf(item: Item): Declaration[] {
   if (node.type === 'function_item') return [declare(item, 'function', tokens, stubIn(node.child('body')))];
   if (node.type === 'macro_definition') return [declare(item, 'function', tokens)];
   if (['const_item', 'static_item'].includes(node.type)) {
-    return [declare(item, 'constant', tokens, isConstant(node.child('value'), CONSTANT) ? 'constant' : undefined)];
+    return [declare(item, 'constant', tokens, constantStub([node.child('value')], CONSTANT))];
   }
   return tokens.length === 0 ? [] : [declare(item, 'statement', tokens)];
 }
 
 /** What in a type bears on behaviour: the attributes that a derive reads, and the values of variants. */
-function settingsOf(type: Item): Declaration[] {
+function settingsOf(type: RustItem): Item[] {
   const members = attributed(type.node.child('body')).map((member) => memberOf(type, member));
   return [type, ...(type.node.type === 'trait_item' ? [] : members)].flatMap((item) => {
     const settings = item.attributes.filter(({ text }) => !/^#\[\s*(derive|cfg|default)\b|\bderive\(/.test(text));
@@ -110,7 +100,7 @@ function settingsOf(type: Item): Declaration[] {
   });
 }
 
-function typesOf(type: Item, isImplemented: boolean): Declaration[] {
+function typesOf(type: RustItem, implemented: ReadonlySet<string>): Item[] {
   const body = type.node.child('body');
   const members = attributed(body).filter(({ node }) => ['field_declaration', 'enum_variant'].includes(node.type));
   // A bare variant is only a name. With its position among its tokens, a rename can be matched.
@@ -118,10 +108,10 @@ function typesOf(type: Item, isImplemented: boolean): Declaration[] {
     declare(memberOf(type, member), 'constant', [`${at}`, ...tokensOf(member.node)]),
   );
   const kind = type.node.type === 'function_signature_item' ? 'function' : 'class';
-  return [...(isImplemented ? [] : [declare(type, kind, tokensOf(type.node))]), ...declared];
+  return [...(implemented.has(type.name) ? [] : [declare(type, kind, tokensOf(type.node))]), ...declared];
 }
 
-function memberOf(parent: Item, { node, attributes }: Pick<Item, 'node' | 'attributes'>): Item {
+function memberOf(parent: RustItem, { node, attributes }: Pick<RustItem, 'node' | 'attributes'>): RustItem {
   return { ...parent, node, attributes, span: node.span, name: node.child('name')?.text ?? '', parent };
 }
 

@@ -1,14 +1,16 @@
 import { groupBy } from '../../system/collections.ts';
+import { checkOnLine } from '../kit/checks.ts';
 import { splitAt } from '../kit/expressions.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 import type { Check, Span, TestCase, Tokens } from '../types.ts';
 import { macroAssertions } from './checks.ts';
-import { type Item, pathOf, type RustFile } from './items.ts';
+import { pathOf, type RustFile, type RustItem } from './items.ts';
 
 /** A doc test. */
-export interface Example extends TestCase {
+export interface Example {
+  readonly test: TestCase;
   /** What it documents. Undefined for the file itself. */
-  readonly owner: Item | undefined;
+  readonly owner: RustItem | undefined;
 }
 
 const DOC = /^\/\/(?:\/(?!\/)|!) ?(.*)/;
@@ -21,13 +23,13 @@ const TOKEN = /\/\/.*|"(?:\\[^]|[^"\\])*"|\d[\w]*(?:\.\d\w*)?|[\p{L}_][\p{L}\d_]
 export function readExamples({ comments, items, isTestFile }: RustFile): Example[] {
   if (isTestFile) return [];
   const lines = comments.filter(({ type, text }) => type === 'line_comment' && DOC.test(text));
-  const ownerOf = (comment: SyntaxNode): Item | undefined => {
+  const ownerOf = (comment: SyntaxNode): RustItem | undefined => {
     const around = items.findLast(({ node }) => node.holds(comment));
     if (comment.text.startsWith('//!')) return around;
     return items.find(({ node, parent }) => node.start >= comment.end && parent === around) ?? around;
   };
   return [...groupBy(fenced(lines), ([first]) => first && ownerOf(first))].flatMap(([owner, blocks]) =>
-    owner?.forTests ? [] : blocks.map((block, index) => exampleOf(block, owner, index)),
+    owner?.forTests ? [] : blocks.map((block, index) => ({ owner, test: testOf(block, owner, index) })),
   );
 }
 
@@ -53,13 +55,12 @@ function fenced(lines: readonly SyntaxNode[]): SyntaxNode[][] {
   return blocks;
 }
 
-function exampleOf(lines: readonly SyntaxNode[], owner: Item | undefined, index: number): Example {
+function testOf(lines: readonly SyntaxNode[], owner: RustItem | undefined, index: number): TestCase {
   const [first, last] = [lines[0], lines.at(-1)] as [SyntaxNode, SyntaxNode];
   const code = lines.slice(1, -1).map((line) => contentOf(line).replace(/^\s*#( |$)/, ''));
   const tokens = (code.join('\n').match(TOKEN) ?? []).filter((token) => !token.startsWith('//'));
   const span: Span = [first.start, last.start + last.text.trimEnd().length];
   return {
-    owner,
     name: [...pathOf(owner), index === 0 ? 'example' : `example ${index + 1}`],
     pattern: undefined,
     line: first.line,
@@ -67,7 +68,7 @@ function exampleOf(lines: readonly SyntaxNode[], owner: Item | undefined, index:
     body: [...(contentOf(first).match(/should_panic|no_run|compile_fail/g) ?? []), ...tokens],
     context: [],
     checks: checksIn(tokens, first.line),
-    // An ignored example is as a rule prose that was never meant to compile, so it is not replayed as a marked red.
+    // `ignore` is no marker here: such an example is usually prose that was never meant to compile.
     marker: undefined,
     unmark: [],
   };
@@ -77,6 +78,6 @@ function checksIn(tokens: Tokens, line: number): Check[] {
   return tokens.flatMap((name, at) => {
     if (!name.includes('assert') || tokens[at + 1] !== '!') return [];
     const [call = []] = splitAt(tokens.slice(at + 2), ';');
-    return macroAssertions(name, call.slice(1, -1)).map((assertion) => ({ ...assertion, line, conditional: false }));
+    return macroAssertions(name, call.slice(1, -1)).map((assertion) => checkOnLine(line, assertion));
   });
 }

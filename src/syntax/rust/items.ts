@@ -9,13 +9,13 @@ import type { Span } from '../types.ts';
 import { spellFormat } from './formats.ts';
 
 /** A thing at the top level of a file, a module, an `impl` or a trait, with the attributes before it. */
-export interface Item {
+export interface RustItem {
   readonly node: SyntaxNode;
   readonly attributes: readonly SyntaxNode[];
   readonly span: Span;
   /** For an `impl`, its type's. */
   readonly name: string;
-  readonly parent: Item | undefined;
+  readonly parent: RustItem | undefined;
   /** It is marked as for tests only, or is inside something that is. */
   readonly forTests: boolean;
 }
@@ -23,7 +23,7 @@ export interface Item {
 export interface RustFile {
   readonly root: SyntaxNode;
   /** At every depth, in the order of the source. */
-  readonly items: readonly Item[];
+  readonly items: readonly RustItem[];
   readonly comments: readonly SyntaxNode[];
   /** All of it is for tests. */
   readonly isTestFile: boolean;
@@ -66,25 +66,25 @@ export function readFile(syntax: Node, text: string, path: string): RustFile {
   return { root, comments, isTestFile, items };
 }
 
-export function isTest({ node, attributes }: Pick<Item, 'node' | 'attributes'>): boolean {
+export function isTest({ node, attributes }: Pick<RustItem, 'node' | 'attributes'>): boolean {
   return node.type === 'function_item' && attributes.some(({ text }) => TEST.test(text));
 }
 
-export function isPublic({ node, parent }: Item): boolean {
+export function isPublic({ node, parent }: RustItem): boolean {
   if (parent?.node.type === 'trait_item') return isPublic(parent);
   return Boolean(node.childOfType('visibility_modifier') ?? parent?.node.child('trait'));
 }
 
-export function isContainer({ node }: Pick<Item, 'node'>): boolean {
+export function isContainer({ node }: Pick<RustItem, 'node'>): boolean {
   return CONTAINERS.has(node.type) && node.child('body') !== undefined;
 }
 
 /** The names of the items around it, then its own. */
-export function pathOf(item: Item | undefined): string[] {
+export function pathOf(item: RustItem | undefined): string[] {
   return item ? [...pathOf(item.parent), item.name] : [];
 }
 
-export function attributeNamed({ attributes }: Pick<Item, 'attributes'>, name: string): SyntaxNode | undefined {
+export function attributeNamed({ attributes }: Pick<RustItem, 'attributes'>, name: string): SyntaxNode | undefined {
   return attributes.find((attribute) => attribute.childOfType('attribute')?.parts[0]?.text === name);
 }
 
@@ -95,7 +95,7 @@ export function calleeOf(node: SyntaxNode | undefined): string {
 }
 
 /** The children of a list, each with the attributes before it. */
-export function attributed(list: SyntaxNode | undefined): Pick<Item, 'node' | 'attributes'>[] {
+export function attributed(list: SyntaxNode | undefined): Pick<RustItem, 'node' | 'attributes'>[] {
   const waiting: SyntaxNode[] = [];
   return (list?.parts ?? []).flatMap((node) => {
     if (node.type !== 'attribute_item') return [{ node, attributes: waiting.splice(0) }];
@@ -104,7 +104,7 @@ export function attributed(list: SyntaxNode | undefined): Pick<Item, 'node' | 'a
   });
 }
 
-function itemsIn(list: SyntaxNode | undefined, parent: Item | undefined, inTests = false): Item[] {
+function itemsIn(list: SyntaxNode | undefined, parent: RustItem | undefined, inTests = false): RustItem[] {
   return attributed(list).flatMap(({ node, attributes }) => {
     const body = isContainer({ node }) && !isTooDeep(node) ? node.child('body') : undefined;
     const forTests =

@@ -1,6 +1,6 @@
 import type { SyntaxNode } from '../kit/node.ts';
 import { descendants } from '../kit/walk.ts';
-import { type Item, tokensOf } from './items.ts';
+import { type RustItem, tokensOf } from './items.ts';
 
 /** Items that take effect wherever they stand. */
 const GLOBAL = /^(impl_item|macro_definition|static_item|foreign_mod_item|mod_item)$/;
@@ -10,7 +10,7 @@ const GLOBAL = /^(impl_item|macro_definition|static_item|foreign_mod_item|mod_it
  * inlined, and may run in the compiler if it is `const`. It decides whether an `impl Trait` or a future is `Send`. A
  * macro in an attribute may make anything of it.
  */
-export function leaks({ node, attributes, parent }: Item): boolean {
+export function leaks({ node, attributes, parent }: RustItem): boolean {
   const isOpen = (part: SyntaxNode): boolean =>
     ['abstract_type', 'function_modifiers', 'type_parameter', 'const_parameter'].includes(part.type);
   const header = descendants(node, ({ field }) => field === 'body');
