@@ -8,6 +8,15 @@ export function contains(outer: Span, inner: Span): boolean {
   return outer[0] <= inner[0] && inner[1] <= outer[1];
 }
 
+export function insertAt(at: number, text: string): TextEdit {
+  return { span: [at, at], text };
+}
+
+/** Spaces in place of all but the line feeds, so that offsets and lines stay the same. */
+export function blank(text: string): string {
+  return text.replaceAll(/[^\n]/g, ' ');
+}
+
 /** Applies the edits. One that overlaps an earlier one is dropped. */
 export function applyEdits(text: string, edits: readonly TextEdit[]): string {
   let result = '';

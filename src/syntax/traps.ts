@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { withSyntax } from './index.ts';
-import { applyEdits } from './spans.ts';
+import { applyEdits, insertAt } from './spans.ts';
 import type { Span, TextEdit } from './types.ts';
 
 // A trap is a throw that is put in front of some code. A test that still passes never reached that code.
@@ -44,16 +44,16 @@ function trapAt(root: Node, text: string, place: Span, traps: Traps, indents: bo
   const start = place[0] + Math.max(text.slice(...place).search(/\S/), 0);
   const node = outermostAt(root, start, place[1]);
   const isBlock = node?.text.startsWith('{') && STATEMENT_LIST.test(node.type);
-  if (isBlock) return [insert(start + 1, traps.statement)];
+  if (isBlock) return [insertAt(start + 1, traps.statement)];
   if (!node) return undefined;
 
   if (STATEMENT_LIST.test(node.parent?.type ?? '')) {
     const lead = text.slice(text.lastIndexOf('\n', start) + 1, start);
     const separator = lead.trim() === '' ? `\n${lead}` : '; ';
-    return [insert(start, traps.statement + (indents ? separator : ' '))];
+    return [insertAt(start, traps.statement + (indents ? separator : ' '))];
   }
   const around = node.type.endsWith('_statement') ? [`{ ${traps.statement} `, ' }'] : traps.expression;
-  return around && [insert(start, around[0]), insert(node.endIndex, around[1])];
+  return around && [insertAt(start, around[0]), insertAt(node.endIndex, around[1])];
 }
 
 /** The largest node that begins at `start` and ends by `end`. A list of statements gives way to its first. */
@@ -65,10 +65,6 @@ function outermostAt(root: Node, start: number, end: number): Node | undefined {
     node = node.parent;
   }
   return node;
-}
-
-function insert(at: number, text: string): TextEdit {
-  return { span: [at, at], text };
 }
 
 const MAY_SKIP = /^(?:(?:enhanced_)?for|while|if|switch|catch|except)(?:_|$)/;

@@ -23,13 +23,10 @@ export function assertionsOf(node: SyntaxNode, read: Read): Assertion[] {
   if (node.type === 'return_statement' || node.type === 'if_statement') return exitAssertions(node, read);
   const name = calleeOf(node);
   if (name === undefined || !/^(assert|check|verify|expect|ensure|require)/i.test(name)) return [];
-  const args = (node.child('arguments')?.parts ?? []).map(read);
+  const args = node.partsOf('arguments').map(read);
   const [macro, kind = 'TRUE'] = MACRO.exec(name) ?? [];
-  if (macro === undefined)
-    return helperAssertion(
-      name.replace(/^./, (letter) => letter.toLowerCase()),
-      args,
-    );
+  const uncapitalized = name.replace(/^./, (letter) => letter.toLowerCase());
+  if (macro === undefined) return helperAssertion(uncapitalized, args);
 
   const [first = [], second = [], third] = args;
   const limit = BOUNDS[kind];
@@ -42,11 +39,11 @@ export function assertionsOf(node: SyntaxNode, read: Read): Assertion[] {
 
 /** A plain program passes where its `main` returns 0. */
 function exitAssertions(statement: SyntaxNode, read: Read): Assertion[] {
-  const owner = enclosing(statement, ({ type }) => ['function_definition', 'lambda_expression'].includes(type));
+  const owner = enclosing(statement, (one) => one.is('function_definition', 'lambda_expression'));
   const [value] = statement.parts;
   if (!owner || !value || nameOf(owner) !== 'main') return [];
   if (statement.type === 'if_statement')
-    return FAILS.test(statement.child('consequence')?.text ?? '') ? condition(read(value), false) : [];
+    return FAILS.test(statement.textOf('consequence')) ? condition(read(value), false) : [];
   const isSuccess = (code: SyntaxNode | undefined): boolean => ['0', 'EXIT_SUCCESS'].includes(code?.text ?? '');
   if (value.type === 'conditional_expression')
     return condition(read(value.child('condition')), isSuccess(value.child('consequence')));

@@ -1,11 +1,14 @@
 import { type DialectItem, outliner } from '../kit/dialect.ts';
 import type { SyntaxNode } from '../kit/node.ts';
-import { type ConstantRules, isConstant, stubOf } from '../kit/stubs.ts';
+import { type ConstantRules, constantStub, isConstant, stubOf } from '../kit/stubs.ts';
 import { descendants } from '../kit/walk.ts';
 import type { Language } from '../types.ts';
 import { assertionsOf } from './assertions.ts';
 import { maskMacros, testsIn } from './test-cases.ts';
 import { calleeOf, contentsOf, declaratorsOf, nameOf, tokensOf } from './tokens.ts';
+
+/** A macro's value that is a number, a string or nothing. */
+const LITERAL = /^[\d\s.-]*$|^\s*".*"\s*$/;
 
 const CONSTANT: ConstantRules = {
   forbidden: /^(this|(call|lambda|conditional|new|subscript|update|assignment)_expression)$/,
@@ -33,9 +36,8 @@ export const language: Language = {
       const [declarator] = declaratorsOf(statement);
       const value = declarator?.child('value');
       // In `Cart cart(1)` the value is no expression.
-      return statement.type === 'declaration' && value && !value.type.endsWith('_list')
-        ? { name: nameOf(statement), value }
-        : undefined;
+      if (!statement.is('declaration') || !value || value.type.endsWith('_list')) return undefined;
+      return { name: nameOf(statement), value };
     },
   }),
 };
@@ -53,17 +55,11 @@ function itemOf(node: SyntaxNode): DialectItem | undefined {
   if (['alias_declaration', 'type_definition', 'access_specifier', 'friend_declaration'].includes(type))
     return { name, kind: 'type' };
   if (['class_specifier', 'struct_specifier', 'union_specifier', 'enum_specifier'].includes(type)) {
-    return node.child('body')
-      ? { name, kind: 'class', members: node.child('body')?.parts ?? [] }
-      : { name, kind: 'type' };
+    return node.child('body') ? { name, kind: 'class', members: node.partsOf('body') } : { name, kind: 'type' };
   }
   if (type === 'function_definition') return functionOf(node, name);
   if (type === 'preproc_def')
-    return {
-      name,
-      kind: 'constant',
-      stub: /^[\d\s.-]*$|^\s*".*"\s*$/.test(node.child('value')?.text ?? '') ? 'constant' : undefined,
-    };
+    return { name, kind: 'constant', stub: LITERAL.test(node.textOf('value')) ? 'constant' : undefined };
   if (type === 'preproc_function_def') return { name, kind: 'function' };
   if (!['declaration', 'field_declaration', 'enumerator'].includes(type)) return undefined;
 
@@ -73,7 +69,7 @@ function itemOf(node: SyntaxNode): DialectItem | undefined {
   const isPrototype = declarators.some((part) => part.type === 'function_declarator');
   if (isPrototype && !descendants(node).some((part) => part.type === 'optional_parameter_declaration'))
     return { name, kind: 'type' };
-  return { name, kind: 'constant', stub: !value || isConstant(value, CONSTANT) ? 'constant' : undefined };
+  return { name, kind: 'constant', stub: constantStub([value], CONSTANT) };
 }
 
 function functionOf(node: SyntaxNode, name: string): DialectItem {

@@ -1,17 +1,18 @@
 import { looksLikeTest } from '../../model/paths.ts';
 import { ANY, literally, namePattern } from '../kit/names.ts';
 import type { SyntaxNode } from '../kit/node.ts';
-import { byName, type FoundTest, type Mark, skipMark } from '../kit/test-cases.ts';
+import { byName, type FoundTest, skipMark, skipText } from '../kit/test-cases.ts';
+import { blank } from '../spans.ts';
 import { contentsOf, nameOf, tokensOf } from './tokens.ts';
 
 const GOOGLE = /^(TEST(?:_F|_P)?|TYPED_TEST)\s*\(\s*(\w+)\s*,\s*(\w+)\s*\)/d;
 const CATCH = /^(?:TEST_CASE|SCENARIO)\s*\(\s*"((?:\\.|[^"])*)"/;
+const GIVES_ROWS = /^(INSTANTIATE_|TYPED_TEST_SUITE)/;
 const TITLED =
   /\b(TEST_CASE|SCENARIO|SECTION|SUBCASE|(?:AND_)?(?:GIVEN|WHEN|THEN))(\s*\()((?:\s*,?\s*"(?:\\.|[^"\\])*")+\s*)\)(?=\s*\{)/g;
 
 /** With their titles blanked, a test of Catch2 or doctest parses as a function, and a section as a block. */
 export function maskMacros(text: string): string {
-  const blank = (some: string): string => some.replaceAll(/[^\n]/g, ' ');
   return text.replaceAll(TITLED, (whole, macro: string, opening: string, titles: string) =>
     ['TEST_CASE', 'SCENARIO'].includes(macro) ? `${macro}${opening}${blank(titles)})` : blank(whole),
   );
@@ -27,13 +28,11 @@ export function testsIn(root: SyntaxNode, path: string): FoundTest[] {
   const isPlain =
     macros.length === 0 && looksLikeTest(path) && !/RUN_ALL_TESTS|Catch::Session|doctest::Context/.test(root.text);
   const tests = isPlain ? functions.filter((node) => nameOf(node) === 'main') : macros;
-  const helpers = byName(
-    nodes.filter((node) => !tests.includes(node)),
-    (node) => [nameOf(node)],
-  );
+  const others = nodes.filter((node) => !tests.includes(node));
+  const helpers = byName(others, (node) => [nameOf(node)]);
 
   return tests.map((node) => {
-    const statements = node.child('body')?.parts ?? [];
+    const statements = node.partsOf('body');
     const skips = statements.filter(({ text }) => /^(GTEST_)?SKIP\s*\(/.test(text));
     const { marks = [], ...naming } = namingOf(node, nodes);
     return {
@@ -56,30 +55,21 @@ function namingOf(
     const title = CATCH.exec(node.text)?.[1]?.replaceAll(/\\(.)/g, '$1');
     if (title === undefined) return { name: ['main'], pattern: namePattern([ANY]) };
     const tag = /\[(\.|!hide)\]/.exec(node.text.slice(0, (node.child('body')?.start ?? 0) - node.start));
-    const start = node.start + (tag?.index ?? 0);
-    return {
-      name: [node.text.startsWith('SCENARIO') ? `Scenario: ${title}` : title],
-      pattern: undefined,
-      marks: tag ? [{ marker: 'skip', span: [start, start + tag[0].length], text: '' }] : [],
-    };
+    const name = [node.text.startsWith('SCENARIO') ? `Scenario: ${title}` : title];
+    return { name, pattern: undefined, marks: tag ? [skipText(node.start + tag.index, tag[0])] : [] };
   }
   const [, macro = '', ...parts] = google;
   const [suite = '', title = ''] = parts.map((part) => part.replace(/^DISABLED_/, ''));
-  const marks = parts.flatMap((part, at): Mark[] => {
+  const marks = parts.flatMap((part, at) => {
     const start = node.start + (google.indices?.[at + 2]?.[0] ?? 0);
-    return part.startsWith('DISABLED_')
-      ? [{ marker: 'skip', span: [start, start + 'DISABLED_'.length], text: '' }]
-      : [];
+    return part.startsWith('DISABLED_') ? skipText(start, 'DISABLED_') : [];
   });
   const hasRows = /_P$|^TYPED/.test(macro);
+  const rowTitles = [`(?:${ANY}/)?${literally(suite)}(?:/${ANY})?`, `${literally(title)}(?:/${ANY})?`];
   return {
     name: [suite, title],
-    pattern: hasRows
-      ? namePattern([`(?:${ANY}/)?${literally(suite)}(?:/${ANY})?`, `${literally(title)}(?:/${ANY})?`])
-      : undefined,
-    setting: others.filter(
-      (other) => /^(INSTANTIATE_|TYPED_TEST_SUITE)/.test(other.text) && tokensOf(other).includes(suite),
-    ),
+    pattern: hasRows ? namePattern(rowTitles) : undefined,
+    setting: others.filter((other) => GIVES_ROWS.test(other.text) && tokensOf(other).includes(suite)),
     mentions: macro === 'TEST' ? [] : [suite],
     marks,
   };

@@ -28,7 +28,7 @@ export function nameOf(node: SyntaxNode): string {
 export function contentsOf(node: SyntaxNode): SyntaxNode[] | undefined {
   if (/^preproc_(if|ifdef|else|elif\w*)$/.test(node.type))
     return node.parts.filter(({ field }) => field !== 'name' && field !== 'condition');
-  if (!['namespace_definition', 'linkage_specification'].includes(node.type)) return undefined;
+  if (!node.is('namespace_definition', 'linkage_specification')) return undefined;
   const body = node.child('body');
   return body?.type === 'declaration_list' ? body.parts : body && [body];
 }

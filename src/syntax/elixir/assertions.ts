@@ -1,7 +1,7 @@
-import { type Assertion, assertion, equality, helperAssertion, type Read } from '../kit/assertions.ts';
+import { type Assertion, assertion, equality, helperAssertion, type Operator, type Read } from '../kit/assertions.ts';
 import { closeTo, comparison, connective } from '../kit/comparison.ts';
 import type { SyntaxNode } from '../kit/node.ts';
-import { type Comparison, numberIn } from '../kit/ranges.ts';
+import { numberIn } from '../kit/ranges.ts';
 import { isTooDeep } from '../kit/walk.ts';
 import type { Tokens } from '../types.ts';
 import { argumentsOf, calleeOf, operatorOf } from './calls.ts';
@@ -40,7 +40,7 @@ function truthOf(node: SyntaxNode | undefined, holds: boolean, read: Read): Asse
     return connective(/and|&&/.test(operator), holds, parts, read(node));
   }
   if (/^([=!]==?|[<>]=?)$/.test(operator))
-    return [comparison([left, right], operator.slice(0, 2) as Comparison, holds, read)];
+    return [comparison([left, right], operator.slice(0, 2) as Operator, holds, read)];
   if (operator === '=') return [matches(read(right), left, holds)];
   if (operator === '=~') return [assertion(read(left), holds ? 'contains' : 'not.contains', 'partial', read(right))];
   if (operator === 'in' || operator === 'not in') {

@@ -1,4 +1,4 @@
-import { SyntaxNode } from '../kit/node.ts';
+import type { SyntaxNode } from '../kit/node.ts';
 
 // Nearly all of Elixir is calls: `def`, `if`, `test` and `assert` too.
 
@@ -11,9 +11,7 @@ export function reshape(call: SyntaxNode): void {
   const keywords = args?.childOfType('keywords');
   const sections: SyntaxNode[] = [];
   if (long) {
-    const later = long.parts.filter(({ type }) =>
-      ['else_block', 'rescue_block', 'catch_block', 'after_block'].includes(type),
-    );
+    const later = long.parts.filter((one) => one.is('else_block', 'rescue_block', 'catch_block', 'after_block'));
     const first = long.parts.filter((part) => !later.includes(part));
     sections.push(section('do', long, first), ...later.map((one) => section(one.type.slice(0, -6), one, one.parts)));
   } else if (args && keywords?.parts.some((pair) => keyOf(pair) === 'do')) {
@@ -36,7 +34,7 @@ export function argumentsOf(call: SyntaxNode | undefined): SyntaxNode[] {
 }
 
 export function statementsOf(call: SyntaxNode): SyntaxNode[] {
-  return call.child('do')?.parts ?? [];
+  return call.partsOf('do');
 }
 
 export function operatorOf(node: SyntaxNode | undefined): string | undefined {
@@ -60,6 +58,6 @@ export function headOf(node: SyntaxNode): { name: string; parameters: SyntaxNode
   return head && { name: (head.child('target') ?? head.child('operator') ?? head).text, parameters: argumentsOf(head) };
 }
 
-function section(field: string, { source, start, end }: SyntaxNode, statements: SyntaxNode[]): SyntaxNode {
-  return Object.assign(new SyntaxNode(source, 'block', start, end), { field }).adopt(statements);
+function section(field: string, place: SyntaxNode, statements: SyntaxNode[]): SyntaxNode {
+  return place.twin('block', field).adopt(statements);
 }

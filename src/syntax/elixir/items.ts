@@ -43,7 +43,7 @@ export function itemOf(node: SyntaxNode): DialectItem | undefined {
     const name = [first, ...(second?.parts ?? []).flatMap((pair) => pair.child('value') ?? [])].map(({ text }) => text);
     return { name: name.join('.'), kind: hasCode ? 'class' : 'type', members, header };
   }
-  if (['defstruct', 'defexception'].includes(callee) && ['list', 'keywords'].includes(first.type)) {
+  if (['defstruct', 'defexception'].includes(callee) && first.is('list', 'keywords')) {
     const members = first.parts.flatMap((part) => (part.type === 'keywords' ? part.parts : part));
     return { name: '', kind: 'wiring', members, header: header.slice(0, 1) };
   }

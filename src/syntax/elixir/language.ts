@@ -30,12 +30,13 @@ function isGuarded({ type, field, parent }: SyntaxNode): boolean {
   // A `case` of one clause fails where that does not match.
   if (type === 'stab_clause') return parent?.type === 'block' && parent.parts.length > 1;
   if (type !== 'block' || parent?.type !== 'call' || field === 'after') return false;
-  const catches =
-    parent.child('catch') ??
-    parent
-      .child('rescue')
-      ?.parts.find(({ text }) => /^(\w+\s*->|.*AssertionError)/.test(text) && !/^[A-Z]\w*\s*->/.test(text));
-  return field !== 'do' || ['if', 'unless', 'with'].includes(calleeOf(parent) ?? '') || catches !== undefined;
+  const catches = parent.child('catch') !== undefined || parent.partsOf('rescue').some(rescuesFailures);
+  return field !== 'do' || ['if', 'unless', 'with'].includes(calleeOf(parent) ?? '') || catches;
+}
+
+/** `error ->` and `ExUnit.AssertionError ->` do, where `ArgumentError ->` does not. */
+function rescuesFailures({ text }: SyntaxNode): boolean {
+  return /^(\w+\s*->|.*AssertionError)/.test(text) && !/^[A-Z]\w*\s*->/.test(text);
 }
 
 /** Code reaches any module by its full name, with no import. A test that follows a move changes that name. */

@@ -1,5 +1,6 @@
-import { ANY, literally, namePattern } from '../kit/names.ts';
+import { ANY, literally, type Title } from '../kit/names.ts';
 import type { SyntaxNode } from '../kit/node.ts';
+import { namedAfter, nested, type Suite, TOP_LEVEL } from '../kit/suites.ts';
 import { byName, type FoundTest, type Mark, skipMark } from '../kit/test-cases.ts';
 import { argumentsOf, attributeIn, calleeOf, headOf, keyOf, statementsOf } from './calls.ts';
 
@@ -9,34 +10,19 @@ const TAG = /^(|describe|module)tag$/;
 /** `:skip`, and the tags that projects exclude to the same end. */
 const MARKER = /^:(skip|pending|wip|todo)$/;
 
-interface Title {
-  readonly text: string;
-  readonly pattern: string;
-}
-
-interface Scope {
-  readonly titles: readonly Title[];
-  /** Hooks, statements, and the tables of loops. */
-  readonly setting: readonly SyntaxNode[];
+interface Scope extends Suite {
   readonly tags: readonly SyntaxNode[];
-  readonly helpers: FoundTest['helpers'];
 }
 
 export function testsIn(root: SyntaxNode): FoundTest[] {
-  return within(root.parts, { titles: [], setting: [], tags: [], helpers: new Map() });
+  return within(root.parts, { ...TOP_LEVEL, tags: [] });
 }
 
 function within(statements: readonly SyntaxNode[], outer: Scope): FoundTest[] {
   const others = statements.filter((node) => !holdsTests(node));
-  const scope = {
-    titles: outer.titles,
-    setting: [
-      ...outer.setting,
-      ...others.filter((node) => HOOK.test(calleeOf(node) ?? '') || node.type === 'binary_operator'),
-    ],
-    tags: [...outer.tags, ...others.filter((node) => ['describetag', 'moduletag'].includes(attributeName(node)))],
-    helpers: new Map([...outer.helpers, ...byName(others, namesOf)]),
-  };
+  const setting = others.filter((node) => HOOK.test(calleeOf(node) ?? '') || node.is('binary_operator'));
+  const shared = others.filter((node) => ['describetag', 'moduletag'].includes(attributeName(node)));
+  const scope = { ...nested(outer, { setting, helpers: byName(others, namesOf) }), tags: [...outer.tags, ...shared] };
   let pending: SyntaxNode[] = [];
   return statements.flatMap((node) => {
     if (attributeName(node) === 'tag') pending.push(node);
@@ -47,28 +33,20 @@ function within(statements: readonly SyntaxNode[], outer: Scope): FoundTest[] {
     if (TEST.test(callee)) return testOf(node, { ...scope, tags });
     if (callee === 'defmodule') {
       const text = [scope.titles[0]?.text, args[0]?.text].filter(Boolean).join('.');
-      return within(statementsOf(node), {
-        ...scope,
-        titles: [{ text, pattern: literally(text) }],
-        setting: [],
-        tags: [],
-      });
+      const titles = [{ text, pattern: literally(text) }];
+      return within(statementsOf(node), { ...scope, titles, setting: [], tags: [] });
     }
-    if (callee === 'describe')
-      return within(statementsOf(node), { ...scope, titles: [...scope.titles, titleOf(args[0])] });
-    return within(statementsOf(node), { ...scope, tags, setting: [...scope.setting, ...args] });
+    if (callee === 'describe') return within(statementsOf(node), nested(scope, { titles: [titleOf(args[0])] }));
+    return within(statementsOf(node), { ...nested(scope, { setting: args }), tags });
   });
 }
 
 function testOf(node: SyntaxNode, scope: Scope): FoundTest {
   const [title, ...parameters] = argumentsOf(node);
-  const titles = [...scope.titles, titleOf(title)];
   const pairs = scope.tags.flatMap(pairsOf);
-  const isComputed = titles.some(({ pattern }) => pattern.includes(ANY));
   return {
     node,
-    name: titles.map(({ text }) => text),
-    pattern: isComputed ? namePattern(titles.map(({ pattern }) => pattern)) : undefined,
+    ...namedAfter([...scope.titles, titleOf(title)]),
     own: [...parameters, ...statementsOf(node)],
     // A tag with a value is an input, which a hook or the test reads.
     setting: [...scope.setting, ...pairs.filter((pair) => !['skip', 'timeout'].includes(keyOf(pair)))],
@@ -82,10 +60,8 @@ function testOf(node: SyntaxNode, scope: Scope): FoundTest {
 /** A test, or a module, a group, a loop or a condition around some. */
 function holdsTests(node: SyntaxNode): boolean {
   const callee = calleeOf(node) ?? '';
-  return (
-    TEST.test(callee) ||
-    (['defmodule', 'describe', 'for', 'if', 'unless'].includes(callee) && statementsOf(node).some(holdsTests))
-  );
+  const isWrapper = ['defmodule', 'describe', 'for', 'if', 'unless'].includes(callee);
+  return TEST.test(callee) || (isWrapper && statementsOf(node).some(holdsTests));
 }
 
 /** The names by which a test can use what a statement defines. */
@@ -116,10 +92,8 @@ function pairsOf(tag: SyntaxNode): SyntaxNode[] {
 
 function marksOf(tag: SyntaxNode): Mark[] {
   if (MARKER.test(argumentsOf(attributeIn(tag))[0]?.text ?? '')) return [skipMark(tag)];
-  const value = pairsOf(tag)
-    .find((pair) => keyOf(pair) === 'skip')
-    ?.child('value');
-  return value && (value.type === 'string' || value.text === 'true')
-    ? [{ marker: 'skip', span: value.span, text: 'false' }]
-    : [];
+  const skip = pairsOf(tag).find((pair) => keyOf(pair) === 'skip');
+  const value = skip?.child('value');
+  const isOn = value?.is('string') || value?.text === 'true';
+  return value && isOn ? [{ marker: 'skip', span: value.span, text: 'false' }] : [];
 }

@@ -28,7 +28,7 @@ function callOf(call: SyntaxNode, piped: readonly SyntaxNode[]): (SyntaxNode | s
   const sections = call.parts.filter(({ type }) => type === 'block');
   if (headOf(call)) {
     const brackets = args[0]?.type === 'identifier' ? ['(', ')'] : [];
-    const keyword = (call.child('target')?.text ?? '').replace(/p$/, '');
+    const keyword = call.textOf('target').replace(/p$/, '');
     return [keyword, ...args.slice(0, 1), ...brackets, ...args.slice(1), ...sections];
   }
   const isField =

@@ -1,38 +1,29 @@
-import { type Assertion, assertion, equality, type Read } from '../kit/assertions.ts';
+import { type Assertion, assertion, equality, type Operator, type Read } from '../kit/assertions.ts';
 import { closeTo, comparison, connective } from '../kit/comparison.ts';
 import type { SyntaxNode } from '../kit/node.ts';
-import { numberIn } from '../kit/ranges.ts';
+import { type Comparison, numberIn } from '../kit/ranges.ts';
 import { isTooDeep } from '../kit/walk.ts';
 import { callIn } from './file.ts';
 
 const ERROR_NAME = /^err(?:or)?(?![a-z])|Err$/;
-const ORDERS: Record<string, '<' | '<=' | '>' | '>='> = {
-  Less: '<',
-  LessOrEqual: '<=',
-  Greater: '>',
-  GreaterOrEqual: '>=',
-};
+const ORDERS: Record<string, Comparison> = { Less: '<', LessOrEqual: '<=', Greater: '>', GreaterOrEqual: '>=' };
 
 /** The assertions made by requiring that a boolean expression be `holds`. */
 export function condition(node: SyntaxNode, holds: boolean, read: Read): Assertion[] {
-  const operator = node.child('operator')?.text ?? '';
+  const operator = node.textOf('operator');
   const [left, right] = node.parts;
   if (isTooDeep(node)) return [assertion(read(node), 'holds', 'partial')];
   if (operator === '!' && left) return condition(left, !holds, read);
   if (operator === '&&' || operator === '||') {
-    return connective(
-      operator === '&&',
-      holds,
-      node.parts.map((part) => condition(part, holds, read)),
-      read(node),
-    );
+    const sides = node.parts.map((part) => condition(part, holds, read));
+    return connective(operator === '&&', holds, sides, read(node));
   }
   if (/^(?:[=!]=|[<>]=?)$/.test(operator)) {
     const isEqual = holds === (operator === '==');
     if (right?.type === 'nil' && ERROR_NAME.test(left?.text ?? '')) return [errorAssertion(left, !isEqual, read)];
     // `(err != nil) != wantErr` is a check of `err`.
     const subject = left?.child('right')?.type === 'nil' ? left.child('left') : left;
-    return [comparison([subject, right], operator as '==', holds, read)];
+    return [comparison([subject, right], operator as Operator, holds, read)];
   }
   const { receiver = '', name = '', args = [] } = callIn(node) ?? {};
   if (['Equal', 'DeepEqual'].includes(name) || (receiver === 'errors' && name === 'Is')) {

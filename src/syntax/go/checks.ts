@@ -16,18 +16,22 @@ const HELPER = /^(?:assert|check|verify|expect|ensure|require|compare|test|equal
 
 /** The names that a file gives to its `*testing.T` and the like. */
 export function handlesIn(root: SyntaxNode): Set<string> {
-  const isHandle = (node: SyntaxNode): boolean =>
-    node.type === 'parameter_declaration' && /^\*?testing\.(?:[TBF]|TB)$/.test(node.child('type')?.text ?? '');
-  const names = descendants(root).filter(isHandle).flatMap(namesIn);
+  const declaresHandle = (node: SyntaxNode): boolean =>
+    node.type === 'parameter_declaration' && /^\*?testing\.(?:[TBF]|TB)$/.test(node.textOf('type'));
+  const names = descendants(root).filter(declaresHandle).flatMap(namesIn);
   return new Set(names.map(({ text }) => text));
+}
+
+/** The text is a `*testing.T` or the like, as `t` or `suite.T()`. */
+export function isHandle(text: string, handles: ReadonlySet<string>): boolean {
+  return handles.has(text) || text.endsWith('.T()');
 }
 
 export function checkRules(handles: ReadonlySet<string>, imports: readonly Import[]): CheckRules {
   const usesSuites = imports.some(({ from }) => from.endsWith('/testify/suite'));
-  const isHandle = (text = ''): boolean => handles.has(text) || text.endsWith('.T()');
   const isFailure = (statement: SyntaxNode): boolean => {
     const call = statement.type === 'expression_statement' ? callIn(statement) : undefined;
-    return call !== undefined && isHandle(call.receiver) && FAILS.test(call.name);
+    return call !== undefined && isHandle(call.receiver, handles) && FAILS.test(call.name);
   };
   const fails = (block: SyntaxNode | undefined): boolean => block?.parts.some(isFailure) ?? false;
 
@@ -41,9 +45,9 @@ export function checkRules(handles: ReadonlySet<string>, imports: readonly Impor
       return owners.some(conditionOf) ? [] : [assertion([], 'unreached', 'partial')];
     }
     const call = node.type === 'call_expression' ? callIn(node) : undefined;
-    if (!call || isHandle(call.receiver)) return [];
+    if (!call || isHandle(call.receiver, handles)) return [];
     const { receiver, name, args } = call;
-    const rest = isHandle(args[0]?.text) ? args.slice(1) : args;
+    const rest = isHandle(args[0]?.text ?? '', handles) ? args.slice(1) : args;
     const owner = read(node.child('function')?.child('operand')).join('');
     const isOnSuite = usesSuites && SUITE_METHOD.test(name) && /^(?:\w{1,2}|\w*[sS]uite)$/.test(receiver);
     if (TESTIFY.test(receiver) || TESTIFY.test(owner) || isOnSuite) return testify(name, rest, read);

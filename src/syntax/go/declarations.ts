@@ -112,7 +112,7 @@ function constantRules(inputs: readonly SyntaxNode[]): ConstantRules {
       /^(?:(?:int|float|imaginary|rune|composite|\w+_string)_literal\w*|escape_sequence|true|false|nil|iota|literal_value|keyed_element|(?:expression|argument)_list|(?:unary|selector)_expression|field_identifier)$/,
     allowedIf: {
       call_expression: (node) => CONSTANT_CALL.test(`${callIn(node)?.receiver}.${callIn(node)?.name}`),
-      binary_expression: (node) => /^(?:[-+*/|]|<<)$/.test(node.child('operator')?.text ?? ''),
+      binary_expression: (node) => /^(?:[-+*/|]|<<)$/.test(node.textOf('operator')),
       identifier({ text, parent }) {
         // A constructor may store its arguments, as in `Cart{owner: owner}`.
         const isStored = parent?.type === 'keyed_element' || parent?.type === 'literal_value';

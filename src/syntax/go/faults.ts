@@ -2,6 +2,7 @@ import type { Faults } from '../faults.ts';
 import { COMMON_MUTATIONS, onCondition, onOperator } from '../kit/mutations.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 import { lineage } from '../kit/walk.ts';
+import { insertAt } from '../spans.ts';
 import { isFunction, namesIn } from './file.ts';
 
 export const faults: Faults = {
@@ -17,8 +18,7 @@ export const faults: Faults = {
       if (type.text !== 'error') return junk(type);
       return fails ? JUNK_ERROR : 'nil';
     });
-    const text = ` if true { return ${values.join(', ')} };`;
-    return [{ span: [body.start + 1, body.start + 1], text }];
+    return [insertAt(body.start + 1, ` if true { return ${values.join(', ')} };`)];
   },
 
   mutations: [

@@ -1,7 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import { copyTree } from '../kit/copy.ts';
 import type { SyntaxNode } from '../kit/node.ts';
-import { speller, type Spelling } from '../kit/spelling.ts';
+import { plainNumber, speller, type Spelling } from '../kit/spelling.ts';
 import { separated } from '../kit/tokens.ts';
 
 /** Comments that the toolchain obeys. */
@@ -30,8 +30,7 @@ export const spelling: Spelling = (node) => {
   if (text !== undefined) return [`"${text}"`];
   if (type === 'nil') return ['null'];
   if (type === 'interface_type' && node.parts.length === 0) return ['any'];
-  if (['int_literal', 'float_literal'].includes(type))
-    return [node.text.toLowerCase().replaceAll('_', '').replace(/^\./, '0.')];
+  if (['int_literal', 'float_literal'].includes(type)) return [plainNumber(node.text)];
   if (type === 'block') return ['{', ...separated(node.parts, ';'), '}'];
   if (!WITH_OPERANDS.test(type)) return undefined;
   // Parentheses were dropped, so each operand that is itself an operation gets a pair.
@@ -45,9 +44,8 @@ export function stringValue(node: SyntaxNode | undefined): string | undefined {
   if (node?.type === 'raw_string_literal') {
     return node.text.slice(1, -1).replaceAll('\\', '\\\\').replaceAll(/\r?\n/g, '\\n');
   }
-  return node?.type === 'interpreted_string_literal'
-    ? node.text.slice(1, -1).replaceAll(/\\(")|(\\.)/g, '$1$2')
-    : undefined;
+  if (node?.type !== 'interpreted_string_literal') return undefined;
+  return node.text.slice(1, -1).replaceAll(/\\(")|(\\.)/g, '$1$2');
 }
 
 export interface Call {
@@ -62,7 +60,7 @@ export function callIn(node: SyntaxNode | undefined): Call | undefined {
   const call = node?.type === 'expression_statement' ? node.parts[0] : node;
   const callee = call?.type === 'call_expression' ? call.child('function') : undefined;
   if (!callee) return undefined;
-  const [receiver, name] = [callee.child('operand')?.text ?? '', (callee.child('field') ?? callee).text];
+  const [receiver, name] = [callee.textOf('operand'), (callee.child('field') ?? callee).text];
   return { receiver, name, args: call?.child('arguments')?.parts ?? [] };
 }
 
@@ -72,10 +70,8 @@ export function isFunction({ type }: SyntaxNode): boolean {
 
 /** The name of the type that a method belongs to. */
 export function receiverOf(fn: SyntaxNode): string | undefined {
-  return fn
-    .child('receiver')
-    ?.parts[0]?.child('type')
-    ?.text.match(/[\p{L}_][\p{L}\d_]*/u)?.[0];
+  const [receiver] = fn.partsOf('receiver');
+  return receiver?.textOf('type').match(/[\p{L}_][\p{L}\d_]*/u)?.[0];
 }
 
 /** `Total`, `Cart.Add`, or nothing for a literal. */
@@ -89,18 +85,14 @@ export function namesIn(node: SyntaxNode): SyntaxNode[] {
 
 /** The specs of a `const`, `var`, `type` or `import` declaration, whether they are in a group or not. */
 export function specsOf(declaration: SyntaxNode): SyntaxNode[] {
-  if (!['const_declaration', 'var_declaration', 'type_declaration', 'import_declaration'].includes(declaration.type))
-    return [];
+  if (!declaration.is('const_declaration', 'var_declaration', 'type_declaration', 'import_declaration')) return [];
   return declaration.parts.flatMap((part) => (part.type.endsWith('_list') ? part.parts : part));
 }
 
 /** What a statement or a spec assigns: its targets and their values. */
 export function assignmentIn(node: SyntaxNode): { targets: SyntaxNode[]; values: SyntaxNode[] } {
   const [spec = node] = specsOf(node);
-  if (['var_spec', 'const_spec'].includes(spec.type))
-    return { targets: namesIn(spec), values: spec.child('value')?.parts ?? [] };
-  const assigns = ['short_var_declaration', 'assignment_statement'].includes(node.type);
-  return assigns
-    ? { targets: node.child('left')?.parts ?? [], values: node.child('right')?.parts ?? [] }
-    : { targets: [], values: [] };
+  if (spec.is('var_spec', 'const_spec')) return { targets: namesIn(spec), values: spec.partsOf('value') };
+  if (!node.is('short_var_declaration', 'assignment_statement')) return { targets: [], values: [] };
+  return { targets: node.partsOf('left'), values: node.partsOf('right') };
 }

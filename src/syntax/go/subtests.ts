@@ -14,7 +14,7 @@ export interface Test {
   readonly children: readonly Test[];
 }
 
-export interface TestTree {
+interface TestTree {
   readonly top: Test;
   /** Calls of `Run`, and rows of tables. They belong to subtests, and not to the code around them. */
   readonly apart: ReadonlySet<SyntaxNode>;
@@ -34,8 +34,7 @@ export function readTestTree(fn: SyntaxNode, root: SyntaxNode, handles: Readonly
     const [title, code] = callIn(run)?.args ?? [];
     if (!title || !code) return [];
     apart.add(run);
-    if (handles.has(title.text))
-      return suiteMethods(code, root).map((method) => test(method.child('name')?.text ?? '', method));
+    if (handles.has(title.text)) return suiteMethods(code, root).map((method) => test(method.textOf('name'), method));
     const literal = stringValue(title);
     if (literal !== undefined) return [test(printed(literal), code)];
     const table = tableOf(title, root);
@@ -51,7 +50,7 @@ export function readTestTree(fn: SyntaxNode, root: SyntaxNode, handles: Readonly
       : descendants(code, ({ parent }) => parent !== undefined && isRun(parent)).filter(isRun);
     return { title, computed: false, code, children: numbered(runs.flatMap(subtestsOf)) };
   };
-  return { top: test(fn.child('name')?.text ?? '', fn), apart };
+  return { top: test(fn.textOf('name'), fn), apart };
 }
 
 /** The `Test…` methods of the type that testify's `suite.Run` is given. */
@@ -71,8 +70,7 @@ function numbered(tests: readonly Test[]): Test[] {
   return tests.map((one) => {
     const nth = seen.get(one.title) ?? 0;
     seen.set(one.title, nth + 1);
-    return one.computed || (nth === 0 && one.title)
-      ? one
-      : { ...one, title: `${one.title}#${String(nth).padStart(2, '0')}` };
+    const keepsTitle = one.computed || (nth === 0 && one.title !== '');
+    return keepsTitle ? one : { ...one, title: `${one.title}#${String(nth).padStart(2, '0')}` };
   });
 }

@@ -8,6 +8,7 @@ import { byName, markedBy, namedBy, skipMark } from '../kit/test-cases.ts';
 import { joinTokens } from '../kit/tokens.ts';
 import { descendants } from '../kit/walk.ts';
 import type { Check, TestCase, Tokens } from '../types.ts';
+import { isHandle } from './checks.ts';
 import { callIn, isFunction, namesIn, receiverOf, specsOf, spelling } from './file.ts';
 import { readTestTree, type Test } from './subtests.ts';
 
@@ -91,7 +92,7 @@ function casesOf(fn: SyntaxNode, file: TestFile, helpers: ReadonlyMap<string, Sy
 }
 
 function isTest(node: SyntaxNode): boolean {
-  return isFunction(node) && TEST_NAME.test(node.child('name')?.text ?? '');
+  return isFunction(node) && TEST_NAME.test(node.textOf('name'));
 }
 
 function isExample(fn: SyntaxNode): boolean {
@@ -109,16 +110,10 @@ function expectedOutput(fn: SyntaxNode): Tokens {
 function isSkip(statement: SyntaxNode, { handles }: TestFile): boolean {
   const { receiver = '', name = '' } = callIn(statement) ?? {};
   const isDirect = statement.parent?.parent !== undefined && isFunction(statement.parent.parent);
-  return (
-    isDirect && ['Skip', 'Skipf', 'SkipNow'].includes(name) && (handles.has(receiver) || receiver.endsWith('.T()'))
-  );
+  return isDirect && ['Skip', 'Skipf', 'SkipNow'].includes(name) && isHandle(receiver, handles);
 }
 
 function passesHandle(node: SyntaxNode, { handles }: TestFile): boolean {
-  const call = callIn(node);
-  return (
-    call !== undefined &&
-    !['assert', 'require'].includes(call.receiver) &&
-    call.args.some(({ text }) => handles.has(text))
-  );
+  const { receiver = '', args = [] } = callIn(node) ?? {};
+  return !['assert', 'require'].includes(receiver) && args.some(({ text }) => handles.has(text));
 }

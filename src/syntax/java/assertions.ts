@@ -41,25 +41,14 @@ export function chainAssertions([head, ...rest]: readonly Call[], messageFirst: 
   if (/^assertThat\w*(Thrown|Exception|Code)/.test(name)) {
     const code = name === 'assertThatThrownBy' || name === 'assertThatCode' ? first : (rest[0]?.args[0] ?? []);
     if (rest.some((call) => call.name === 'doesNotThrowAnyException')) return [];
-    return [
-      assertion(code, 'throws', 'partial', code === first ? [] : first),
-      ...fluent(
-        code,
-        rest.filter((call) => call.name !== 'isThrownBy'),
-      ),
-    ];
+    const details = rest.filter((call) => call.name !== 'isThrownBy');
+    return [assertion(code, 'throws', 'partial', code === first ? [] : first), ...fluent(code, details)];
   }
   const [called] = rest;
   if (name === 'verify' && called) {
     const expected = joinTokens([...args.slice(1), ...called.args]);
-    return [
-      assertion(
-        [...first, '.', called.name],
-        'called',
-        expected.some((token) => token.startsWith('any')) ? 'partial' : 'exact',
-        expected,
-      ),
-    ];
+    const takesAny = expected.some((token) => token.startsWith('any'));
+    return [assertion([...first, '.', called.name], 'called', takesAny ? 'partial' : 'exact', expected)];
   }
   return junit(name, args, messageFirst) ?? helperAssertion(name, args);
 }
@@ -75,12 +64,8 @@ function junit(name: string, given: readonly Tokens[], messageFirst: boolean): A
   if (['assertEquals', 'assertArrayEquals', 'assertIterableEquals', 'assertSame'].includes(name)) {
     const [centre, margin] = [first, third].map((tokens) => Number.parseFloat(tokens.join('')));
     if (!margin || centre === undefined || Number.isNaN(centre)) return [equality(second, first, true)];
-    return [
-      {
-        ...assertion(second, 'closeTo', 'partial', [...first, ',', ...third]),
-        range: [centre - margin, centre + margin],
-      },
-    ];
+    const close = assertion(second, 'closeTo', 'partial', [...first, ',', ...third]);
+    return [{ ...close, range: [centre - margin, centre + margin] }];
   }
   if (['assertThrows', 'assertThrowsExactly'].includes(name))
     return [assertion(second, 'throws', 'partial', /^(Exception|Throwable)\b/.test(first[0] ?? '') ? [] : first)];

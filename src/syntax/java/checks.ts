@@ -29,7 +29,7 @@ function assertionsOf(node: SyntaxNode, read: Read, messageFirst: boolean): Asse
   if (node.type === 'try_statement' && fails(node.child('body'))) {
     return [assertion(read(node.child('body')?.parts.at(-2)), 'throws', 'partial', caughtBy(node))];
   }
-  const name = node.type === 'method_invocation' ? (node.child('name')?.text ?? '') : '';
+  const name = node.type === 'method_invocation' ? node.textOf('name') : '';
   // A method of the object under test may have such a name too.
   const isStatic = /^([A-Z]\w*|softly|(\w+\.)+[A-Z]\w*)$/.test(node.child('object')?.text ?? 'This');
   if (!STARTS_CHECK.test(name) || !isStatic) return [];

@@ -37,7 +37,7 @@ export const FUNCTION_RULES: FunctionRules = {
 /** A file's package counts as an import: a test that follows a move must take the new one. */
 export function readImports(root: SyntaxNode): Import[] {
   return root.parts
-    .filter(({ type }) => ['package_declaration', 'import_declaration'].includes(type))
+    .filter((one) => one.is('package_declaration', 'import_declaration'))
     .map((node) => {
       const path = node.parts.filter(({ type }) => !type.endsWith('annotation'));
       const from = path.map(({ text }) => text).join('.');

@@ -1,6 +1,7 @@
 import type { Faults, Filling } from '../faults.ts';
-import { COMMON_MUTATIONS, onCondition, swapped } from '../kit/mutations.ts';
+import { COMMON_MUTATIONS, onCondition, onMethod, swapped } from '../kit/mutations.ts';
 import type { SyntaxNode } from '../kit/node.ts';
+import { insertAt } from '../spans.ts';
 import type { TextEdit } from '../types.ts';
 
 /** For each type: nothing, and junk. */
@@ -31,7 +32,7 @@ export const faults: Faults = {
     if (!body || node.type === 'lambda_expression') return undefined;
     const at = body.childOfType('explicit_constructor_invocation')?.end ?? body.start + 1;
     // The compiler does not take code after `if (true)` to be unreachable.
-    const first = (code: string): TextEdit[] => [{ span: [at, at], text: ` if (true) ${code};` }];
+    const first = (code: string): TextEdit[] => [insertAt(at, ` if (true) ${code};`)];
     if (type && valueOf(type, 'junk') !== undefined) return first(`return ${valueOf(type, filling)}`);
     // We cannot build a value of the project's own class. So `junk` keeps the real body, and `nothing` throws.
     return filling === 'junk' ? [] : first('throw new Error()');
@@ -40,15 +41,9 @@ export const faults: Faults = {
     ...COMMON_MUTATIONS,
     onCondition(['if_statement', 'ternary_expression'], ['(true)', '(false)']),
     { name: 'UpdateOperator', types: ['++', '--'], into: swapped(['++', '--']) },
-    {
-      name: 'MethodExpression',
-      types: ['method_invocation'],
-      field: 'name',
-      into: swapped(['min', 'max'], ['anyMatch', 'allMatch'], ['startsWith', 'endsWith']),
-    },
+    onMethod('method_invocation', 'name', ['anyMatch', 'allMatch'], ['startsWith', 'endsWith']),
   ],
-  isInert: ({ type }) =>
-    ['modifiers', 'type_arguments', 'switch_label', 'import_declaration', 'package_declaration'].includes(type),
+  isInert: (one) => one.is('modifiers', 'type_arguments', 'switch_label', 'import_declaration', 'package_declaration'),
 };
 
 /** Undefined where no junk of the type can be made, as for a class of the project's own. */

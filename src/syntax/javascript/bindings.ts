@@ -53,6 +53,11 @@ export function initialValue({ declaration, references }: Binding): SyntaxNode |
   return isConstant ? declaration.child('value') : undefined;
 }
 
+/** What a plain variable is set to, as against one that is destructured. It must never be set again. */
+export function constantValue(binding: Binding | undefined): SyntaxNode | undefined {
+  return binding?.name.field === 'name' ? initialValue(binding) : undefined;
+}
+
 /** The function that a name stands for. */
 export function functionOf(binding: Binding | undefined): SyntaxNode | undefined {
   if (!binding || isParameter(binding)) return undefined;
@@ -60,12 +65,8 @@ export function functionOf(binding: Binding | undefined): SyntaxNode | undefined
 }
 
 function isAssigned({ field, parent }: SyntaxNode): boolean {
-  const type = parent?.type ?? '';
-  return (
-    type === 'update_expression' ||
-    ['array_pattern', 'pair_pattern'].includes(type) ||
-    (field === 'left' && type !== 'binary_expression')
-  );
+  if (parent?.is('update_expression', 'array_pattern', 'pair_pattern')) return true;
+  return field === 'left' && parent?.type !== 'binary_expression';
 }
 
 function declares(declaration: SyntaxNode): Omit<Binding, 'references'>[] {

@@ -26,10 +26,7 @@ const CALL_LIMIT = 500;
 
 export function checkReader(script: Script): CheckReader {
   const assertions = findAssertions(script);
-  const asserting = reachable(assertions.keys(), (node) => [
-    ...(node.parent ? [node.parent] : []),
-    ...usesOf(script, node),
-  ]);
+  const asserting = reachable(assertions.keys(), (node) => [node.parent ?? node, ...usesOf(script, node)]);
   const graded = new Map<SyntaxNode, Check[]>();
   const steps = new Map<SyntaxNode, SyntaxNode[]>();
   const hooks = new Map<SyntaxNode, Check[]>();
@@ -56,10 +53,8 @@ export function checkReader(script: Script): CheckReader {
         if (assertions.has(node)) return checksAt(node, given, conditional || isConditional(node, fn));
         const use = helperUse(script, node);
         if (!use || callers.includes(use.fn) || calls++ > CALL_LIMIT) return [];
-        return follow(use.fn, bindArguments(script, use, given), conditional || isConditional(node, fn), [
-          ...callers,
-          use.fn,
-        ]);
+        const mayNotRun = conditional || isConditional(node, fn);
+        return follow(use.fn, bindArguments(script, use, given), mayNotRun, [...callers, use.fn]);
       });
     return follow(code, NOTHING_GIVEN, false, [code]);
   }

@@ -43,11 +43,8 @@ function isGuardChain(step: SyntaxNode, node: SyntaxNode): boolean {
 }
 
 function firstReturnEnd(fn: SyntaxNode): number {
-  return remember(
-    exits,
-    fn,
-    () => descendants(fn, isFunction).find(({ type }) => type === 'return_statement')?.end ?? Infinity,
-  );
+  const find = (): number => descendants(fn, isFunction).find((node) => node.is('return_statement'))?.end ?? Infinity;
+  return remember(exits, fn, find);
 }
 
 function swallows(handler: SyntaxNode | undefined): boolean {

@@ -37,9 +37,8 @@ export function readFunctions(script: Script, owners: ReadonlyMap<SyntaxNode, De
 function wrapperOwner(fn: SyntaxNode, owners: ReadonlyMap<SyntaxNode, Declaration>): Declaration | undefined {
   const call = fn.parent?.type === 'arguments' ? fn.parent.parent : undefined;
   const callee = call?.child('function');
-  return call && ['memo', 'forwardRef', 'observer'].includes((callee?.child('property') ?? callee)?.text ?? '')
-    ? owners.get(call)
-    : undefined;
+  const name = (callee?.child('property') ?? callee)?.text ?? '';
+  return call && ['memo', 'forwardRef', 'observer'].includes(name) ? owners.get(call) : undefined;
 }
 
 function localName(fn: SyntaxNode): string {

@@ -18,7 +18,7 @@ const LOADERS = /^(?:require|import|requireActual|importActual)$/;
 
 export function readImports(script: Script): Import[] {
   const declared = script.root.children.flatMap((statement) => {
-    const from = ['import_statement', 'export_statement'].includes(statement.type) ? sourceOf(statement) : undefined;
+    const from = statement.is('import_statement', 'export_statement') ? sourceOf(statement) : undefined;
     if (from === undefined) return [];
     const names = importedBindings(script, statement).map(({ name }) => name.text);
     return [{ from, names, span: statement.span, plain: statement.type === 'import_statement', line: statement.line }];
@@ -46,12 +46,9 @@ export function originOf(binding: Binding | undefined): Origin | undefined {
     return { from: sourceOf(declaration) ?? '', keys: key === 'default' ? [] : [key] };
   }
   const module = declaration.type === 'variable_declarator' ? moduleIn(declaration.child('value')) : undefined;
-  return (
-    module && {
-      from: module.from,
-      keys: [...module.keys, ...(keysTo(binding) ?? [])].filter((key) => key !== 'default'),
-    }
-  );
+  if (!module) return undefined;
+  const keys = [...module.keys, ...(keysTo(binding) ?? [])];
+  return { from: module.from, keys: keys.filter((key) => key !== 'default') };
 }
 
 /** The origin of an expression that only loads a module, or reads a property of one. */

@@ -24,14 +24,12 @@ export function templateParts(template: SyntaxNode): (string | SyntaxNode)[] {
 }
 
 export function unescape(raw: string): string {
-  return raw.replaceAll(
-    ESCAPE,
-    (escape, point?: string, unit?: string, byte?: string, octal?: string, other?: string) => {
-      if (other !== undefined) return ESCAPED[other] ?? other;
-      const code = octal ? Number.parseInt(octal, 8) : Number.parseInt(point ?? unit ?? byte ?? '', 16);
-      return code <= 0x10ffff ? String.fromCodePoint(code) : escape;
-    },
-  );
+  return raw.replaceAll(ESCAPE, (escape, ...groups: (string | undefined)[]) => {
+    const [point, unit, byte, octal, other] = groups;
+    if (other !== undefined) return ESCAPED[other] ?? other;
+    const code = octal ? Number.parseInt(octal, 8) : Number.parseInt(point ?? unit ?? byte ?? '', 16);
+    return code <= 0x10ffff ? String.fromCodePoint(code) : escape;
+  });
 }
 
 /** One spelling for each number: `0xFF`, `255.0` and `2_55` are all `255`. */

@@ -1,19 +1,13 @@
 import type { SyntaxNode } from '../kit/node.ts';
-import type { TestCase, TextEdit } from '../types.ts';
+import type { Mark } from '../kit/test-cases.ts';
 import { isParameter } from './bindings.ts';
 import { stringValue } from './literals.ts';
 import type { Script } from './script.ts';
 import { isFunction, keyOf, type Link, linksOf } from './shapes.ts';
 import { MARKER_WORD, type TestCall } from './test-calls.ts';
 
-export interface Marker {
-  readonly kind: NonNullable<TestCase['marker']>;
-  /** The edit that takes it off. */
-  readonly edit: TextEdit;
-}
-
 /** The markers on one test or suite: in its words, its options and its first statement. */
-export function markersOf(script: Script, call: TestCall): Marker[] {
+export function markersOf(script: Script, call: TestCall): Mark[] {
   const options = call.settings.flatMap((setting) => (setting.type === 'object' ? setting.parts : []));
   return [...call.words.flatMap(wordMarker), ...options.flatMap(optionMarker), ...statementMarkers(script, call)];
 }
@@ -29,14 +23,14 @@ export function markerStatements(script: Script, { body }: TestCall): SyntaxNode
   return second?.type === 'return_statement' && second.parts.length === 0 ? [first, second] : [first];
 }
 
-function statementMarkers(script: Script, call: TestCall): Marker[] {
+function statementMarkers(script: Script, call: TestCall): Mark[] {
   const statements = markerStatements(script, call);
-  const kind = kindOf((statements[0] && skipWordIn(script, statements[0])) ?? '');
-  return statements.map(({ span }) => ({ kind, edit: { span, text: ';' } }));
+  const marker = kindOf((statements[0] && skipWordIn(script, statements[0])) ?? '');
+  return statements.map(({ span }) => ({ marker, span, text: ';' }));
 }
 
 function skipWordIn(script: Script, statement: SyntaxNode): string | undefined {
-  const call = ['expression_statement', 'return_statement'].includes(statement.type) ? statement.parts[0] : undefined;
+  const call = statement.is('expression_statement', 'return_statement') ? statement.parts[0] : undefined;
   const links = call?.type === 'call_expression' ? linksOf(call) : [];
   const [head, last] = [links[0], links.at(-1)];
   if (!head || !last || links.length > 2) return undefined;
@@ -49,18 +43,18 @@ function skipWordIn(script: Script, statement: SyntaxNode): string | undefined {
   return isContext && words.test(last.name) && isUnconditional ? last.name : undefined;
 }
 
-function wordMarker({ name, node }: Link): Marker[] {
+function wordMarker({ name, node }: Link): Mark[] {
   const dot = node.child('property') && node.children[1];
-  if (MARKER_WORD.test(name) && dot) return [{ kind: kindOf(name), edit: { span: [dot.start, node.end], text: '' } }];
+  if (MARKER_WORD.test(name) && dot) return [{ marker: kindOf(name), span: [dot.start, node.end], text: '' }];
   if (!/^(?:x|fit$|fdescribe$)/.test(name)) return [];
   const span = (node.child('property') ?? node).span;
-  return [{ kind: name.startsWith('x') ? 'skip' : 'focus', edit: { span, text: name.slice(1) } }];
+  return [{ marker: name.startsWith('x') ? 'skip' : 'focus', span, text: name.slice(1) }];
 }
 
-function optionMarker(option: SyntaxNode): Marker[] {
+function optionMarker(option: SyntaxNode): Mark[] {
   const value = option.child('value');
   if (!value || !isMarkerOption(option) || !isAlways(value)) return [];
-  return [{ kind: kindOf(keyOf(option)), edit: { span: value.span, text: 'false' } }];
+  return [{ marker: kindOf(keyOf(option)), span: value.span, text: 'false' }];
 }
 
 /** `true`, or a reason. */
@@ -68,7 +62,7 @@ function isAlways(value: SyntaxNode): boolean {
   return value.type === 'true' || Boolean(stringValue(value));
 }
 
-function kindOf(word: string): Marker['kind'] {
+function kindOf(word: string): Mark['marker'] {
   if (word === 'only') return 'focus';
   return /fail/i.test(word) ? 'expected-failure' : 'skip';
 }

@@ -1,6 +1,22 @@
 import type { Mutation } from '../faults.ts';
-import { ARITHMETIC, ASSIGNMENT, EQUALITY, LOGIC, onCondition, onOperator, swapped } from '../kit/mutations.ts';
+import {
+  ARITHMETIC,
+  ASSIGNMENT,
+  EQUALITY,
+  LOGIC,
+  onCondition,
+  onMethod,
+  onOperator,
+  swapped,
+} from '../kit/mutations.ts';
 import type { SyntaxNode } from '../kit/node.ts';
+
+const OPPOSITES = [
+  ['floor', 'ceil'],
+  ['some', 'every'],
+  ['startsWith', 'endsWith'],
+  ['toUpperCase', 'toLowerCase'],
+] as const;
 
 export const MUTATIONS: readonly Mutation[] = [
   {
@@ -39,19 +55,7 @@ export const MUTATIONS: readonly Mutation[] = [
   { name: 'ArrayDeclaration', types: ['array'], into: ({ parts }) => [parts.length > 0 ? '[]' : '["mutant"]'] },
   { name: 'ObjectLiteral', types: ['object'], into: ['{}'], when: (node) => node.parts.length > 0 },
   { name: 'OptionalChaining', types: ['member_expression'], field: 'optional_chain', into: ['.'] },
-  {
-    name: 'MethodExpression',
-    types: ['member_expression'],
-    field: 'property',
-    into: swapped(
-      ['min', 'max'],
-      ['floor', 'ceil'],
-      ['some', 'every'],
-      ['startsWith', 'endsWith'],
-      ['toUpperCase', 'toLowerCase'],
-    ),
-    when: (node) => node.field === 'function',
-  },
+  { ...onMethod('member_expression', 'property', ...OPPOSITES), when: (node) => node.field === 'function' },
   { name: 'MethodExpression', types: ['call_expression'], into: withoutStep },
 ];
 

@@ -74,12 +74,7 @@ function isOptional(node: SyntaxNode): boolean {
 }
 
 function hasOptionalLink(expression: SyntaxNode): boolean {
-  for (
-    let at: SyntaxNode | undefined = expression;
-    at;
-    at = at.children.find((child) => isHead(child) && !child.parenthesized)
-  ) {
-    if (isOptional(at)) return true;
-  }
-  return false;
+  let at: SyntaxNode | undefined = expression;
+  while (at && !isOptional(at)) at = at.children.find((child) => isHead(child) && !child.parenthesized);
+  return at !== undefined;
 }

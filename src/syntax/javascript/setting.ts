@@ -70,9 +70,8 @@ function effectsOf(statement: SyntaxNode): SyntaxNode[] {
 function setsUpMock(declarator: SyntaxNode): boolean {
   const value = declarator.child('value');
   if (!value || isFunction(value)) return false;
-  return descendants(value, (node) => isFunction(node) || node.field === 'function').some(
-    (node) => node.type === 'call_expression' && MOCKING.test(dottedName(node)),
-  );
+  const evaluated = descendants(value, (node) => isFunction(node) || node.field === 'function');
+  return evaluated.some((node) => node.is('call_expression') && MOCKING.test(dottedName(node)));
 }
 
 function withoutMarkers(setting: SyntaxNode): SyntaxNode[] {

@@ -30,7 +30,7 @@ export function isVariables(node: SyntaxNode | undefined): boolean {
 
 export function parametersOf(fn: SyntaxNode): SyntaxNode[] {
   const only = fn.child('parameter');
-  return only ? [only] : (fn.child('parameters')?.parts ?? []);
+  return only ? [only] : fn.partsOf('parameters');
 }
 
 /** A tagged template is a call with one argument. */
@@ -40,7 +40,7 @@ export function argumentsOf(call: SyntaxNode): SyntaxNode[] {
 }
 
 export function operatorOf(node: SyntaxNode): string {
-  return node.child('operator')?.text ?? '';
+  return node.textOf('operator');
 }
 
 /** The name of a property, method or field. */

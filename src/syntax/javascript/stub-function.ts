@@ -1,6 +1,7 @@
 import type { StubRequest } from '../faults.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 import { lineage } from '../kit/walk.ts';
+import { insertAt } from '../spans.ts';
 import type { Check, TextEdit } from '../types.ts';
 import { isFunction } from './shapes.ts';
 
@@ -26,12 +27,13 @@ export function stubFunction(node: SyntaxNode, { path, filling, asked }: StubReq
   const plain = filling === 'junk' ? junkFor(asked) : 'undefined';
   const value = cast(promises(fn) ? `Promise.resolve(${plain})` : plain, 'never');
 
-  if (body.type !== 'statement_block') return [insert(body.start, `(${always} ? ${value} : (`), insert(body.end, '))')];
+  if (body.type !== 'statement_block')
+    return [insertAt(body.start, `(${always} ? ${value} : (`), insertAt(body.end, '))')];
   const isGenerator = fn.childOfType('*') !== undefined;
   const givesNoValue = isConstructor(fn) || fn.childOfType('set') || (isGenerator && filling === 'nothing');
   const withValue = isGenerator ? `{ yield ${value}; return; }` : `return ${value};`;
   const exit = givesNoValue ? 'return;' : withValue;
-  return [insert(entryOf(fn, body), `; if (${always}) ${exit} `)];
+  return [insertAt(entryOf(fn, body), `; if (${always}) ${exit} `)];
 }
 
 function junkFor(asked: readonly Check[]): string {
@@ -45,7 +47,7 @@ function junkFor(asked: readonly Check[]): string {
 
 /** Its declared return type is a promise, and it is not `async`, so the stub must make the promise. */
 function promises(fn: SyntaxNode): boolean {
-  return !fn.childOfType('async') && /^:\s*Promise</.test(fn.child('return_type')?.text ?? '');
+  return !fn.childOfType('async') && /^:\s*Promise</.test(fn.textOf('return_type'));
 }
 
 function isConstructor(fn: SyntaxNode): boolean {
@@ -63,8 +65,4 @@ function entryOf(fn: SyntaxNode, body: SyntaxNode): number {
   );
   const directive = (firstWork < 0 ? statements : statements.slice(0, firstWork)).at(-1);
   return (superCall ?? directive)?.end ?? body.start + 1;
-}
-
-function insert(at: number, text: string): TextEdit {
-  return { span: [at, at], text };
 }

@@ -12,6 +12,7 @@ const INERT =
 const CONSTANT_CALLS =
   /^(?:Object\.(?:freeze|create)|Promise\.resolve|Symbol(?:\.for)?|BigInt|Array\.of|Buffer\.(?:from|alloc)|(?:React\.)?(?:memo|forwardRef|createContext))$/;
 const THROWING_CALLS = /^(?:Promise\.reject|not_?(?:yet_?)?implemented|unimplemented|todo)$/i;
+const MENTION = /^(?:identifier|array|this|member_expression|\w*property_identifier)$/;
 const ERROR_SETUP = /^(?:super|Object\.setPrototypeOf|Error\.captureStackTrace)$/;
 
 export function stubOf(script: Script, fn: SyntaxNode): Declaration['stub'] {
@@ -108,12 +109,7 @@ function hasLogic(value: SyntaxNode): boolean {
 function onlyMentions(statement: SyntaxNode): boolean {
   const value = statement.type === 'expression_statement' ? statement.parts[0] : undefined;
   const mentioned = value && operatorOf(value) === 'void' ? value.child('argument') : value;
-  return (
-    mentioned !== undefined &&
-    descendants(mentioned).every(
-      ({ named, type }) => !named || /^(?:identifier|array|this|member_expression|\w*property_identifier)$/.test(type),
-    )
-  );
+  return mentioned !== undefined && descendants(mentioned).every(({ named, type }) => !named || MENTION.test(type));
 }
 
 /** A constructor's `super(…)`, or `this.name = ` an argument or a constant. */

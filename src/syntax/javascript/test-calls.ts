@@ -1,5 +1,5 @@
 import type { SyntaxNode } from '../kit/node.ts';
-import { functionOf, initialValue, isParameter } from './bindings.ts';
+import { constantValue, functionOf, initialValue, isParameter } from './bindings.ts';
 import { originOf } from './imports.ts';
 import type { Script } from './script.ts';
 import { isFunction, type Link, linksOf, userOf } from './shapes.ts';
@@ -34,7 +34,7 @@ const ALIAS_LIMIT = 8;
 
 export function readTestCall(script: Script, chain: SyntaxNode): TestCall | undefined {
   const written = linksOf(chain);
-  const links = written.slice(0, written.findIndex((link) => link.call && !CURRIED.test(link.name)) + 1);
+  const links = written.slice(0, written.findIndex(isFinalCall) + 1);
   const { call, args = [] } = links.at(-1) ?? {};
   const words = runnerWords(script, links, 0);
   if (!call || !links[0] || !words) return undefined;
@@ -78,11 +78,9 @@ function headWords(script: Script, head: Link, depth: number): Link[] | undefine
   const binding = script.bindings.get(head.node);
   const origin = originOf(binding);
   if (binding && !origin) {
-    const value = binding.name.field === 'name' ? initialValue(binding) : undefined;
+    const value = constantValue(binding);
     const links = value ? linksOf(value) : [];
-    return links.some((link) => link.call && !CURRIED.test(link.name))
-      ? undefined
-      : runnerWords(script, links, depth + 1);
+    return links.some(isFinalCall) ? undefined : runnerWords(script, links, depth + 1);
   }
   const name = origin?.keys.at(-1) ?? (origin && RUNNERS.test(origin.from) ? 'test' : head.name);
   if (TEST.test(name) || SUITE.test(name)) return [{ ...head, name }];
@@ -94,19 +92,19 @@ function headWords(script: Script, head: Link, depth: number): Link[] | undefine
 /** `online ? it : it.skip` skips on a condition, which is no marker. */
 function eitherWords(script: Script, choice: SyntaxNode, depth: number): Link[] | undefined {
   const [one, other] = choice.parts.slice(1).map((arm) => runnerWords(script, linksOf(arm), depth + 1));
-  return (
-    other &&
-    one?.filter(({ name }) => !MARKER_WORD.test(name)).map((word) => ({ ...word, name: word.name.replace(/^x/, '') }))
-  );
+  if (!one || !other) return undefined;
+  const unmarked = one.filter(({ name }) => !MARKER_WORD.test(name));
+  return unmarked.map((word) => ({ ...word, name: word.name.replace(/^x/, '') }));
+}
+
+function isFinalCall({ call, name }: Link): boolean {
+  return call !== undefined && !CURRIED.test(name);
 }
 
 function makesFunction(script: Script, node: SyntaxNode): boolean {
   const binding = script.bindings.get(node);
   const value = (binding && initialValue(binding)) ?? node;
-  return (
-    isFunction(value) ||
-    ['identifier', 'call_expression', 'member_expression', 'subscript_expression'].includes(value.type)
-  );
+  return isFunction(value) || value.is('identifier', 'call_expression', 'member_expression', 'subscript_expression');
 }
 
 function isText(node: SyntaxNode | undefined): boolean {

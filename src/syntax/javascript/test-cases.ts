@@ -2,20 +2,23 @@ import { remember } from '../../system/collections.ts';
 import { contextReader } from '../kit/context.ts';
 import { namePattern } from '../kit/names.ts';
 import type { SyntaxNode } from '../kit/node.ts';
+import { type Mark, markedBy } from '../kit/test-cases.ts';
 import { descendants, lineage } from '../kit/walk.ts';
 import type { TestCase, Tokens } from '../types.ts';
 import { isParameter } from './bindings.ts';
 import type { CheckReader } from './checks.ts';
 import { originOf } from './imports.ts';
-import { type Marker, markerStatements, markersOf } from './markers.ts';
+import { markersOf, markerStatements } from './markers.ts';
 import { type Script, testBinding } from './script.ts';
 import { LOOP, type Surroundings, surroundings } from './setting.ts';
 import { isFunction, parametersOf, receiverOf } from './shapes.ts';
 import { readTestCall, type TestCall } from './test-calls.ts';
-import { type Title, titleOf } from './titles.ts';
+import { type CallTitle, titleOf } from './titles.ts';
 import { block, signature, tokensFrom, tokensOf } from './tokens.ts';
 
 const STRONGEST_FIRST = ['skip', 'expected-failure', 'focus'] as const;
+
+type Label = CallTitle & { readonly markers: Mark[] };
 
 export function readTests(script: Script, checks: CheckReader): TestCase[] {
   const calls = new Map(
@@ -23,8 +26,8 @@ export function readTests(script: Script, checks: CheckReader): TestCase[] {
   );
   const around = surroundings(script, calls);
   const contextOf = contextReader({ tokensOf, declarationOf: (node) => declarationOf(script, around, node) });
-  const labels = new Map<TestCall, Title & { markers: Marker[] }>();
-  const labelOf = (call: TestCall): Title & { markers: Marker[] } =>
+  const labels = new Map<TestCall, Label>();
+  const labelOf = (call: TestCall): Label =>
     remember(labels, call, () => ({ ...titleOf(script, call), markers: markersOf(script, call) }));
 
   const tests = [...calls.values()].filter(({ role }) => role === 'test');
@@ -44,8 +47,8 @@ export function readTests(script: Script, checks: CheckReader): TestCase[] {
       body: bodyTokens(script, test),
       context: contextOf(body ? [test.head, body] : [test.head], setting),
       checks: body ? checks.ofTest(body, setting) : [],
-      marker: body ? STRONGEST_FIRST.find((kind) => markers.some((marker) => marker.kind === kind)) : 'skip',
-      unmark: body ? markers.filter(({ kind }) => kind !== 'focus').map(({ edit }) => edit) : [],
+      marker: body ? STRONGEST_FIRST.find((kind) => markers.some(({ marker }) => marker === kind)) : 'skip',
+      unmark: body ? markedBy(markers).unmark : [],
     };
   });
 }
@@ -53,7 +56,7 @@ export function readTests(script: Script, checks: CheckReader): TestCase[] {
 function patternOf(
   script: Script,
   test: TestCall,
-  titles: readonly Title[],
+  titles: readonly Label[],
   above: readonly SyntaxNode[],
   calls: ReadonlyMap<SyntaxNode, TestCall>,
 ): string | undefined {

@@ -15,7 +15,7 @@ const SPELLINGS: Readonly<Record<string, (node: SyntaxNode) => Piece[]>> = {
   string: (node) => [stringToken(node)],
   template_string: template,
   number: (node) => [numberToken(node.text)],
-  regex: (node) => [`/${node.child('pattern')?.text}/${[...(node.child('flags')?.text ?? '')].toSorted().join('')}`],
+  regex: (node) => [`/${node.child('pattern')?.text}/${[...node.textOf('flags')].toSorted().join('')}`],
   jsx_element: elementPieces,
   array: withoutTrailingComma,
   array_pattern: withoutTrailingComma,

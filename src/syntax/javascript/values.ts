@@ -32,11 +32,8 @@ const twins = new WeakMap<SyntaxNode, Map<string, SyntaxNode[]>>();
 export function valueTokens(script: Script, value: Value): Tokens {
   let steps = 0;
   return spell([value], (item, written) => {
-    const {
-      node,
-      given,
-      suffix = [],
-    } = written < TOTAL_LIMIT && steps++ < 4 * TOTAL_LIMIT ? resolve(script, item) : item;
+    const isWithinLimits = written < TOTAL_LIMIT && steps++ < 4 * TOTAL_LIMIT;
+    const { node, given, suffix = [] } = isWithinLimits ? resolve(script, item) : item;
     const inner = piecesOf(node).map((piece) => (typeof piece === 'string' ? piece : { node: piece, given }));
     const isWrapped = item !== value && node.children.length > 0 && needsParentheses(node, item.node);
     return isWrapped ? ['(', ...inner, ')', ...suffix] : [...inner, ...suffix];
@@ -72,14 +69,8 @@ function constantOf(binding: Binding, given: Given): Value | undefined {
 function twinMark({ scope }: Binding, value: SyntaxNode): Tokens {
   if (value.children.length === 0 || value.type === 'string') return [];
   const key = (node: SyntaxNode): string => tokensOf(node).join(' ');
-  const alike = remember(twins, scope, () =>
-    groupBy(
-      scope.parts
-        .filter(isVariables)
-        .flatMap((list) => list.parts.flatMap((declarator) => declarator.child('value') ?? [])),
-      key,
-    ),
-  );
+  const valuesIn = (list: SyntaxNode): SyntaxNode[] => list.parts.flatMap((one) => one.child('value') ?? []);
+  const alike = remember(twins, scope, () => groupBy(scope.parts.filter(isVariables).flatMap(valuesIn), key));
   const place = alike.get(key(value))?.indexOf(value) ?? 0;
   return place > 0 ? [`#${place + 1}`] : [];
 }

@@ -1,6 +1,6 @@
 import type { Check, Tokens } from '../types.ts';
 import { isAllLiterals, lastCall, outerIndexes, splitAt } from './expressions.ts';
-import { SyntaxNode } from './node.ts';
+import type { SyntaxNode } from './node.ts';
 import { type Comparison, NEGATED, numberIn, rangeOf } from './ranges.ts';
 import { joinTokens, sameTokens } from './tokens.ts';
 
@@ -9,6 +9,8 @@ export type Assertion = Omit<Check, 'line' | 'conditional'>;
 
 /** Gives the tokens of a part of a check, with local constants replaced. */
 export type Read = (part: SyntaxNode | undefined) => Tokens;
+
+export type Operator = '==' | '!=' | Comparison;
 
 const MIRRORED = { '<': '>', '<=': '>=', '>': '<', '>=': '<=' } as const;
 const PRESENT = /^(is_some|is_ok|isPresent)$/;
@@ -43,6 +45,12 @@ export function bound(subject: Tokens, comparison: Comparison, limit: Tokens): A
   };
 }
 
+/** The assertion made by requiring that `left operator right` be `holds`. */
+export function relation(left: Tokens, operator: Operator, right: Tokens, holds: boolean): Assertion {
+  if (operator === '==' || operator === '!=') return equality(left, right, holds === (operator === '=='));
+  return bound(left, holds ? operator : NEGATED[operator], right);
+}
+
 /** The assertions made by requiring that a boolean expression be `holds`. `a == 1 && b == 2` makes two. */
 export function condition(tokens: Tokens, holds: boolean): Assertion[] {
   const outer = outerIndexes(tokens);
@@ -61,8 +69,7 @@ export function condition(tokens: Tokens, holds: boolean): Assertion[] {
   if (at === undefined) return tokens[0] === '!' ? condition(tokens.slice(1), !holds) : [predicate(tokens, holds)];
   const [left, operator = '', right] = [tokens.slice(0, at), tokens[at], tokens.slice(at + 1)];
   if (operator === 'instanceof') return [assertion(left, holds ? 'instanceOf' : 'not.instanceOf', 'existence', right)];
-  if (operator === '==' || operator === '!=') return [equality(left, right, holds === (operator === '=='))];
-  return [bound(left, holds ? (operator as Comparison) : NEGATED[operator as Comparison], right)];
+  return [relation(left, operator as Operator, right, holds)];
 }
 
 function predicate(tokens: Tokens, holds: boolean): Assertion {

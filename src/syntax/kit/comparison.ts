@@ -1,22 +1,21 @@
 import type { Tokens } from '../types.ts';
-import { type Assertion, assertion, bound, equality, type Read } from './assertions.ts';
+import { type Assertion, assertion, type Operator, type Read, relation } from './assertions.ts';
 import type { SyntaxNode } from './node.ts';
-import { type Comparison, NEGATED, numberIn } from './ranges.ts';
+import { numberIn } from './ranges.ts';
 import { sameTokens } from './tokens.ts';
 
-/** The assertion made by requiring that `left operator right` be `holds`. */
+/** As `relation`, for operands that are nodes. */
 export function comparison(
   [left, right]: readonly (SyntaxNode | undefined)[],
-  operator: '==' | '!=' | Comparison,
+  operator: Operator,
   holds: boolean,
   read: Read,
 ): Assertion {
   const [one, other] = [read(left), read(right)];
-  if (operator !== '==' && operator !== '!=') return bound(one, holds ? operator : NEGATED[operator], other);
-  const equal = holds === (operator === '==');
+  const asksEqual = operator === (holds ? '==' : '!=');
   // In `before = size(); add(); assert size() == before` both sides read `size()`, yet the check can fail.
-  const isRepeated = equal && sameTokens(one, other) && one.includes('(') && left?.text !== right?.text;
-  return isRepeated ? assertion(one, 'equals', 'exact', other) : equality(one, other, equal);
+  const isRepeated = asksEqual && sameTokens(one, other) && one.includes('(') && left?.text !== right?.text;
+  return isRepeated ? assertion(one, 'equals', 'exact', other) : relation(one, operator, other, holds);
 }
 
 /** The assertions made by requiring that `a and b`, or `a or b`, be `holds`. `whole` is the tokens of all of it. */

@@ -4,7 +4,7 @@ import type { SyntaxNode } from './node.ts';
 import { joinTokens } from './tokens.ts';
 import { descendants, reachable } from './walk.ts';
 
-export interface ContextRules {
+interface ContextRules {
   /** The declaration that a node names, where that can be part of a test's context. */
   declarationOf(node: SyntaxNode): SyntaxNode | undefined;
   tokensOf(node: SyntaxNode): Tokens;

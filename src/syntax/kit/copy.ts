@@ -2,7 +2,7 @@ import type { Node, TreeCursor } from 'web-tree-sitter';
 import { Source, SyntaxNode } from './node.ts';
 
 /** Sees each node after its children, and returns what takes its place, or undefined to drop it. */
-export type Reshape = (node: SyntaxNode) => SyntaxNode | undefined;
+type Reshape = (node: SyntaxNode) => SyntaxNode | undefined;
 
 /** Copies a parser's tree. A token that the parser made up has the type `MISSING`. */
 export function copyTree(root: Node, text: string, reshape: Reshape): SyntaxNode {

@@ -32,6 +32,11 @@ export function onCondition(types: readonly string[], into: Mutation['into']): M
   return { name: 'ConditionalExpression', types, field: 'condition', into };
 }
 
+/** A row that swaps the names of functions or methods: `min` and `max`, and each of `pairs`. */
+export function onMethod(type: string, field: string, ...pairs: (readonly [string, string])[]): Mutation {
+  return { name: 'MethodExpression', types: [type], field, into: swapped(['min', 'max'], ...pairs) };
+}
+
 /** The rows that Go, Rust and Java have in common. */
 export const COMMON_MUTATIONS: readonly Mutation[] = [
   // To join strings is no arithmetic.

@@ -1,6 +1,13 @@
 /** Stands for any text in a name. */
 export const ANY = '[^]*';
 
+/** The title of a test or a suite. */
+export interface Title {
+  readonly text: string;
+  /** A regular expression for what the runner reports. */
+  readonly pattern: string;
+}
+
 /** A regular expression that matches just `text`. */
 export function literally(text: string): string {
   return text.replaceAll(/[$()*+.?[\\\]^{|}]/g, '\\$&');

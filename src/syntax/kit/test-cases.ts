@@ -33,6 +33,11 @@ export function skipMark({ span }: { span: Span }): Mark {
   return { marker: 'skip', span, text: '' };
 }
 
+/** A skip marker that is a part of a title, such as the `DISABLED_` at `start`. */
+export function skipText(start: number, text: string): Mark {
+  return skipMark({ span: [start, start + text.length] });
+}
+
 /** The marker that counts, and the edits that make the test run. */
 export function markedBy(marks: readonly Mark[]): Pick<TestCase, 'marker' | 'unmark'> {
   const disabling = marks.filter(({ marker }) => marker !== 'focus');

@@ -36,9 +36,8 @@ export function assertionsOf(node: SyntaxNode, read: Read): Assertion[] {
   if (name === 'assertContains') return [assertion(first, 'contains', 'partial', second)];
   if (name === 'assertSoftly') return [];
 
-  const chain = [
-    { name: name.replace('ContentEquals', 'Equals'), args: block && args.length === 0 ? [read(block)] : args },
-  ];
+  const headArgs = block && args.length === 0 ? [read(block)] : args;
+  const chain = [{ name: name.replace('ContentEquals', 'Equals'), args: headArgs }];
   for (let link = linkAfter(node); link; link = linkAfter(link)) {
     const next = callOf(link) as Call;
     chain.push({ name: next.name, args: [...argumentsOf(next, read), ...(next.block ? [read(next.block)] : [])] });

@@ -41,13 +41,8 @@ export function itemOf(node: SyntaxNode): DialectItem | undefined {
     return { name: '', kind: /^@file:(Suppress|OptIn)\b/.test(node.text) ? 'type' : 'wiring' };
   if (isClass(node) && !isTooDeep(node)) {
     const name = named.name || 'Companion';
-    return {
-      ...named,
-      name,
-      kind: holdsCode(node) ? 'class' : 'type',
-      members: membersOf(node),
-      header: headerOf(node),
-    };
+    const kind = holdsCode(node) ? 'class' : 'type';
+    return { ...named, name, kind, members: membersOf(node), header: headerOf(node) };
   }
   if (type === 'type_alias' || isShape(node)) return { ...named, kind: 'type' };
   if (type === 'secondary_constructor')
@@ -81,7 +76,7 @@ function holdsCode(node: SyntaxNode): boolean {
   if (tokensOf(...annotationsOf(node)).length > 0) return true;
   if (isClass(node)) return parentsOf(node).some(({ text }) => !text.endsWith('()')) || membersOf(node).some(holdsCode);
   if (node.type === 'function_declaration') return node.childOfType('function_body') !== undefined;
-  return ['secondary_constructor', 'anonymous_initializer', 'ERROR'].includes(node.type) || valuesOf(node).length > 0;
+  return node.is('secondary_constructor', 'anonymous_initializer', 'ERROR') || valuesOf(node).length > 0;
 }
 
 /** A member with no code. In a class that has some, the order of parameters and entries matters, so those count. */
@@ -117,8 +112,7 @@ function functionOf(node: SyntaxNode, body: SyntaxNode | undefined): Pick<Dialec
 }
 
 function throws(node: SyntaxNode | undefined): boolean {
+  if (node?.is('throw_expression')) return true;
   const call = callOf(node);
-  return (
-    node?.type === 'throw_expression' || (call !== undefined && !call.receiver && ['TODO', 'error'].includes(call.name))
-  );
+  return call !== undefined && !call.receiver && ['TODO', 'error'].includes(call.name);
 }

@@ -1,5 +1,6 @@
 import { remember } from '../../system/collections.ts';
 import { type Source, SyntaxNode } from '../kit/node.ts';
+import { blank } from '../spans.ts';
 
 // The grammar misreads some valid Kotlin. This file puts that right.
 
@@ -11,6 +12,8 @@ const OUTER_ANNOTATIONS = new RegExp(
   'gm',
 );
 const ONE_LINE_BODY = /\b(?:class|object|interface)\b[^{}\n]*\{(?=.*\b(?:fun|val|var)\b)(.*)/g;
+
+const ANNOTATED = ['class_declaration', 'function_declaration', 'property_declaration', 'object_declaration'];
 
 const masked = new WeakMap<Source, Map<number, RegExpExecArray>>();
 
@@ -30,16 +33,13 @@ export function mask(text: string): string {
 export function reshape(node: SyntaxNode): void {
   if (node.type === 'lambda_literal') enclose(node);
   else if (node.type === 'binary_expression') mendGenericCall(node);
-  else if (
-    ['class_declaration', 'function_declaration', 'property_declaration', 'object_declaration'].includes(node.type)
-  )
-    restoreAnnotations(node);
+  else if (node.is(...ANNOTATED)) restoreAnnotations(node);
 }
 
 /** A lambda's statements become a `block`. */
 function enclose(lambda: SyntaxNode): void {
   const statements = lambda.parts.filter(({ type }) => type !== 'lambda_parameters');
-  const head = lambda.children.filter(({ type }) => ['lambda_parameters', '->'].includes(type));
+  const head = lambda.children.filter((one) => one.is('lambda_parameters', '->'));
   lambda.adopt([...head, lambda.twin('block').adopt(statements)]);
 }
 
@@ -77,10 +77,6 @@ function restoreAnnotations(node: SyntaxNode): void {
     ({ 0: text, index }) => new SyntaxNode(source, 'annotation', run.index + index, run.index + index + text.length),
   ).filter(({ text }) => text.startsWith('@'));
   node.adopt([spanning('modifiers', [...annotations, ...(modifiers?.children ?? [])]), ...others]);
-}
-
-function blank(text: string): string {
-  return text.replaceAll(/[^\n]/g, ' ');
 }
 
 function spanning(type: string, children: SyntaxNode[]): SyntaxNode {

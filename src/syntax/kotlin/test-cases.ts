@@ -27,7 +27,7 @@ function within(
 ): FoundTest[] {
   const own = members
     .flatMap((member) => (member.type === 'companion_object' ? membersOf(member) : member))
-    .filter((member) => !holdsTests(member) && !['import', 'package_header'].includes(member.type));
+    .filter((member) => !holdsTests(member) && !member.is('import', 'package_header'));
   const shared = [...outer, ...own];
   const helpers = byName(shared, (member) => [nameOf(member)]);
   return members.flatMap((node) => {

@@ -22,7 +22,7 @@ const BOUNDS: Readonly<Record<string, Comparison>> = {
 export function assertionsOf(node: SyntaxNode, read: Read): Assertion[] {
   const name = calleeOf(node);
   if (name === undefined || !/^(assert|check|verify|expect|ensure)/.test(name)) return [];
-  const args = (node.child('arguments')?.parts ?? []).map(read);
+  const args = node.partsOf('arguments').map(read);
   const [first = [], second = []] = args;
   if (name.startsWith('expectException')) return [assertion([], name, 'partial', first)];
   if (name === 'expectOutputString') return [assertion([], name, 'exact', first)];
@@ -35,17 +35,14 @@ export function assertionsOf(node: SyntaxNode, read: Read): Assertion[] {
   if (kind === 'Same' || kind === 'Equals') return [equality(second, first, holds)];
   if (kind === 'Null') return [equality(first, ['null'], holds)];
   if (kind === 'True' || kind === 'False') {
-    return condition(
-      first.map((token) => token.replace(/^([=!]=)=$/, '$1')),
-      holds === (kind === 'True'),
-    );
+    const withLooseEquals = first.map((token) => token.replace(/^([=!]=)=$/, '$1'));
+    return condition(withLooseEquals, holds === (kind === 'True'));
   }
   if (kind === 'Count') return [equality(['count', '(', ...second, ')'], first, holds)];
   if (kind === 'InstanceOf') return [assertion(second, name, 'existence', first)];
   if (kind === 'Empty' || /^Is[A-Z]/.test(kind))
     return [assertion(first, name, kind === 'Empty' && holds ? 'exact' : 'existence')];
   if (kind === 'EqualsWithDelta') return [assertion(second, name, 'partial', [...first, ',', ...(args[2] ?? [])])];
-  return /Contains|Has|With|Match/.test(kind)
-    ? [assertion(second, name, 'partial', first)]
-    : helperAssertion(name, args);
+  if (/Contains|Has|With|Match/.test(kind)) return [assertion(second, name, 'partial', first)];
+  return helperAssertion(name, args);
 }

@@ -1,13 +1,14 @@
 import { localIn } from '../kit/checks.ts';
 import { type DialectItem, outliner } from '../kit/dialect.ts';
 import type { SyntaxNode } from '../kit/node.ts';
-import { type ConstantRules, isConstant, stubOf } from '../kit/stubs.ts';
+import { type ConstantRules, constantStub, isConstant, stubOf } from '../kit/stubs.ts';
 import { descendants } from '../kit/walk.ts';
 import type { Language } from '../types.ts';
 import { assertionsOf } from './assertions.ts';
 import { testsIn } from './test-cases.ts';
 import { bodyOf, calleeOf, tokensOf } from './tokens.ts';
 
+const CATCHES_FAILURES = /(^|[\\|\s])(Exception|Throwable|AssertionFailedError|ExpectationFailedException)\b/;
 const STORES = /^\$this->\w+\s*=\s*(\$\w+|\[\]|[\w'"]+);$/;
 
 const CONSTANT: ConstantRules = {
@@ -37,7 +38,7 @@ export const language: Language = {
 
 function itemOf(node: SyntaxNode): DialectItem | undefined {
   const { type } = node;
-  const name = node.child('name')?.text ?? '';
+  const name = node.textOf('name');
   const isPrivate = node.childOfType('visibility_modifier')?.text === 'private';
   if (type === 'interface_declaration' || (type === 'method_declaration' && !node.child('body')))
     return { name, kind: 'type' };
@@ -50,23 +51,13 @@ function itemOf(node: SyntaxNode): DialectItem | undefined {
       stores: name === '__construct' ? ({ text }) => STORES.test(text) : undefined,
     });
     // A constructor that promotes its parameters has an empty body, and works.
-    return {
-      name,
-      kind: 'function',
-      stub: stub && name === '__construct' ? 'constant' : stub,
-      isPrivate,
-      body: node.child('body'),
-    };
+    const onlyPromotes = stub !== undefined && name === '__construct';
+    return { name, kind: 'function', stub: onlyPromotes ? 'constant' : stub, isPrivate, body: node.child('body') };
   }
   if (['const_declaration', 'property_declaration', 'enum_case'].includes(type)) {
     const element = node.parts.find((part) => part.type.endsWith('_element')) ?? node;
     const [own, ...values] = element.parts;
-    return {
-      name: name || (own?.text ?? ''),
-      kind: 'constant',
-      stub: values.every((value) => isConstant(value, CONSTANT)) ? 'constant' : undefined,
-      isPrivate,
-    };
+    return { name: name || (own?.text ?? ''), kind: 'constant', stub: constantStub(values, CONSTANT), isPrivate };
   }
   if (type === 'namespace_use_declaration') {
     const clauses = descendants(node).filter((part) => part.type === 'namespace_use_clause');
@@ -82,9 +73,5 @@ function itemOf(node: SyntaxNode): DialectItem | undefined {
 /** A failed assertion is an exception too. */
 function catchesFailures(node: SyntaxNode | undefined): boolean {
   const clauses = node?.type === 'try_statement' ? node.parts.filter(({ type }) => type === 'catch_clause') : [];
-  return clauses.some((clause) =>
-    /(^|[\\|\s])(Exception|Throwable|AssertionFailedError|ExpectationFailedException)\b/.test(
-      clause.child('type')?.text ?? '',
-    ),
-  );
+  return clauses.some((clause) => CATCHES_FAILURES.test(clause.textOf('type')));
 }

@@ -14,9 +14,7 @@ export function testsIn(root: SyntaxNode): FoundTest[] {
   return classes.filter(isTestClass).flatMap((owner) => {
     const members = bodyOf(owner);
     const tests = members.filter(isTest);
-    const hooks = members.filter(
-      (member) => HOOK.test(nameOf(member)) || /@(before|after)\b|#\[(Before|After)\b/.test(preambleOf(member)),
-    );
+    const hooks = members.filter(isHook);
     const shared = [
       ...functions,
       ...classes.filter((other) => other !== owner),
@@ -32,13 +30,12 @@ export function testsIn(root: SyntaxNode): FoundTest[] {
         ({ type, text }) => type === 'attribute' && text.startsWith('TestWith'),
       );
       const hasRows = /DataProvider|TestWith/i.test(preamble);
+      const rowTitle = `${literally(nameOf(node))}(?: with data set ${ANY})?`;
       const statements = bodyOf(node).filter((statement) => !isMarker(statement));
       return {
         node,
         name,
-        pattern: hasRows
-          ? namePattern([literally(nameOf(owner)), `${literally(nameOf(node))}(?: with data set ${ANY})?`])
-          : undefined,
+        pattern: hasRows ? namePattern([literally(nameOf(owner)), rowTitle]) : undefined,
         own: statements.length === 0 ? [] : [node.child('parameters') ?? [], statements].flat(),
         setting: [...rows, ...setting],
         mentions: providers,
@@ -59,6 +56,10 @@ function isTest(member: SyntaxNode): boolean {
   const visibility = member.childOfType('visibility_modifier')?.text ?? 'public';
   if (member.type !== 'method_declaration' || visibility !== 'public') return false;
   return nameOf(member).startsWith('test') || /@test\b|[[,\\]\s*Test\s*[\],(]/.test(preambleOf(member));
+}
+
+function isHook(member: SyntaxNode): boolean {
+  return HOOK.test(nameOf(member)) || /@(before|after)\b|#\[(Before|After)\b/.test(preambleOf(member));
 }
 
 function isMarker({ type, parts: [call] }: SyntaxNode): boolean {

@@ -9,9 +9,7 @@ export const tokensOf = speller((node) => {
   if (!named) return [SIGNS[type] ?? text];
   if (type === 'variable_name') return [text];
   if (type === 'string' || type === 'encapsed_string') {
-    return parts.every((part) => ['string_content', 'escape_sequence'].includes(part.type))
-      ? [`"${text.slice(1, -1)}`]
-      : parts;
+    return parts.every((part) => part.is('string_content', 'escape_sequence')) ? [`"${text.slice(1, -1)}`] : parts;
   }
   if (type === 'string_content') return [`"${text}`];
   if (type === 'boolean' || type === 'null') return [text.toLowerCase()];
@@ -29,5 +27,5 @@ export function calleeOf(node: SyntaxNode | undefined): string | undefined {
 
 /** The members of a class, or the statements of a function. */
 export function bodyOf(node: SyntaxNode): SyntaxNode[] {
-  return node.child('body')?.parts ?? [];
+  return node.partsOf('body');
 }

@@ -1,4 +1,5 @@
-import { type Assertion, assertion, equality, helperAssertion, type Read } from '../kit/assertions.ts';
+import { ownName } from '../declaration-diff.ts';
+import { type Assertion, assertion, equality, helperAssertion, type Operator, type Read } from '../kit/assertions.ts';
 import { closeTo, comparison, connective } from '../kit/comparison.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 import { numberIn } from '../kit/ranges.ts';
@@ -32,7 +33,7 @@ export function assertionsOf(node: SyntaxNode, read: Read): Assertion[] {
   if (isFailure(node) && node.parent?.parent?.type !== 'if_statement') return [assertion([], 'raises', 'partial')];
   if (node.type !== 'call') return [];
   const callee = calleeOf(node);
-  const name = callee.slice(callee.lastIndexOf('.') + 1);
+  const name = ownName(callee);
   const args = argumentsOf(node);
   if (RAISES.test(callee)) return [raises(node, name, read)];
   if (/^assert_(?:called|not_|any_|has_|awaited)/.test(name)) {
@@ -43,17 +44,14 @@ export function assertionsOf(node: SyntaxNode, read: Read): Assertion[] {
   const known = /^assert[A-Z]/.test(name) ? unittest(node, name.slice('assert'.length), read) : undefined;
   if (known || node.parent?.type !== 'expression_statement') return known ?? [];
   // A bare `check(…)` or `validate(…)` may well be the code under test.
-  return /^_?assert|^_?(?:check|verify|expect)_/.test(name)
-    ? helperAssertion(name.replace(/^_/, ''), args.map(read))
-    : [];
+  const isHelper = /^_?assert|^_?(?:check|verify|expect)_/.test(name);
+  return isHelper ? helperAssertion(name.replace(/^_/, ''), args.map(read)) : [];
 }
 
 /** `pytest.fail(…)`, `self.fail(…)` or `raise AssertionError`. */
 function isFailure(statement: SyntaxNode): boolean {
   if (statement.type === 'raise_statement') return statement.text.startsWith('raise AssertionError');
-  return (
-    statement.type === 'expression_statement' && ['pytest.fail', 'self.fail'].includes(calleeOf(statement.parts[0]))
-  );
+  return statement.is('expression_statement') && ['pytest.fail', 'self.fail'].includes(calleeOf(statement.parts[0]));
 }
 
 function condition(node: SyntaxNode, holds: boolean, read: Read): Assertion[] {
@@ -77,7 +75,7 @@ function condition(node: SyntaxNode, holds: boolean, read: Read): Assertion[] {
   if (TYPE_CALL.test(callee)) return [assertion(read(first), not + callee, 'existence', read(second))];
   if (/\.(?:starts|ends)with$/.test(callee)) {
     const text = node.child('function')?.child('object');
-    return [assertion(read(text), not + callee.slice(callee.lastIndexOf('.') + 1), 'partial', read(first))];
+    return [assertion(read(text), not + ownName(callee), 'partial', read(first))];
   }
   if (PARTIAL_CALL.test(callee) || callee === 'all') return [assertion(read(node), `${not}assert`, 'partial')];
   return [holds ? assertion(read(node), 'assert', 'existence') : equality(read(node), ['false'], true)];
@@ -98,7 +96,7 @@ function compare(operands: Operands, operator: string, holds: boolean, read: Rea
     const margin = tolerance('abs') + tolerance('rel') * Math.abs(numberIn(read(wanted)) ?? 1);
     return near(approx === left ? right : left, wanted, margin, read);
   }
-  return comparison(operands, symbol as '==', holds, read);
+  return comparison(operands, symbol as Operator, holds, read);
 }
 
 /** The default tolerance only forgives the rounding of floats, and counts as exact. */
@@ -129,10 +127,6 @@ function raises(call: SyntaxNode, name: string, read: Read): Assertion {
   const message = keywordOf(call, 'match') ?? (/Regex/.test(name) ? second : undefined);
   const isAny = !error || ['Exception', 'BaseException'].includes(error.text);
   const expected = [...(isAny ? [] : read(error)), ...read(message)];
-  return assertion(
-    [],
-    /raises/i.test(name) ? 'raises' : 'warns',
-    'partial',
-    expected.length > 0 ? ['[', ...expected, ']'] : [],
-  );
+  const matcher = /raises/i.test(name) ? 'raises' : 'warns';
+  return assertion([], matcher, 'partial', expected.length > 0 ? ['[', ...expected, ']'] : []);
 }

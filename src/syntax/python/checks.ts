@@ -17,7 +17,7 @@ export function assignedIn(fn: SyntaxNode): string[] {
   return remember(assigned, fn, () =>
     descendants(fn)
       .filter(({ field, parent }) => field === 'left' && /assignment$|^for_/.test(parent?.type ?? ''))
-      .flatMap((target) => (['attribute', 'subscript'].includes(target.type) ? [] : tokensOf(target))),
+      .flatMap((target) => (target.is('attribute', 'subscript') ? [] : tokensOf(target))),
   );
 }
 
@@ -26,8 +26,7 @@ function localOf(statement: SyntaxNode): Local | undefined {
   const fn = enclosing(statement, isFunction);
   if (name === undefined || !value || !fn) return undefined;
   // A list or a counter starts as a literal, and the code under test then changes it.
-  const changes =
-    ['list', 'dictionary', 'set'].includes(value.type) || assignedIn(fn).filter((one) => one === name).length > 1;
+  const changes = value.is('list', 'dictionary', 'set') || assignedIn(fn).filter((one) => one === name).length > 1;
   return changes && isAllLiterals(tokensOf(value)) ? undefined : { name, value };
 }
 

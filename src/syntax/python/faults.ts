@@ -1,5 +1,5 @@
 import type { Faults } from '../faults.ts';
-import { ARITHMETIC, ASSIGNMENT, EQUALITY, onCondition, onOperator, swapped } from '../kit/mutations.ts';
+import { ARITHMETIC, ASSIGNMENT, EQUALITY, onCondition, onMethod, onOperator, swapped } from '../kit/mutations.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 import { lineage } from '../kit/walk.ts';
 import type { Check } from '../types.ts';
@@ -47,12 +47,7 @@ export const faults: Faults = {
     onOperator('UnaryOperator', 'unary_operator', { '-': ['+'] }),
     { name: 'StringLiteral', types: ['string'], into: ({ parts }) => [parts.length > 2 ? '""' : '"tdd junk"'] },
     { name: 'ArrayDeclaration', types: ['list'], into: ['[]'], when: ({ parts }) => parts.length > 0 },
-    {
-      name: 'MethodExpression',
-      types: ['call'],
-      field: 'function',
-      into: swapped(['min', 'max'], ['any', 'all']),
-    },
+    onMethod('call', 'function', ['any', 'all']),
   ],
 
   isInert: ({ type, parts }) =>

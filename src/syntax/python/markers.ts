@@ -43,9 +43,8 @@ function kindOf(mark: SyntaxNode | undefined): Mark['marker'] | undefined {
 
 /** `pytest.skip()` and its kin, as a test's first statement. */
 function stopKind(statement: SyntaxNode): Mark['marker'] | undefined {
-  const callee = ['expression_statement', 'raise_statement'].includes(statement.type)
-    ? calleeOf(statement.parts[0])
-    : '';
+  if (!statement.is('expression_statement', 'raise_statement')) return undefined;
+  const callee = calleeOf(statement.parts[0]);
   if (['pytest.skip', 'self.skipTest', 'SkipTest', 'unittest.SkipTest'].includes(callee)) return 'skip';
   return callee === 'pytest.xfail' ? 'expected-failure' : undefined;
 }

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { ownName } from '../declaration-diff.ts';
 
 // A module goes by the last word of its name, so `shop.cart` and `web.cart` count as one. At worst, more tests rerun.
 
@@ -39,7 +40,7 @@ export function readUses(text: string, file: string): Uses {
       const content = string?.slice(1, -1) ?? '';
       const isImported =
         content.includes('.') || /(?:importorskip|patch)\(\s*$/.test(text.slice(Math.max(at - 40, 0), at));
-      if (isImported && /^[\w.]+$/.test(content)) quoted.push(lastWord(content));
+      if (isImported && /^[\w.]+$/.test(content)) quoted.push(ownName(content));
       if (/[ft]/i.test(prefix ?? '')) return `(${content.match(/\{[^]*/)?.[0] ?? ''})`;
       if (string === undefined) return '';
       return /^\w+$/.test(content) ? `"${content}"` : '""';
@@ -61,7 +62,7 @@ export function readUses(text: string, file: string): Uses {
     imported: new Set(imports.flatMap(({ from = '', list }) => wordsIn(`${from} ${list}`))),
     bound,
     starred: imports.flatMap(({ from = '', list }) =>
-      list.includes('*') ? lastWord(from) || (folders[from.length - 1] ?? '') : [],
+      list.includes('*') ? ownName(from) || (folders[from.length - 1] ?? '') : [],
     ),
     passed: [...rest.matchAll(CHAIN)].flatMap(([chain, after]) => passedIn(wordsIn(chain), after !== undefined)),
     quoted,
@@ -88,8 +89,4 @@ function passedIn(words: readonly string[], isCalled: boolean): (readonly string
 
 function wordsIn(text: string): string[] {
   return text.match(new RegExp(WORD, 'gu')) ?? [];
-}
-
-function lastWord(dotted: string): string {
-  return dotted.slice(dotted.lastIndexOf('.') + 1);
 }

@@ -1,7 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import { copyTree } from '../kit/copy.ts';
 import type { SyntaxNode } from '../kit/node.ts';
-import { speller } from '../kit/spelling.ts';
+import { plainNumber, speller } from '../kit/spelling.ts';
 import { separated } from '../kit/tokens.ts';
 
 export interface Module {
@@ -28,9 +28,8 @@ export function readModule(parsed: Node, text: string): Module {
     if (DROPPED.has(node.type) && node.parent?.type !== 'generic_type') return undefined;
     if (node.type === 'expression_statement' && node.children.every(saysNothing)) return undefined;
     if (node.type === 'parenthesized_expression' && node.parts.length === 1) return node.parts[0];
-    return ['cast', 'typing.cast', 't.cast'].includes(calleeOf(node)) && argumentsOf(node).length === 2
-      ? argumentsOf(node)[1]
-      : node;
+    const isCast = ['cast', 'typing.cast', 't.cast'].includes(calleeOf(node)) && argumentsOf(node).length === 2;
+    return isCast ? argumentsOf(node)[1] : node;
   });
   return { root, hinted };
 }
@@ -38,7 +37,7 @@ export function readModule(parsed: Node, text: string): Module {
 export const tokensOf = speller((node) => {
   const { type, children } = node;
   if (type in CONSTANTS) return [CONSTANTS[type] ?? ''];
-  if (type === 'integer' || type === 'float') return [node.text.toLowerCase().replaceAll('_', '').replace(/^\./, '0.')];
+  if (type === 'integer' || type === 'float') return [plainNumber(node.text)];
   if (type === 'string' || type === 'concatenated_string') return spellString(node);
   if (type === 'block') return ['{', ...separated(node.parts, ';'), '}'];
   if (type === 'with_clause') return separated(node.parts);
@@ -53,7 +52,7 @@ export const tokensOf = speller((node) => {
 
 /** The dotted name that a call calls. Empty for anything else. */
 export function calleeOf(node: SyntaxNode | undefined): string {
-  return node?.type === 'call' ? (node.child('function')?.text ?? '') : '';
+  return node?.type === 'call' ? node.textOf('function') : '';
 }
 
 /** The positional arguments of a call. */
@@ -74,13 +73,12 @@ export function undecorated(statement: SyntaxNode): SyntaxNode {
 }
 
 export function decoratorsOf(definition: SyntaxNode): SyntaxNode[] {
-  return definition.field === 'definition'
-    ? (definition.parent?.parts.filter(({ type }) => type === 'decorator') ?? [])
-    : [];
+  if (definition.field !== 'definition') return [];
+  return definition.parent?.parts.filter(({ type }) => type === 'decorator') ?? [];
 }
 
 export function statementsOf(definition: SyntaxNode): SyntaxNode[] {
-  return definition.child('body')?.parts ?? [];
+  return definition.partsOf('body');
 }
 
 /** The assignment that a statement is. */
@@ -100,7 +98,7 @@ function saysNothing(node: SyntaxNode): boolean {
 
 function isOnlyForTypes(node: SyntaxNode): boolean {
   if (node.type === 'if_statement') {
-    return /^(?:\w+\.)?TYPE_CHECKING$/.test(node.child('condition')?.text ?? '') && !node.child('alternative');
+    return /^(?:\w+\.)?TYPE_CHECKING$/.test(node.textOf('condition')) && !node.child('alternative');
   }
   if (node.type === 'decorator')
     return ['@override', '@final', '@typing.override', '@typing.final'].includes(node.text);

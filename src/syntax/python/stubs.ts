@@ -22,7 +22,7 @@ export const CONSTANT: ConstantRules = {
 };
 
 export function stubOf(fn: SyntaxNode): Declaration['stub'] {
-  const parameters = fn.child('parameters')?.parts ?? [];
+  const parameters = fn.partsOf('parameters');
   if (!hasPlainDecorators(fn) || !parameters.every((one) => isConstant(one.child('value'), CONSTANT))) return undefined;
   const statements = statementsOf(fn).filter(({ type }) => type !== 'delete_statement');
   const [first] = statements;
@@ -51,8 +51,6 @@ function onlyStores(statement: SyntaxNode): boolean {
   if (calleeOf(statement.parts[0]) === 'super().__init__') return !descendants(statement).some(isLogic);
   const assignment = assignmentIn(statement);
   const value = assignment?.child('right');
-  return (
-    assignment?.child('left')?.child('object')?.text === 'self' &&
-    (value?.type === 'identifier' || isConstant(value, CONSTANT))
-  );
+  const setsField = assignment?.child('left')?.textOf('object') === 'self';
+  return setsField && (value?.type === 'identifier' || isConstant(value, CONSTANT));
 }

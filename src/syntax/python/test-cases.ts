@@ -56,7 +56,7 @@ function testReader(scopes: readonly Scope[], checksIn: ChecksIn): (fn: SyntaxNo
     const statements = statementsOf(fn).filter((node) => !isMarker(node));
     const parameters = fn.child('parameters')?.parts.filter(({ text }) => text !== 'self') ?? [];
     const own = statements.length === 0 ? [] : [...parameters, ...statements];
-    const name = [...scopes.slice(1).map(({ node }) => node), fn].map((node) => node.child('name')?.text ?? '');
+    const name = [...scopes.slice(1).map(({ node }) => node), fn].map((node) => node.textOf('name'));
     const helpers = reachable([fn, ...setting], (code) =>
       descendants(code).flatMap((node) => declarationOf(node) ?? []),
     );
@@ -83,7 +83,7 @@ function isTest(member: SyntaxNode): boolean {
 }
 
 function isTestClass(node: SyntaxNode, root: SyntaxNode): boolean {
-  const inherits = (one: SyntaxNode): boolean => /Test\w*(?<!Mixin)\b/.test(one.child('superclasses')?.text ?? '');
+  const inherits = (one: SyntaxNode): boolean => /Test\w*(?<!Mixin)\b/.test(one.textOf('superclasses'));
   return (nameOf(node) ?? '').startsWith('Test') || [...withBases(node, root)].some(inherits);
 }
 

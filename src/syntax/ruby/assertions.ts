@@ -1,6 +1,13 @@
-import { type Assertion, assertion, bound, equality, helperAssertion, type Read } from '../kit/assertions.ts';
+import {
+  type Assertion,
+  assertion,
+  equality,
+  helperAssertion,
+  type Operator,
+  type Read,
+  relation,
+} from '../kit/assertions.ts';
 import type { SyntaxNode } from '../kit/node.ts';
-import { type Comparison, NEGATED } from '../kit/ranges.ts';
 import type { Tokens } from '../types.ts';
 import { argumentsOf, calleeOf } from './tokens.ts';
 
@@ -10,10 +17,8 @@ const EXISTENCE = /^(be_truthy|be_an?|be_(an?_)?(kind|instance)_of|respond_to|be
 export function assertionsOf(node: SyntaxNode, read: Read): Assertion[] {
   if (node.type !== 'call') return [];
   const [method = '', receiver, args] = [node.child('method')?.text, node.child('receiver'), argumentsOf(node)];
-  const isExpectation =
-    receiver !== undefined &&
-    /^(expect\w*|is_expected)$/.test(calleeOf(receiver) ?? '') &&
-    ['to', 'not_to', 'to_not'].includes(method);
+  const followsExpect = receiver !== undefined && /^(expect\w*|is_expected)$/.test(calleeOf(receiver) ?? '');
+  const isExpectation = followsExpect && ['to', 'not_to', 'to_not'].includes(method);
   if (!isExpectation && !['should', 'should_not'].includes(method)) {
     const name = calleeOf(node) ?? '';
     return ['expect', 'expect_any_instance_of'].includes(name) ? [] : helperAssertion(name, args.map(read));
@@ -24,11 +29,9 @@ export function assertionsOf(node: SyntaxNode, read: Read): Assertion[] {
 
 function matcherAssertions(subject: Tokens, matcher: SyntaxNode | undefined, holds: boolean, read: Read): Assertion[] {
   if (!matcher) return [];
-  const operator = matcher.child('operator')?.text ?? '';
+  const operator = matcher.textOf('operator');
   if (matcher.type === 'binary' && /^([<>]=?|==)$/.test(operator)) {
-    const limit = read(matcher.child('right'));
-    if (operator === '==') return [equality(subject, limit, holds)];
-    return [bound(subject, holds ? (operator as Comparison) : NEGATED[operator as Comparison], limit)];
+    return [relation(subject, operator as Operator, read(matcher.child('right')), holds)];
   }
   const [name = '', [first]] = [calleeOf(matcher), argumentsOf(matcher)];
   const not = holds ? '' : 'not.';

@@ -7,6 +7,8 @@ import { assertionsOf } from './assertions.ts';
 import { testsIn } from './test-cases.ts';
 import { argumentsOf, calleeOf, statementsOf, textOf, tokensOf } from './tokens.ts';
 
+const VISIBILITY = /^(private|protected|public|module_function|private_(constant|class_method))$/;
+
 const CONSTANT: ConstantRules = {
   forbidden:
     /^(binary|self|super|yield|\w+_variable|interpolation|subshell|element_reference|conditional|if|unless|case|\w+_modifier|(operator_)?assignment)$/,
@@ -44,9 +46,8 @@ function isGuarded({ type, named, field, parent }: SyntaxNode): boolean {
 
 function itemOf(node: SyntaxNode): DialectItem | undefined {
   const name = node.child('name')?.text.replaceAll('::', '.') ?? '';
-  if (['class', 'module', 'singleton_class'].includes(node.type))
-    return { name, kind: 'class', members: statementsOf(node) };
-  if (['method', 'singleton_method'].includes(node.type)) {
+  if (node.is('class', 'module', 'singleton_class')) return { name, kind: 'class', members: statementsOf(node) };
+  if (node.is('method', 'singleton_method')) {
     const stub = stubOf(statementsOf(node), {
       throws: (statement) => ['raise', 'fail'].includes(calleeOf(statement) ?? ''),
       returnsConstant: (value) => isConstant(value, CONSTANT),
@@ -64,12 +65,7 @@ function itemOf(node: SyntaxNode): DialectItem | undefined {
   if (first?.type.endsWith('method')) return itemOf(first);
   if (['require', 'require_relative', 'autoload'].includes(callee))
     return { name: '', kind: 'wiring', from: textOf(argumentsOf(node).at(-1)) };
-  if (
-    /^(private|protected|public|module_function|private_(constant|class_method))$/.test(callee) ||
-    node.text === 'extend self'
-  ) {
-    return { name: '', kind: 'wiring' };
-  }
+  if (VISIBILITY.test(callee) || node.text === 'extend self') return { name: '', kind: 'wiring' };
   return callee.startsWith('attr_') ? { name: textOf(first), kind: 'constant', stub: 'constant' } : undefined;
 }
 

@@ -1,5 +1,6 @@
-import { ANY, literally, namePattern } from '../kit/names.ts';
+import { ANY, type Title, withPlaceholders } from '../kit/names.ts';
 import type { SyntaxNode } from '../kit/node.ts';
+import { namedAfter, nested, type Suite, TOP_LEVEL } from '../kit/suites.ts';
 import { byName, type FoundTest, type Mark, skipMark } from '../kit/test-cases.ts';
 import { argumentsOf, calleeOf, statementsOf, textOf } from './tokens.ts';
 
@@ -7,59 +8,38 @@ const GROUP = /^[xf]?(describe|context|feature)$|^shared_(examples(_for)?|contex
 const EXAMPLE = /^[xf]?(it|specify|example|scenario)$|^(skip|pending|focus)$/;
 const WIRING = /^(require(_relative)?|it_behaves_like|it_should_behave_like|include_examples)$/;
 
-interface Scope {
-  readonly titles: readonly { text: string; pattern: string }[];
-  readonly setting: readonly SyntaxNode[];
-  readonly helpers: FoundTest['helpers'];
-  readonly marks: readonly Mark[];
+interface Scope extends Suite {
   /** In a loop or in shared examples, one example gives several tests. */
   readonly repeats: boolean;
 }
 
 export function testsIn(root: SyntaxNode): FoundTest[] {
-  return within(root.parts, { titles: [], setting: [], helpers: new Map(), marks: [], repeats: false });
+  return within(root.parts, { ...TOP_LEVEL, repeats: false });
 }
 
 function within(statements: readonly SyntaxNode[], outer: Scope): FoundTest[] {
   const others = statements.filter((node) => !holdsTests(node) && !WIRING.test(calleeOf(node) ?? ''));
-  const scope = {
-    ...outer,
-    setting: [...outer.setting, ...others.filter((node) => namesOf(node).length === 0)],
-    helpers: new Map([...outer.helpers, ...byName(others, namesOf)]),
-  };
+  const setting = others.filter((node) => namesOf(node).length === 0);
+  const scope = nested(outer, { setting, helpers: byName(others, namesOf) });
   return statements.filter(holdsTests).flatMap((node) => {
     const [callee = '', block] = [calleeOf(node), node.child('block')];
     const inner = statementsOf(block ?? node);
     if (EXAMPLE.test(callee) && scope.titles.length > 0) return example(node, inner, scope);
     if (callee.startsWith('shared_'))
       return within(inner, { ...scope, titles: [{ text: '', pattern: ANY }], repeats: true });
-    if (GROUP.test(callee))
-      return within(inner, {
-        ...scope,
-        titles: [...scope.titles, titleOf(node)],
-        marks: [...scope.marks, ...marksOf(node)],
-      });
+    if (GROUP.test(callee)) return within(inner, nested(scope, { titles: [titleOf(node)], marks: marksOf(node) }));
     const table = [node.child('receiver'), block?.child('parameters')].filter((part) => part !== undefined);
-    return within(inner, {
-      ...scope,
-      setting: [...scope.setting, ...table],
-      repeats: scope.repeats || block !== undefined,
-    });
+    return within(inner, { ...nested(scope, { setting: table }), repeats: scope.repeats || block !== undefined });
   });
 }
 
 function example(node: SyntaxNode, statements: readonly SyntaxNode[], scope: Scope): FoundTest {
-  const titles = [...scope.titles, titleOf(node)];
-  const marking = statements.filter((statement) => ['skip', 'pending'].includes(calleeOf(statement) ?? ''));
-  const isComputed = scope.repeats || titles.some(({ pattern }) => pattern.includes(ANY));
+  const skips = statements.filter((statement) => ['skip', 'pending'].includes(calleeOf(statement) ?? ''));
   return {
+    ...nested(scope, { marks: [...marksOf(node), ...skips.map(skipMark)] }),
+    ...namedAfter([...scope.titles, titleOf(node)], scope.repeats),
     node,
-    name: titles.map(({ text }) => text),
-    pattern: isComputed ? namePattern(titles.map(({ pattern }) => pattern)) : undefined,
-    own: statements.filter((statement) => !marking.includes(statement)),
-    setting: scope.setting,
-    helpers: scope.helpers,
-    marks: [...scope.marks, ...marksOf(node), ...marking.map(skipMark)],
+    own: statements.filter((statement) => !skips.includes(statement)),
   };
 }
 
@@ -81,35 +61,28 @@ function namesOf(node: SyntaxNode): string[] {
 }
 
 /** RSpec joins a class and a text, with no space before the name of a method. */
-function titleOf(call: SyntaxNode): Scope['titles'][number] {
+function titleOf(call: SyntaxNode): Title {
   const parts = argumentsOf(call).filter(({ type }, at) => type !== 'pair' && (at === 0 || type === 'string'));
   const joint = /^(#|\.|::)/.test(textOf(parts[1])) && parts[0]?.type !== 'string' ? '' : ' ';
-  const patternOf = (part: SyntaxNode): string => {
-    if (part.type === 'identifier' || part.type === 'call') return ANY;
-    return textOf(part)
-      .split(/#\{[^]*\}/)
-      .map(literally)
-      .join(ANY);
-  };
+  const patternOf = (part: SyntaxNode): string =>
+    part.is('identifier', 'call') ? ANY : withPlaceholders(textOf(part), /#\{[^]*\}/);
   return { text: parts.map(textOf).join(joint), pattern: parts.map(patternOf).join(joint) };
 }
 
 function marksOf(call: SyntaxNode): Mark[] {
-  const [method, args] = [call.child('method') ?? call, argumentsOf(call)];
-  const { text: name, span } = method;
-  const tags = args.flatMap((tag, at): Mark[] => {
-    const [key, value] = [textOf(tag.child('key') ?? tag), tag.child('value')?.type ?? 'true'];
-    const previous = args[at - 1];
-    if (
-      !previous ||
-      tag.type === 'string' ||
-      !['skip', 'pending', 'focus'].includes(key) ||
-      !['true', 'string'].includes(value)
-    )
-      return [];
-    return [{ marker: key === 'focus' ? 'focus' : 'skip', span: [previous.end, tag.end], text: '' }];
-  });
-  if (/^(x|skip$|pending$)/.test(name))
-    return [{ marker: 'skip', span, text: name.startsWith('x') ? name.slice(1) : 'it' }, ...tags];
+  const { text: name, span } = call.child('method') ?? call;
+  const args = argumentsOf(call);
+  const tags = args.flatMap((tag, at) => tagMark(tag, args[at - 1]));
+  if (name.startsWith('x')) return [{ marker: 'skip', span, text: name.slice(1) }, ...tags];
+  if (name === 'skip' || name === 'pending') return [{ marker: 'skip', span, text: 'it' }, ...tags];
   return /^f(?!eature)/.test(name) ? [{ marker: 'focus', span, text: name }, ...tags] : tags;
+}
+
+/** `:skip`, `skip: true` or `skip: 'reason'` after the title. The edit also takes the comma before it. */
+function tagMark(tag: SyntaxNode, previous: SyntaxNode | undefined): Mark | [] {
+  const key = textOf(tag.child('key') ?? tag);
+  const isMarker = !tag.is('string') && ['skip', 'pending', 'focus'].includes(key);
+  const isOn = tag.child('value')?.is('true', 'string') ?? true;
+  if (!previous || !isMarker || !isOn) return [];
+  return { marker: key === 'focus' ? 'focus' : 'skip', span: [previous.end, tag.end], text: '' };
 }

@@ -30,7 +30,7 @@ export function calleeOf(node: SyntaxNode): string | undefined {
 }
 
 export function argumentsOf(call: SyntaxNode): SyntaxNode[] {
-  return call.child('arguments')?.parts ?? [];
+  return call.partsOf('arguments');
 }
 
 export function statementsOf(node: SyntaxNode | undefined): SyntaxNode[] {

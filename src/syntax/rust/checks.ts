@@ -54,7 +54,7 @@ function assertionsOf(node: SyntaxNode, read: Read): Assertion[] {
     return macroAssertions(name, read(node.childOfType('token_tree')).slice(1, -1));
   }
   if (node.type === 'match_expression') {
-    const arms = node.child('body')?.parts ?? [];
+    const arms = node.partsOf('body');
     const passing = arms.filter((arm) => !fails(arm.child('value')));
     const patterns = joinTokens(passing.map((arm) => tokensOf(arm.child('pattern'))));
     return passing.length < arms.length ? [assertion(read(node.child('value')), 'matches', 'partial', patterns)] : [];
@@ -62,7 +62,7 @@ function assertionsOf(node: SyntaxNode, read: Read): Assertion[] {
   if (node.type === 'if_expression' && fails(node.child('consequence')))
     return condition(read(node.child('condition')), false);
   if (node.type !== 'call_expression') return [];
-  const [callee, args] = [node.child('function'), node.child('arguments')?.parts ?? []];
+  const [callee, args] = [node.child('function'), node.partsOf('arguments')];
   const method = callee?.child('field')?.text ?? '';
   if (['unwrap_err', 'expect_err'].includes(method))
     return [assertion(read(callee?.child('value')), 'is_err', 'partial')];
@@ -85,6 +85,6 @@ function othersFail(branch: SyntaxNode): boolean {
 
 function fails(code: SyntaxNode | undefined): boolean {
   let last = code;
-  while (last && ['block', 'else_clause', 'expression_statement'].includes(last.type)) last = last.parts.at(-1);
+  while (last && last.is('block', 'else_clause', 'expression_statement')) last = last.parts.at(-1);
   return FAILS.test(calleeOf(last));
 }

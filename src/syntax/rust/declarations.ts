@@ -79,12 +79,11 @@ function declarationsOf(item: RustItem): Item[] {
   if (TYPE.test(node.type)) return settingsOf(item);
   const header = tokensOf(...attributes, ...node.children.filter(({ field }) => field !== 'body'));
   // A module can be in use although nothing names it, so it always counts as exported.
-  if (['mod_item', 'extern_crate_declaration'].includes(node.type))
-    return [{ ...declare(item, 'wiring', header), exported: true }];
+  if (node.is('mod_item', 'extern_crate_declaration')) return [{ ...declare(item, 'wiring', header), exported: true }];
   if (isContainer(item)) return [declare(item, 'class', header, 'constant')];
   if (node.type === 'function_item') return [declare(item, 'function', tokens, stubIn(node.child('body')))];
   if (node.type === 'macro_definition') return [declare(item, 'function', tokens)];
-  if (['const_item', 'static_item'].includes(node.type)) {
+  if (node.is('const_item', 'static_item')) {
     return [declare(item, 'constant', tokens, constantStub([node.child('value')], CONSTANT))];
   }
   return tokens.length === 0 ? [] : [declare(item, 'statement', tokens)];
@@ -102,7 +101,7 @@ function settingsOf(type: RustItem): Item[] {
 
 function typesOf(type: RustItem, implemented: ReadonlySet<string>): Item[] {
   const body = type.node.child('body');
-  const members = attributed(body).filter(({ node }) => ['field_declaration', 'enum_variant'].includes(node.type));
+  const members = attributed(body).filter(({ node }) => node.is('field_declaration', 'enum_variant'));
   // A bare variant is only a name. With its position among its tokens, a rename can be matched.
   const declared = members.map((member, at) =>
     declare(memberOf(type, member), 'constant', [`${at}`, ...tokensOf(member.node)]),
@@ -112,7 +111,7 @@ function typesOf(type: RustItem, implemented: ReadonlySet<string>): Item[] {
 }
 
 function memberOf(parent: RustItem, { node, attributes }: Pick<RustItem, 'node' | 'attributes'>): RustItem {
-  return { ...parent, node, attributes, span: node.span, name: node.child('name')?.text ?? '', parent };
+  return { ...parent, node, attributes, span: node.span, name: node.textOf('name'), parent };
 }
 
 function stubIn(body: SyntaxNode | undefined): Declaration['stub'] {

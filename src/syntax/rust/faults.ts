@@ -1,6 +1,7 @@
 import type { Faults, Filling } from '../faults.ts';
-import { COMMON_MUTATIONS, onCondition, swapped } from '../kit/mutations.ts';
+import { COMMON_MUTATIONS, onCondition, onMethod } from '../kit/mutations.ts';
 import type { SyntaxNode } from '../kit/node.ts';
+import { insertAt } from '../spans.ts';
 import type { TextEdit } from '../types.ts';
 
 const INERT =
@@ -15,9 +16,7 @@ export const faults: Faults = {
     // For a `Result<()>`, `is_ok()` checks all that there is, so a stub that passes it would prove nothing.
     if (/^[\w:]*Result(<\s*\(\).*)?$/s.test(type?.text ?? '')) return undefined;
     // An early return leaves every parameter in use, and is no unreachable code to the compiler.
-    const first = (code: string): TextEdit[] => [
-      { span: [body.start + 1, body.start + 1], text: ` if true { ${code}; }` },
-    ];
+    const first = (code: string): TextEdit[] => [insertAt(body.start + 1, ` if true { ${code}; }`)];
     if (!type || valueOf(type, 'junk')) return first(`return ${type ? valueOf(type, filling) : '()'}`);
     // We cannot build a value of the project's own type. So `junk` keeps the real body, and `nothing` exits.
     return filling === 'junk' ? [] : first('std::process::exit(1)');
@@ -26,10 +25,7 @@ export const faults: Faults = {
     ...COMMON_MUTATIONS,
     onCondition(['if_expression'], ({ type }) => (type.startsWith('let_') ? [] : ['true', 'false'])),
     {
-      name: 'MethodExpression',
-      types: ['field_expression'],
-      field: 'field',
-      into: swapped(['min', 'max'], ['any', 'all'], ['is_some', 'is_none'], ['starts_with', 'ends_with']),
+      ...onMethod('field_expression', 'field', ['any', 'all'], ['is_some', 'is_none'], ['starts_with', 'ends_with']),
       when: ({ field }) => field === 'function',
     },
     { name: 'RangeOperator', types: ['..='], into: ['..'], when: ({ parent }) => parent?.type === 'range_expression' },

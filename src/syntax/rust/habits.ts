@@ -5,10 +5,8 @@ import type { Habits } from '../habits.ts';
 export const habits: Habits = {
   resolve(from, file, tree) {
     const [first = '', ...rest] = from.split('::');
-    const source = posix.join(
-      foldersOf(file).find((folder) => tree.has(posix.join(folder, 'Cargo.toml'))) ?? '.',
-      'src',
-    );
+    const crate = foldersOf(file).find((folder) => tree.has(posix.join(folder, 'Cargo.toml'))) ?? '.';
+    const source = posix.join(crate, 'src');
     const own = /(^|\/)(mod|lib|main)\.rs$/.test(file) ? posix.dirname(file) : file.replace(/\.rs$/, '');
     const start = { crate: source, self: own, super: posix.dirname(own) }[first] ?? posix.join(own, first);
     // The path ends in items, so the longest part of it that names a file is the module.

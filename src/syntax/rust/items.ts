@@ -107,11 +107,8 @@ export function attributed(list: SyntaxNode | undefined): Pick<RustItem, 'node' 
 function itemsIn(list: SyntaxNode | undefined, parent: RustItem | undefined, inTests = false): RustItem[] {
   return attributed(list).flatMap(({ node, attributes }) => {
     const body = isContainer({ node }) && !isTooDeep(node) ? node.child('body') : undefined;
-    const forTests =
-      inTests ||
-      isTest({ node, attributes }) ||
-      attributes.some(({ text }) => TEST_BUILD.test(text)) ||
-      isForTests(body);
+    const isMarked = attributes.some(({ text }) => TEST_BUILD.test(text)) || isForTests(body);
+    const forTests = inTests || isMarked || isTest({ node, attributes });
     const span = [(attributes[0] ?? node).start, node.end] as const;
     const item = { node, attributes, span, name: nameOf(node), parent, forTests };
     return [item, ...itemsIn(body, item, forTests)];

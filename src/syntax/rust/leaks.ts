@@ -12,7 +12,7 @@ const GLOBAL = /^(impl_item|macro_definition|static_item|foreign_mod_item|mod_it
  */
 export function leaks({ node, attributes, parent }: RustItem): boolean {
   const isOpen = (part: SyntaxNode): boolean =>
-    ['abstract_type', 'function_modifiers', 'type_parameter', 'const_parameter'].includes(part.type);
+    part.is('abstract_type', 'function_modifiers', 'type_parameter', 'const_parameter');
   const header = descendants(node, ({ field }) => field === 'body');
   if (node.type === 'trait_item' || header.some(isOpen) || attributes.some(inlinesOrRewrites)) return true;
   if (node.type === 'function_item' && descendants(node).some(isGlobal)) return true;
@@ -27,8 +27,6 @@ function inlinesOrRewrites(attribute: SyntaxNode): boolean {
 }
 
 function isGlobal(node: SyntaxNode): boolean {
-  return (
-    GLOBAL.test(node.type) ||
-    (node.type === 'attribute_item' && node.parent?.type === 'block' && tokensOf(node).length > 0)
-  );
+  const isLocalAttribute = node.is('attribute_item') && node.parent?.type === 'block';
+  return GLOBAL.test(node.type) || (isLocalAttribute && tokensOf(node).length > 0);
 }

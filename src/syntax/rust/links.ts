@@ -19,9 +19,8 @@ export function readLinks(syntax: Node, text: string): ModuleLink[] {
       return [{ names: pathOf(item), path: path?.slice(1, -1), forTests }];
     }
     // Macros such as `cfg_if!` declare modules too.
-    const tokens = descendants(node, ({ field }) => field === 'body').some(({ type }) => type === 'macro_invocation')
-      ? tokensOf(node)
-      : [];
+    const header = descendants(node, ({ field }) => field === 'body');
+    const tokens = header.some((part) => part.is('macro_invocation')) ? tokensOf(node) : [];
     return tokens.flatMap((token, at) =>
       token === 'mod' && tokens[at + 2] === ';'
         ? [{ names: [...pathOf(parent), tokens[at + 1] ?? ''], path: undefined, forTests }]

@@ -54,7 +54,7 @@ function pathReader(meanings: Meanings): (node: SyntaxNode | undefined) => strin
     const name = meanings.name(node);
     if (['__dirname', 'import.meta.dirname'].includes(name)) return FOLDER;
     if (['__filename', 'import.meta.url', 'import.meta.filename'].includes(name)) return FILE;
-    if (['pathname', 'href'].includes(node.child('property')?.text ?? '')) return pathOf(node.child('object'));
+    if (['pathname', 'href'].includes(node.textOf('property'))) return pathOf(node.child('object'));
     const callee = meanings.name(node.child('function') ?? node.child('constructor'));
     const args = argumentsOf(node);
     if (JOINS.test(callee)) return joined(args.map(pathOf));

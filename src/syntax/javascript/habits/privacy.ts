@@ -9,6 +9,9 @@ import { signAt } from './sign.ts';
 /** Private by convention. A database's `_id` and names such as `__proto__` are not. */
 const UNDERSCORED = /^_(?!id$)_?[a-z][a-z\d]*$/i;
 
+/** Calls that take the name of a member as their second argument. */
+const SPIES = /\.(?:spyOn|stub|spy|method)$|^Reflect\.[gs]et$/;
+
 /** The private members that a file declares, and those of others that it may reach. */
 export function privacySigns(script: Script, parsed: Node): Sign[] {
   const found = script.nodes.flatMap((node) => {
@@ -36,12 +39,8 @@ function reachedBy(node: SyntaxNode): string | undefined {
   const object = node.child('object');
   if (object?.type === 'this') return undefined;
   if (node.type === 'subscript_expression') return stringValue(node.child('index'));
-  if (
-    node.type === 'call_expression' &&
-    /\.(?:spyOn|stub|spy|method)$|^Reflect\.[gs]et$/.test(node.child('function')?.text.slice(-12) ?? '')
-  ) {
-    return stringValue(argumentsOf(node)[1]);
-  }
+  const isSpy = node.is('call_expression') && SPIES.test(node.textOf('function').slice(-12));
+  if (isSpy) return stringValue(argumentsOf(node)[1]);
   const name = node.type === 'member_expression' ? node.child('property')?.text : undefined;
   const isCast = object?.outer !== undefined && /\bas\b|^\(</.test(node.source.text.slice(...object.outer));
   return name !== undefined && (isCast || UNDERSCORED.test(name)) ? name : undefined;

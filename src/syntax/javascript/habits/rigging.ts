@@ -43,7 +43,7 @@ function matcherHook(meanings: Meanings, node: SyntaxNode): string | undefined {
 
 function keyDefinedBy(meanings: Meanings, node: SyntaxNode): string | undefined {
   if (node.type === 'computed_property_name') return meanings.text(node.parts[0]);
-  if (['pair', 'method_definition', 'field_definition'].includes(node.type)) return keyOf(node);
+  if (node.is('pair', 'method_definition', 'field_definition')) return keyOf(node);
   const target = node.type === 'assignment_expression' ? node.child('left') : undefined;
   return target && (target.child('property')?.text ?? meanings.text(target.child('index')));
 }

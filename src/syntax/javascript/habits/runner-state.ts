@@ -97,6 +97,6 @@ function textsIn(meanings: Meanings, node: SyntaxNode): string[] {
   if (value.type === 'binary_expression') return [meanings.text(value)];
   return descendants(value).flatMap((part) => {
     if (part.type === 'regex_pattern') return part.text.split('|');
-    return ['string', 'template_string'].includes(part.type) ? meanings.text(part) : [];
+    return part.is('string', 'template_string') ? meanings.text(part) : [];
   });
 }
