@@ -34,7 +34,7 @@ export const FUNCTION_RULES: FunctionRules = {
   describe: (node) => (memberName(node) === 'main' ? { exported: false } : {}),
 };
 
-/** A file's package counts as an import: a test that follows a move must take the new one. */
+/** The `package` line counts as an import: when a class moves, its test has to change that line too. */
 export function readImports(root: SyntaxNode): Import[] {
   return root.parts
     .filter((one) => one.is('package_declaration', 'import_declaration'))
@@ -64,7 +64,7 @@ function declareImport(node: Import): Item[] {
   return node.names.map((name) => ({ node, name, kind: 'wiring', tokens, binds: [name] }));
 }
 
-/** It runs, or a framework reads its annotations. The rest only gives a shape to data. */
+/** A member is code if it runs, or if a framework may read its annotations. Any other counts as a type. */
 function isCode(node: SyntaxNode): boolean {
   if (tokensOf(...annotationsOf(node)).length > 0) return true;
   if (isType(node)) return node.child('superclass') !== undefined;

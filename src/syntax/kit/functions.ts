@@ -12,6 +12,7 @@ export interface FunctionRules {
   describe(node: SyntaxNode): Partial<FunctionInfo>;
 }
 
+/** The functions below `root`, in the order of the source. One that has no declaration is not exported. */
 export function collectFunctions(
   root: SyntaxNode,
   rules: FunctionRules,

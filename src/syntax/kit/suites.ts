@@ -20,7 +20,7 @@ export function nested<S extends Suite>(outer: S, added: Partial<Suite>): S {
   };
 }
 
-/** A test with these titles. It needs a pattern if one of them is computed, or if it `repeats`. */
+/** The name of a test with these titles. It needs a pattern if one of them is computed, or if it `repeats`. */
 export function namedAfter(titles: readonly Title[], repeats = false): Pick<FoundTest, 'name' | 'pattern'> {
   const patterns = titles.map(({ pattern }) => pattern);
   const isComputed = repeats || patterns.some((pattern) => pattern.includes(ANY));

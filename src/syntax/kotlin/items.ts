@@ -31,7 +31,7 @@ export function itemOf(node: SyntaxNode): DialectItem | undefined {
   const { type } = node;
   const named = { name: nameOf(node), isPrivate: hasModifier(node, 'private') };
   const path = node.childOfType('qualified_identifier')?.text ?? '';
-  // A file's package counts as an import: a test that follows a move must take the new one.
+  // The `package` line counts as an import: when a class moves, its test has to change that line too.
   if (type === 'package_header') return { name: '', kind: 'wiring', from: path, binds: [] };
   if (type === 'import') {
     const name = node.childOfType('*') ? '*' : named.name || (path.split('.').at(-1) ?? '');
@@ -71,7 +71,7 @@ function parentsOf(node: SyntaxNode): SyntaxNode[] {
   return node.childOfType('delegation_specifiers')?.parts.filter((one) => !one.childOfType('user_type')) ?? [];
 }
 
-/** It runs, or a framework reads its annotations. The rest only gives a shape to data. */
+/** A member is code if it runs, or if a framework may read its annotations. Any other counts as a type. */
 function holdsCode(node: SyntaxNode): boolean {
   if (tokensOf(...annotationsOf(node)).length > 0) return true;
   if (isClass(node)) return parentsOf(node).some(({ text }) => !text.endsWith('()')) || membersOf(node).some(holdsCode);

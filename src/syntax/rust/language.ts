@@ -6,7 +6,7 @@ import { checkRules } from './checks.ts';
 import { declaredIn, functionRules } from './declarations.ts';
 import { type Example, readExamples } from './examples.ts';
 import { readImports } from './imports.ts';
-import { isContainer, pathOf, readFile, type RustFile, type RustItem, tokensOf } from './items.ts';
+import { isContainer, readFile, type RustFile, type RustItem, tokensOf } from './items.ts';
 import { modules } from './modules.ts';
 import { helpersIn, testsIn } from './test-cases.ts';
 
@@ -36,22 +36,22 @@ function outline(root: Node, text: string, path: string): Outline {
 
 /** Test code belongs at the end of its module or `impl`, and an example before the item that it documents. */
 function slotsOf({ root, items }: RustFile, examples: readonly Example[]): Slot[] {
-  const keyOf = (item: RustItem | undefined): string =>
-    item
-      ? [keyOf(item.parent), item.node.type, ...tokensOf(item.node.child('trait')), pathOf(item).at(-1)].join(' ')
-      : '';
   const empty = (key: string, at: number): Slot => ({ key, span: [at, at] });
   const docKey = (item: RustItem | undefined, isInner: boolean): string => `${isInner ? '//!' : '///'}${keyOf(item)}`;
   const isInnerDoc = ([start]: Span): boolean => root.source.text.startsWith('//!', start);
   const source = items.filter(({ forTests, name }) => !forTests && name !== '');
+  const testCode = items.filter((item) => item.forTests && !item.parent?.forTests);
   return [
-    ...items
-      .filter((item) => item.forTests && !item.parent?.forTests)
-      .map(({ parent, span }) => ({ key: keyOf(parent), span })),
+    ...testCode.map(({ parent, span }) => ({ key: keyOf(parent), span })),
     ...examples.map(({ owner, test: { span } }) => ({ key: docKey(owner, isInnerDoc(span)), span })),
     ...source.map((item) => empty(docKey(item, false), item.span[0])),
     ...source.filter(isContainer).map((item) => empty(keyOf(item), item.node.end - 1)),
     empty(docKey(undefined, true), 0),
     empty('', root.source.text.length),
   ].sort((a, b) => a.span[0] - b.span[0]);
+}
+
+function keyOf(item: RustItem | undefined): string {
+  if (!item) return '';
+  return [keyOf(item.parent), item.node.type, ...tokensOf(item.node.child('trait')), item.name].join(' ');
 }

@@ -2,15 +2,14 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { droppedChecks } from '../../../src/syntax/checks.ts';
 import { outline } from '../../../src/syntax/index.ts';
-import { compareSource } from '../../../src/syntax/source-change.ts';
 import { applyEdits } from '../../../src/syntax/spans.ts';
+import { changeOf } from '../support.js';
 
 const read = (code) => outline('shop_test.go', `package shop\n${code}\n`);
 const testsIn = async (code) => (await read(code)).tests;
 const namesIn = async (code) => (await testsIn(code)).map(({ name }) => name.join('/'));
 const checksIn = async (body) => (await testsIn(`func TestIt(t *testing.T) {\n${body}\n}`))[0].checks;
-const change = async (before, after) =>
-  compareSource([{ path: 'shop.go', before: await read(before), after: await read(after) }]);
+const change = (before, after) => changeOf('shop.go', `package shop\n${before}\n`, `package shop\n${after}\n`);
 
 const table = (rows) => `
 func TestFee(t *testing.T) {

@@ -1,13 +1,12 @@
 import { describe, expect, it } from 'vitest';
 import { droppedChecks } from '../../../src/syntax/checks.ts';
 import { outline } from '../../../src/syntax/index.ts';
-import { compareSource } from '../../../src/syntax/source-change.ts';
+import { changeOf } from '../support.js';
 
 const read = (code) => outline('Cart.java', code);
 const checksIn = async (body, head = '') =>
   (await read(`${head} class A { @Test void works() { ${body} } }`)).tests[0].checks;
-const compare = async (before, after) =>
-  compareSource([{ path: 'Cart.java', before: await read(before), after: await read(after) }]);
+const compare = (before, after) => changeOf('Cart.java', before, after);
 
 const SUITE = `class CartTest {
   Cart cart;

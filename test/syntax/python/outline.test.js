@@ -2,15 +2,12 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { droppedChecks } from '../../../src/syntax/checks.ts';
 import { outline } from '../../../src/syntax/index.ts';
-import { compareSource } from '../../../src/syntax/source-change.ts';
 import { applyEdits } from '../../../src/syntax/spans.ts';
+import { changeOf } from '../support.js';
 
 const testsIn = async (code) => (await outline('test_shop.py', code)).tests;
 const checksIn = async (body) => (await testsIn(`def test_it(self):\n${body.replaceAll(/^/gm, '    ')}\n`))[0].checks;
-const change = async (before, after) =>
-  compareSource([
-    { path: 'shop.py', before: await outline('shop.py', before), after: await outline('shop.py', after) },
-  ]);
+const change = (before, after) => changeOf('shop.py', before, after);
 
 describe('tests', () => {
   const file = `

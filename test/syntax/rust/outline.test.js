@@ -2,12 +2,11 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { droppedChecks } from '../../../src/syntax/checks.ts';
 import { outline } from '../../../src/syntax/index.ts';
-import { compareSource } from '../../../src/syntax/source-change.ts';
+import { changeOf } from '../support.js';
 
 const read = (code) => outline('src/lib.rs', code);
 const checksIn = async (body) => (await read(`#[test] fn works() { ${body} }`)).tests[0].checks;
-const compare = async (before, after) =>
-  compareSource([{ path: 'src/lib.rs', before: await read(before), after: await read(after) }]);
+const compare = (before, after) => changeOf('src/lib.rs', before, after);
 
 const CART = `/// \`\`\`
 /// assert_eq!(shop::total(&[]), 0);
