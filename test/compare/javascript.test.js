@@ -13,6 +13,15 @@ function nodeProject(sources, calls) {
 }
 
 describe('under node:test', () => {
+  it('takes the start of a list that is too long to record', async () => {
+    const repo = nodeProject(
+      { 'prices.js': 'export const top = (items) => Math.max(...items.map((item) => item.price));' },
+      'prices.top(Array.from({ length: 9000 }, (_, index) => ({ price: index + 1 })));',
+    );
+    const found = await compareEdits(repo, { 'prices.js': ['Math.max(...', 'Math.max(0, ...'] });
+    expect(found.said).toEqual(['top([]) gave -Infinity, and now gives 0']);
+  });
+
   it('shows the smallest input for each function that differs, and keeps the answer', async () => {
     const repo = nodeProject(
       {

@@ -20,6 +20,71 @@ const edited = (text, ...pairs) => pairs.reduce((result, [old, fresh]) => result
 describe.runIf(env)('under pytest', () => {
   beforeEach(() => Object.entries(env).forEach(([name, value]) => vi.stubEnv(name, value)));
 
+  it('compares a file with a conditional `with` and a continued line', async () => {
+    const source = `import io
+
+
+def fee(hours):
+    with io.StringIO() if hours else io.BytesIO() as log:
+        return 0 if log.closed or \\
+            hours > 9 else \\
+            4
+`;
+    const found = await compareEdits(project(source, ['fee(2)']), { 'src/shop/pay.py': ['> 9', '>= 9'] });
+    expect(found.said).toEqual(['fee(9) gave 4, and now gives 0']);
+  });
+
+  it('calls a method on an object that a test takes out of a result', async () => {
+    const source = `from shop.parts import Line, Word
+
+
+def parse(text):
+    return (Line(Word(iter(one)) for one in text.split()),)
+`;
+    const repo = project('', ['parse("a.b c")[0].words[0].last()']);
+    repo.commit('feat: parse lines', {
+      'src/shop/pay.py': source,
+      'src/shop/parts.py': `class Line:
+    def __init__(self, words):
+        self.words = list(words)
+
+
+class Word:
+    def __init__(self, letters):
+        self.text = "".join(letters)
+
+    def last(self):
+        return self.text.split(".", 1)[-1]
+`,
+    });
+    const found = await compareEdits(repo, { 'src/shop/parts.py': ['".", 1', '"."'] });
+    expect(found.said).toEqual(['parse("..")[0].words[0].last() gave ".", and now gives ""']);
+  });
+
+  it('varies the one call, of many, that takes a rare way through the changed function', async () => {
+    const source = `def kind(sql):
+    makes = copies = False
+    for word in sql.split():
+        if word.upper() == "CREATE":
+            makes = True
+        if word == "AS":
+            copies = True
+    return "copy" if makes and copies and len(sql) > 60 else "plain"
+`;
+    const calls = [
+      'for n in range(150): kind(f"SELECT {n} FROM t")',
+      'kind("CREATE TABLE sales_of_the_last_year AS SELECT price FROM sales_of_all_years")',
+    ];
+    const found = await compareEdits(project(source, calls), { 'src/shop/pay.py': ['word == ', 'word.upper() == '] });
+    expect(found.said).toEqual([expect.stringMatching(/ as .* gave "plain", and now gives "copy"/)]);
+  });
+
+  it('takes the start of a list that is too long to record', async () => {
+    const repo = project('def top(prices):\n    return max(prices)\n', ['top(list(range(1, 9000)))']);
+    const found = await compareEdits(repo, { 'src/shop/pay.py': ['max(prices)', 'prices[-1]'] });
+    expect(found.said).toEqual([expect.stringMatching(/^top\(\[\d+, \d+\]\) gave/)]);
+  });
+
   it('tries a flag that no test passes, and varies the text of a stream', async () => {
     const source = `import io
 
