@@ -79,6 +79,14 @@ class Word:
     expect(found.said).toEqual([expect.stringMatching(/ as .* gave "plain", and now gives "copy"/)]);
   });
 
+  it('leaves a file that the tests only read as it is, such as setup.py', async () => {
+    const calls = ['assert open("setup.py").read() == "class Publish:\\n    pass\\n"', 'fee(2)'];
+    const repo = project('def fee(hours):\n    return hours * 2\n', calls);
+    repo.commit('build: add setup.py', { 'setup.py': 'class Publish:\n    pass\n' });
+    const found = await compareEdits(repo, { 'src/shop/pay.py': ['hours * 2', 'max(hours * 2, 1)'] });
+    expect(found.said).toEqual(['fee(0) gave 0, and now gives 1']);
+  });
+
   it('takes the start of a list that is too long to record', async () => {
     const repo = project('def top(prices):\n    return max(prices)\n', ['top(list(range(1, 9000)))']);
     const found = await compareEdits(repo, { 'src/shop/pay.py': ['max(prices)', 'prices[-1]'] });
