@@ -1,5 +1,5 @@
 import type { Tokens } from '../syntax/types.ts';
-import { subtract, unique } from '../system/collections.ts';
+import { interleaved, subtract, unique } from '../system/collections.ts';
 import type { Change, Definition } from './change.ts';
 import type { Literals } from './domain.ts';
 import { piecesOfPattern, samplesOfPattern } from './patterns.ts';
@@ -57,12 +57,6 @@ function tokensUsedBy({ edited, after }: Change): Tokens {
     .flatMap(({ declarations }) => declarations)
     .filter(({ kind, name }) => kind === 'constant' && own.includes(name));
   return unique([...own, ...constants.flatMap(({ tokens }) => tokens)]);
-}
-
-/** The first of each list, then the second of each, and so on. */
-function interleaved(lists: readonly (readonly string[])[]): string[] {
-  const placed = lists.flatMap((list) => list.map((text, place) => ({ text, place })));
-  return unique(placed.sort((a, b) => a.place - b.place).map(({ text }) => text));
 }
 
 function usableStrings(tokens: Tokens): string[] {

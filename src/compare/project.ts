@@ -10,7 +10,7 @@ import { type Change, readChange } from './change.ts';
 import { joined, noneCompared } from './comparison.ts';
 import { Domain } from './domain.ts';
 import { literalsOf } from './literals.ts';
-import { newMarks } from './reach.ts';
+import { regionsNearChange } from './reach.ts';
 import type { Runs } from './runs.ts';
 import { type Result, searchForDifferences } from './search.ts';
 import { Signatures } from './signatures.ts';
@@ -40,9 +40,11 @@ export async function compareInProject(
   const { before, after, files } = request;
   const isSource = (file: string): boolean =>
     languageOf(file)?.name === adapter.language && after.has(file) && (files.includes(file) || !belongsToTests(file));
-  const loaded = unique(users.flatMap(({ trace }) => [...trace.loads, ...trace.reads]))
-    .filter(isSource)
-    .sort();
+  const usedBy = ({ trace }: UnitOutcome): string[] => [
+    ...trace.loads,
+    ...trace.reads.filter((file) => files.includes(file)),
+  ];
+  const loaded = unique(users.flatMap(usedBy)).filter(isSource).sort();
   const change = await readChange(adapter, request, files, loaded);
   const units = bestUnits(users, change);
   const texts = await Promise.all(units.flatMap((unit) => unit.files).map(({ file }) => after.text(file)));
@@ -103,7 +105,7 @@ async function callBoth(
     signatures,
     domain: new Domain(seen, literalsOf(change, typed), closedRoles),
     trials: new Trials(ask, relevance),
-    newMarks: newMarks(after.sources, change),
+    regions: regionsNearChange({ before, after }, change),
   });
 }
 

@@ -1,7 +1,7 @@
 import { contains } from '../syntax/spans.ts';
 import type { Span } from '../syntax/types.ts';
-import { type Change, type Definition, names, usersOf } from './change.ts';
-import { firstMarks } from './runs.ts';
+import { type Change, type Definition, definitionsIn, names, usersOf } from './change.ts';
+import { firstMarks, type Version } from './runs.ts';
 import type { SourceFile } from './source.ts';
 import { withUsers } from './targets.ts';
 
@@ -58,13 +58,33 @@ export class Reach {
   }
 }
 
-/** The marks of the statements and branches that only the later version has. */
-export function newMarks(sources: readonly SourceFile[], { edited, outdated }: Change): number[] {
-  const firsts = firstMarks(sources);
-  return edited.flatMap((definition) => {
-    const first = firsts[sources.indexOf(definition.source)] ?? 0;
-    return newRegions(definition, outdated).map(({ index }) => first + index);
-  });
+/** A statement or a branch of one version. */
+export interface NearbyRegion {
+  readonly side: 'before' | 'after';
+  readonly mark: number;
+  /** The other version lacks it. */
+  readonly isChanged: boolean;
+}
+
+/** The regions of the changed functions, and of those that name a changed constant. */
+export function regionsNearChange(versions: Record<NearbyRegion['side'], Version>, change: Change): NearbyRegion[] {
+  const regionsIn = (side: NearbyRegion['side'], definitions: readonly Definition[], others: readonly Definition[]) => {
+    const { sources } = versions[side];
+    const firsts = firstMarks(sources);
+    return definitions.flatMap((definition) => {
+      const first = firsts[sources.indexOf(definition.source)] ?? 0;
+      const changed = new Set(newRegions(definition, others).map(({ index }) => index));
+      return ownTexts(definition).map(({ index }) => ({ side, mark: first + index, isChanged: changed.has(index) }));
+    });
+  };
+  const { edited, outdated } = change;
+  const constants = edited.filter(({ declaration }) => declaration.kind === 'constant');
+  const users = definitionsIn(change.after).filter((user) => constants.some((constant) => names(user, constant)));
+  return [
+    ...regionsIn('after', edited, outdated),
+    ...regionsIn('before', outdated, edited).filter(({ isChanged }) => isChanged),
+    ...regionsIn('after', users, users),
+  ];
 }
 
 function newRegions(definition: Definition, others: readonly Definition[]): { index: number; start: number }[] {

@@ -1,21 +1,15 @@
-import { unique } from '../system/collections.ts';
+import { CALLS, countFor } from './budget.ts';
+import { goDeeper } from './deeper.ts';
 import type { Domain } from './domain.ts';
+import type { NearbyRegion } from './reach.ts';
 import { sizeOf, smallerCalls } from './shrink.ts';
 import type { Signatures } from './signatures.ts';
 import type { Target } from './targets.ts';
 import type { Trial, Trials } from './trials.ts';
-import type { Call, NoAnswer } from './values.ts';
+import type { NoAnswer } from './values.ts';
 import { vary } from './vary.ts';
 import type { Disagreement } from './wording.ts';
 
-/** The varied calls of one round, which the targets share. */
-const CALLS = 3000;
-const MOST_FOR_ONE = 1200;
-const MOST_BYTES = 2_000_000;
-const DEEPER_ROUNDS = 3;
-/** New code that a smaller share of the calls entered has hardly been tried. */
-const RARELY = 0.05;
-const SEEDS_FOR_RARE_CODE = 8;
 const SHRINKING_ROUNDS = 3;
 const SHRINKING_CALLS = 400;
 
@@ -23,8 +17,7 @@ export interface Search {
   readonly trials: Trials;
   readonly domain: Domain;
   readonly signatures: Signatures;
-  /** Those of the statements and branches that only the later version has. */
-  readonly newMarks: readonly number[];
+  readonly regions: readonly NearbyRegion[];
 }
 
 export type Obstacle = NoAnswer['why'] | 'signature' | 'contract' | 'crash' | 'guess' | 'double';
@@ -58,59 +51,6 @@ export async function searchForDifferences(targets: readonly Target[], search: S
   }
   await confirmAndShrink(results, search);
   return results;
-}
-
-/**
- * A branch inside a branch takes two changes to reach, and so does the edge of a case that few calls fall in.
- * So the calls that opened new code are varied in their turn.
- */
-async function goDeeper(trials: ReadonlyMap<Target, Trial[]>, search: Search): Promise<void> {
-  const varied = new Set<Call>();
-  for (let round = 0; round < DEEPER_ROUNDS; round++) {
-    const all = [...trials.values()].flat();
-    if (smallestDisagreement(all)) return;
-    const visits = (mark: number): number => all.filter(({ marks }) => marks.after.includes(mark)).length;
-    const isMissed = search.newMarks.some((mark) => visits(mark) === 0);
-    const rare = round === 0 ? search.newMarks.filter((mark) => visits(mark) < RARELY * all.length) : [];
-    const seedsOf = (target: Target, own: readonly Trial[]): Call[] => {
-      const opening = isMissed ? pioneers(own).filter((call) => !target.recorded.includes(call)) : [];
-      return unique([...rare.flatMap((mark) => callsThrough(mark, own)), ...opening]).filter(
-        (call) => !varied.has(call),
-      );
-    };
-    const seeds = new Map([...trials].map(([target, own]) => [target, seedsOf(target, own)]));
-    const targets = [...seeds.keys()].filter((target) => seeds.get(target)?.length);
-    if (targets.length === 0) return;
-    const more = await search.trials.round(targets, (target) => {
-      const calls = seeds.get(target) ?? [];
-      for (const call of calls) varied.add(call);
-      return vary(calls, search.domain, countFor(calls, 1 / targets.length));
-    });
-    for (const [target, own] of more) trials.get(target)?.push(...own);
-  }
-}
-
-function callsThrough(mark: number, trials: readonly Trial[]): Call[] {
-  const through = trials.filter(({ marks, outcome }) => outcome === 'same' && marks.after.includes(mark));
-  return through.slice(0, SEEDS_FOR_RARE_CODE).map(({ call }) => call);
-}
-
-/** The calls that were the first to enter some region of the later version, the latest first. */
-function pioneers(trials: readonly Trial[]): Call[] {
-  const entered = new Set<number>();
-  const first = trials.filter(({ marks, outcome }) => {
-    const known = entered.size;
-    for (const mark of outcome === 'same' ? marks.after : []) entered.add(mark);
-    return entered.size > known;
-  });
-  return first.map(({ call }) => call).reverse();
-}
-
-/** How many variations of these calls make up a share of a round. */
-function countFor(calls: readonly Call[], share: number): number {
-  if (calls.length === 0) return 0;
-  const usualBytes = JSON.stringify(calls).length / calls.length;
-  return Math.min(MOST_FOR_ONE, share * Math.min(CALLS, MOST_BYTES / usualBytes));
 }
 
 function blocked(obstacle: Obstacle): Result {

@@ -26,9 +26,10 @@ export async function readSource(adapter: Adapter, tree: Tree, file: string): Pr
   return syntax && { file, text, syntax, declarations, sharesPrivateNames, ...adapter.read(syntax) };
 }
 
-/** The syntax tree without its comments. Undefined where it has an error. */
+/** The syntax tree without its comments and the `\` that continues a line. Undefined where it has an error. */
 export async function parse(file: string, text: string): Promise<SyntaxNode | undefined> {
-  const withoutComments = (node: SyntaxNode): SyntaxNode | undefined => (node.type === 'comment' ? undefined : node);
+  const withoutComments = (node: SyntaxNode): SyntaxNode | undefined =>
+    node.is('comment', 'line_continuation') ? undefined : node;
   const syntax = await withSyntax(file, text, (root) => copyTree(root, text, withoutComments));
   return syntax && firstError(descendants(syntax)) === undefined ? syntax : undefined;
 }

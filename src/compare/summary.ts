@@ -1,6 +1,6 @@
 import type { Difference } from '../model/report.ts';
 import type { Spelling } from './adapter.ts';
-import { type Change, type Definition, names } from './change.ts';
+import { type Change, type Definition, names, usersOf } from './change.ts';
 import { changedEnumMembers } from './enums.ts';
 import { Reach } from './reach.ts';
 import type { Obstacle, Result } from './search.ts';
@@ -109,7 +109,8 @@ function holdsBehaviour(definition: Definition, change: Change): boolean {
 }
 
 function whyNotEntered(definition: Definition, results: ReadonlyMap<Target, Result>, change: Change): string {
-  const users = new Set(withUsers(definition, change).map(({ declaration }) => declaration));
+  const direct = usersOf([definition], change.after);
+  const users = new Set([...withUsers(definition, change), ...direct].map(({ declaration }) => declaration));
   for (const [{ name, definition: own }, result] of results) {
     if (result.kind !== 'blocked' || !users.has(own.declaration)) continue;
     const subject = own.declaration === definition.declaration ? 'it' : `its caller \`${name}\``;

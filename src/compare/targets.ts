@@ -66,13 +66,17 @@ function distinct(calls: readonly Call[]): Call[] {
   return [...new Map(calls.map((call) => [JSON.stringify(call), call])).values()];
 }
 
-function definitionOf(call: Call, { after, distances }: Change): Definition | undefined {
+function definitionOf(call: Call, { after, edited, distances }: Change): Definition | undefined {
   const source = after.find(({ file }) => file === call.file);
   const root = source?.roots.find(({ name }) => name === call.name);
   if (!source || !root) return undefined;
   const affected = declarationsOf(source, root).filter((declaration) => distances.has(declaration));
   const member = call.steps.at(-1)?.name;
-  const declaration = affected.find(({ name }) => shortName(name) === member) ?? affected[0];
+  const own = affected.find(({ name }) => shortName(name) === member);
+  // The method may be inherited, or belong to an object that the root gave.
+  const elsewhere = edited.find(({ declaration: { name } }) => name.includes('.') && shortName(name) === member);
+  if (!own && elsewhere) return elsewhere;
+  const declaration = own ?? affected[0];
   return declaration && { source, declaration };
 }
 

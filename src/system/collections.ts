@@ -31,3 +31,9 @@ export function evenlySpread<T>(items: readonly T[], count: number): T[] {
   const stride = Math.max(1, Math.ceil(items.length / count));
   return items.filter((_, index) => index % stride === 0);
 }
+
+/** The first of each list, then the second of each, and so on. No item comes twice. */
+export function interleaved<T>(lists: readonly (readonly T[])[]): T[] {
+  const placed = lists.flatMap((list) => list.map((item, place) => ({ item, place })));
+  return unique(placed.sort((a, b) => a.place - b.place).map(({ item }) => item));
+}

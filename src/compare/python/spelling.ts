@@ -30,6 +30,7 @@ export const spelling: Spelling = {
   },
   step(subject, step, args) {
     if (step.how === 'get') return `${subject}.${step.name}`;
+    if (step.name === '__getitem__') return `${subject}[${args.join(', ')}]`;
     const passed = args.map((arg, index) => [keywordAt(step, index), arg].filter(Boolean).join('='));
     return `${step.how === 'method' ? `${subject}.${step.name}` : subject}(${passed.join(', ')})`;
   },

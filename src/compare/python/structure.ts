@@ -54,6 +54,8 @@ export function isInert({ type, parts }: SyntaxNode): boolean {
 
 function isOperand(node: SyntaxNode): boolean {
   const { parent } = node;
+  // The grammar reads `with a if b else c as d` as if `c as d` were the last operand.
+  if (node.type === 'as_pattern') return false;
   if (parent?.type === 'conditional_expression') return node.named && node !== parent.parts[1];
   return parent?.type === 'boolean_operator' && node.field === 'right';
 }

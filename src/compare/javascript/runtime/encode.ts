@@ -3,6 +3,7 @@ import type { Call, Entry, Value } from '../../values.ts';
 
 const MOST_VALUES = 2000;
 const LONGEST_INPUT = 10_000;
+const LIST_LENGTHS = [Infinity, 16, 3];
 const MOST_YIELDED = 200;
 /** Of the elements of React, Vue, Preact and Lit. */
 const ELEMENT_MARKS = ['$$typeof', '__v_isVNode', '__k', '_$litType$'];
@@ -16,19 +17,29 @@ interface Policy {
   known?(value: object, encode: (part: unknown) => Value): Value | undefined;
   other(value: object, encode: (part: unknown) => Value): Value;
   cycle(): Value;
+  /** A longer list is cut. */
+  readonly mostItems?: number;
 }
 
-/** An argument, such that it can be built again. `known` encodes test doubles and the objects that the source built. */
+/**
+ * An argument, such that it can be built again. One that is too large keeps only the first few items of each list.
+ * `known` encodes test doubles and the objects that the source built.
+ */
 export function encodeInput(value: unknown, known: NonNullable<Policy['known']>): Value {
   const refuse = (): never => {
     throw new Unencodable();
   };
-  const encoded = encodeWith(value, {
-    known,
-    other: (object) => (typeof object === 'function' ? { kind: 'function', text: sourceOf(object) } : refuse()),
-    cycle: refuse,
-  });
-  return JSON.stringify(encoded).length > LONGEST_INPUT * 4 ? refuse() : encoded;
+  const other = (object: object): Value =>
+    typeof object === 'function' ? { kind: 'function', text: sourceOf(object) } : refuse();
+  for (const mostItems of LIST_LENGTHS) {
+    try {
+      const encoded = encodeWith(value, { known, other, cycle: refuse, mostItems });
+      if (JSON.stringify(encoded).length <= LONGEST_INPUT * 4) return encoded;
+    } catch (error) {
+      if (!(error instanceof Unencodable)) throw error;
+    }
+  }
+  return refuse();
 }
 
 /** A result, as far as it can be compared. This uses up an iterator. */
@@ -81,7 +92,8 @@ function encodeWith(whole: unknown, policy: Policy): Value {
     if (!isObject(value)) return encodePrimitive(value);
     if (ancestors.has(value)) return policy.cycle();
     ancestors.add(value);
-    const encoded = policy.known?.(value, encode) ?? encodeData(value, encode) ?? policy.other(value, encode);
+    const encoded =
+      policy.known?.(value, encode) ?? encodeData(value, encode, policy.mostItems) ?? policy.other(value, encode);
     ancestors.delete(value);
     return encoded;
   };
@@ -101,14 +113,17 @@ function encodePrimitive(value: unknown): Value {
   return isSmall ? { kind: 'number', value: Number(value), type: 'bigint' } : { kind: 'fixed', text: `${value}n` };
 }
 
-function encodeData(value: object, encode: (part: unknown) => Value): Value | undefined {
+function encodeData(value: object, encode: (part: unknown) => Value, mostItems = Infinity): Value | undefined {
   const built = (name: string, ...args: unknown[]): Call => ({
     kind: 'call',
     file: '',
     name,
     steps: [{ how: name.includes('.') ? 'call' : 'new', args: args.map(encode) }],
   });
-  if (Array.isArray(value)) return { kind: 'list', type: 'list', items: Array.from(value, encode) };
+  if (Array.isArray(value)) {
+    const length = Math.min(value.length, mostItems);
+    return { kind: 'list', type: 'list', items: Array.from({ length }, (_, index) => encode(value[index])) };
+  }
   if (isPlain(value)) return { kind: 'map', type: 'object', entries: fieldsOf(value, encode) };
   if (types.isSet(value)) return { kind: 'list', type: 'set', items: Array.from(value, encode) };
   if (types.isMap(value)) {

@@ -125,9 +125,13 @@ class InputEncoder(Encoder):
 
     PLAIN = (type(None), bool, int, float, str, bytes, dict, list, tuple, set, re.Pattern, *ARGUMENTS)
 
-    def __init__(self, call_of):
+    def __init__(self, call_of, most_items):
         super().__init__()
         self.call_of = call_of
+        self.most_items = most_items
+
+    def data(self, value):
+        return super().data(value[: self.most_items] if type(value) is list else value)
 
     def cycle(self):
         raise Unencodable

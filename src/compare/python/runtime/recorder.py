@@ -9,13 +9,15 @@ import json
 import types
 
 from .doubles import spy_on
-from .encode import InputEncoder
+from .encode import InputEncoder, Unencodable
 from .lines import write
+from .parts import steps_to
 
 # For each function: so many calls are looked at, apart for those that tests make and those that source makes.
 MOST_CALLS = 400
 MOST_STEPS = 16
 LONGEST_CALL = 40_000
+LIST_LENGTHS = (None, 16, 3)
 OPERATORS = "call str repr len bool iter contains getitem setitem delitem eq ne lt le gt ge add sub mul truediv neg and or"
 SPECIAL_METHODS = {f"__{name}__" for name in OPERATORS.split()}
 # These only ask, so they are no part of an object's history.
@@ -41,6 +43,8 @@ origins = {}
 counts = collections.Counter()
 written = set()
 running = []
+# What the tests' latest calls gave, each with its origin.
+results = collections.deque(maxlen=4)
 # By the `id` of its last step: a call that has begun. It is written at its end, when its test doubles have responded.
 unwritten = {}
 
@@ -63,6 +67,16 @@ def remember(value, origin):
 
 def origin_of(value):
     return origins.get(id(value), (None, None))[1]
+
+
+def origin_in_results(value):
+    """For an object that a test took out of a result, as in `parse(text)[0].words[1]`."""
+    for result, origin in reversed(results):
+        steps = steps_to(value, result)
+        if steps:
+            remember(value, Origin(origin.root, [*origin.steps, *steps]))
+            break
+    return origin_of(value)
 
 
 def watch_function(function, origin):
@@ -90,7 +104,9 @@ def watch_class(owner, origin):
 
 def watch_member(name, member, class_origin):
     def on_receiver(args):
-        return (origin_of(args[0]) if args else None, args[1:])
+        if not args:
+            return None, args
+        return origin_of(args[0]) or (None if running else origin_in_results(args[0])), args[1:]
 
     method = {"how": "method", "name": name}
     if isinstance(member, types.FunctionType):
@@ -161,7 +177,13 @@ def with_spies(args, keywords, first):
 
 
 def encode_input(value):
-    return InputEncoder(lambda part: origin_of(part) and origin_of(part).as_call()).encode(value)
+    """The whole value, or else the value with only the first few items of each list."""
+    for most_items in LIST_LENGTHS:
+        with contextlib.suppress(Unencodable):
+            encoded = InputEncoder(lambda part: origin_of(part) and origin_of(part).as_call(), most_items).encode(value)
+            if len(json.dumps(encoded)) <= LONGEST_CALL / 2:
+                return encoded
+    raise Unencodable
 
 
 class busy:
@@ -184,6 +206,8 @@ class busy:
 def finish(origin, step, result):
     if not step or len(origin.steps) >= MOST_STEPS:
         return result
+    if not running and not isinstance(result, (str, bytes, int, float, type(None))):
+        results.append((result, Origin(origin.root, [*origin.steps, step])))
     if type(result).__module__ != "builtins" and not isinstance(result, enum.Enum):
         remember(result, Origin(origin.root, [*origin.steps, step]))
     # A root outlives a call, so its history would only pile up.
