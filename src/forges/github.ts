@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { TddError } from '../system/errors.ts';
 import { decode } from '../system/text.ts';
 import { NOT_THE_AUTHOR } from './acceptance.ts';
-import type { Acceptance, CiEvent } from './types.ts';
+import type { CiEvent } from './types.ts';
 
 const ACCEPT_LABEL = 'tdd-accept';
 
@@ -45,13 +45,13 @@ export async function githubEvent(env: NodeJS.ProcessEnv): Promise<CiEvent | und
       branch: request.base.ref ?? undefined,
       pullRequest: { text: request.body ?? '' },
       closed: request.state === 'closed',
-      acceptance: acceptanceIn(payload),
+      acceptedBy: whoAccepted(payload),
       howToAccept: `A maintainer accepts it by adding the label ${ACCEPT_LABEL}, or by removing it and adding it again. ${NOT_THE_AUTHOR}`,
     };
   }
   // A pull request joins the queue only once this same check has passed on it, text and acceptance included.
   if (group)
-    return { head: group.head_sha, base: group.base_sha, branch: undefined, queued: true, acceptance: { by: 'other' } };
+    return { head: group.head_sha, base: group.base_sha, branch: undefined, queued: true, acceptedBy: 'other' };
   if (!payload.after) return undefined;
   return {
     head: payload.after,
@@ -61,11 +61,11 @@ export async function githubEvent(env: NodeJS.ProcessEnv): Promise<CiEvent | und
 }
 
 /** The label stays after a push, and the event does not say which came first. So only the act of adding it counts. */
-function acceptanceIn({ action, label, sender, pull_request: request }: Payload): Acceptance | undefined {
+function whoAccepted({ action, label, sender, pull_request: request }: Payload): CiEvent['acceptedBy'] {
   const isAdded = action === 'labeled' && label?.name.toLowerCase() === ACCEPT_LABEL;
   if (!isAdded || sender?.type === 'Bot') return undefined;
   const author = request?.user?.login?.toLowerCase();
-  return author !== undefined && author === sender?.login?.toLowerCase() ? { by: 'author' } : { by: 'other' };
+  return author !== undefined && author === sender?.login?.toLowerCase() ? 'author' : 'other';
 }
 
 async function readPayload(file: string): Promise<Payload> {

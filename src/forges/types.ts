@@ -14,11 +14,8 @@ export interface CiEvent {
   readonly closed?: boolean;
   /** The commits are those of a merge queue. */
   readonly queued?: boolean;
-  /** Someone has accepted this very head. */
-  readonly acceptance?: Acceptance | undefined;
+  /** Who has accepted this very head. It is `unknown` where the forge does not say who the author is. */
+  readonly acceptedBy?: 'author' | 'other' | 'unknown' | undefined;
   /** How a maintainer can. */
   readonly howToAccept?: string;
 }
-
-/** GitHub says who the author is. GitLab does not, and only gives a name and an address to compare with the commits. */
-export type Acceptance = { by: 'author' } | { by: 'other' } | { by: 'person'; names: string[] };

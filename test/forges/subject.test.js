@@ -1,6 +1,8 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { withCiEvent } from '../../src/forges/subject.ts';
-import { createRepo } from '../support/repo.js';
+import { createRepo, tempFolder } from '../support/repo.js';
 import { fee, shopWithCycle } from '../support/shop.js';
 import { mergeGroupEvent, pullRequestEvent, pushEvent } from './events.js';
 import { actionsEnv, checkOutMerge } from './support.js';
@@ -139,20 +141,33 @@ describe('on GitLab', () => {
     expect((await subjectOf({ ...request, ...cut })).pullRequest.truncated).toBe(true);
   });
 
-  test('a label accepts only the head that it names', async () => {
-    const labelled = (sha) => subjectOf({ ...request, CI_MERGE_REQUEST_LABELS: `bug,tdd-accept:${sha.slice(0, 12)}` });
-    expect([(await labelled(head)).acceptWaivers, (await labelled(first)).acceptWaivers]).toEqual([true, false]);
-  });
+  const OPENED_BY_3 = JSON.stringify([{ sha: head, author: { id: 3 } }]);
+
+  /** Whether a label for `sha` accepts, in a pipeline that `user` starts, where GitLab's API gave `answer`. */
+  async function accepts({ sha = head, user = '4', answer = OPENED_BY_3, ...options }) {
+    const file = path.join(tempFolder(), 'merge-requests.json');
+    if (answer !== null) fs.writeFileSync(file, answer);
+    const labels = `bug,tdd-accept:${sha.slice(0, 12)}`;
+    const env = { ...request, CI_MERGE_REQUEST_LABELS: labels, GITLAB_USER_ID: user, TDD_MERGE_REQUESTS: file };
+    return (await subjectOf(env, options)).acceptWaivers;
+  }
 
   test.each([
-    ['Maintainer', 'maintainer@example.com', true],
-    ['Someone', 'DEV@example.com', false],
-    ['Dev', 'private@example.com', false],
-  ])('a label in a pipeline that %s <%s> starts accepts: %s', async (name, email, acceptWaivers) => {
-    const labelled = { ...request, CI_MERGE_REQUEST_LABELS: `tdd-accept:${head.slice(0, 12)}` };
-    expect(await subjectOf({ ...labelled, GITLAB_USER_NAME: name, GITLAB_USER_EMAIL: email })).toMatchObject({
-      acceptWaivers,
-    });
+    ['a label accepts the head that it names', {}, true],
+    ['and no other head', { sha: first }, false],
+    ['not in a pipeline that the author starts', { user: '3' }, false],
+    ['nor one whose starter is not known', { user: '' }, false],
+    ['nor where the API gave no answer', { answer: null }, false],
+    ['or a page to sign in', { answer: '<html>' }, false],
+    ["or only a fork's branch of the same name", { answer: OPENED_BY_3.replace(head, first) }, false],
+  ])('%s', async (_, change, expected) => {
+    expect(await accepts(change)).toBe(expected);
+  });
+
+  test('a policy that lets the author accept needs no answer from the API', async () => {
+    const config = path.join(tempFolder(), 'policy.json');
+    fs.writeFileSync(config, '{ "authorMayAccept": true }');
+    expect(await accepts({ answer: null, config })).toBe(true);
   });
 
   test('a push gives the commits that it adds', async () => {

@@ -162,7 +162,7 @@ describe('the job for GitLab', () => {
       TMPDIR: tempFolder(),
       PATH: ENV.PATH,
     };
-    const local = `npm() { :; }; tdd() { env; cat .git/config; node ${TDD} "$@"; }`;
+    const local = `npm() { :; }; curl() { :; }; tdd() { env; cat .git/config; node ${TDD} "$@"; }`;
     const { exitCode, all } = await repo.run('bash', ['-eo', 'pipefail', '-c', [local, ...script].join('\n')], { env });
     expect([exitCode, all]).toEqual([0, expect.stringContaining('2 commits')]);
     expect(all).not.toContain('made-up-token');
