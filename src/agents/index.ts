@@ -1,5 +1,5 @@
 import { TddError } from '../system/errors.ts';
-import { createScratch } from '../system/scratch.ts';
+import { withScratch } from '../system/scratch.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
 import { command } from './command.ts';
@@ -18,27 +18,22 @@ export function openAgent(given: AgentSettings, root: string, kind = given.kind)
   const isOther = kind !== given.kind && kind !== 'command';
   const settings: AgentSettings = { ...given, kind, ...(isOther && { command: undefined, models: {} }) };
   const adapter = ADAPTERS[settings.kind];
-  const program = findProgram(settings.command ?? adapter.program, root, adapter.remedies.missing);
+  const { remedies } = adapter;
+  const program = findProgram(settings.command ?? adapter.program, root, remedies.missing);
   return {
     async take(turn) {
       const started = performance.now();
       const model = settings.models[turn.tier] ?? adapter.models[turn.tier];
-      const scratch = createScratch();
-      const ended = await launch(program(adapter.args(turn, model, scratch.path)), turn, model, adapter).finally(() =>
-        scratch.remove(),
+      const ended = await withScratch((folder) =>
+        launch(program(adapter.args(turn, model, folder)), turn, model, adapter),
       );
       const { output } = ended;
-      if (ended.missing)
-        throw new AgentUnavailable('The agent could not be started.', adapter.remedies.missing, output);
+      if (ended.missing) throw new AgentUnavailable('The agent could not be started.', remedies.missing, output);
 
       const reading = adapter.read(ended);
       if (ended.stopped === 'signed-out' || reading.failure?.kind === 'signed-out') {
         const said = ended.stopped ? undefined : reading.failure?.message;
-        throw new AgentUnavailable(
-          'The agent is signed out, or its key was refused.',
-          adapter.remedies.signedOut,
-          said,
-        );
+        throw new AgentUnavailable('The agent is signed out, or its key was refused.', remedies.signedOut, said);
       }
       const late = { kind: 'timeout', message: `It was stopped after ${turn.timeoutSeconds} seconds.` } as const;
       return {

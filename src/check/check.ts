@@ -2,7 +2,7 @@ import type { Judge } from '../audit/judge.ts';
 import type { LocalOptions } from '../cycle/local-judge.ts';
 import { commitsPolicy } from '../cycle/policy-edit.ts';
 import type { Repository } from '../git/repository.ts';
-import { snapshot } from '../git/snapshot.ts';
+import { snapshot } from '../git/working-tree.ts';
 import { mergeHeads } from '../git/staged.ts';
 import type { Tree } from '../git/tree.ts';
 import type { Report } from '../model/report.ts';
@@ -25,7 +25,7 @@ export async function readUncommitted(repository: Repository): Promise<Uncommitt
   const [head, merged] = await Promise.all([repository.findCommit('HEAD'), mergeHeads(repository)]);
   const committed = await repository.treeOf(head ?? null);
   const tree = await snapshot(repository, committed);
-  const changed = committed.changesTo(tree).map(({ path }) => path);
+  const changed = committed.changedPaths(tree);
   return { tree, parents: head === undefined ? [] : [head, ...merged], changed };
 }
 

@@ -4,7 +4,7 @@ import { redactingErrors } from '../audit/with-judge.ts';
 import { POLICY_FILE } from '../config/parse.ts';
 import { localOpening, type LocalOptions } from '../cycle/local-judge.ts';
 import type { Repository } from '../git/repository.ts';
-import { workingTreeStamp } from '../git/snapshot.ts';
+import { workingTreeStamp } from '../git/working-tree.ts';
 import { optionsFor, readUncommitted, type Uncommitted } from './check.ts';
 
 /** Asking git costs a few milliseconds, and unlike a watcher of files it skips what is ignored, on every system. */

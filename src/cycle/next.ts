@@ -3,7 +3,7 @@ import type { Judge } from '../audit/judge.ts';
 import { blocks, type Finding, type Report } from '../model/report.ts';
 import type { Repository } from '../git/repository.ts';
 import { sameEntry } from '../git/folder.ts';
-import { unheld } from '../git/upstream.ts';
+import { commitsNotIn } from '../git/upstream.ts';
 import { keptChanges } from '../git/set-aside.ts';
 import { policyBase, withLocalJudge } from './local-judge.ts';
 import { renderFinding } from '../report/formats/text.ts';
@@ -63,13 +63,13 @@ async function reportAt(repository: Repository, head: string, given: string | un
 async function latestReport(judge: Judge, head: string, from: readonly string[]): Promise<Report> {
   const { repository, policy } = judge;
   const whole = { head, from, unfinished: true };
-  const { size } = await unheld(repository, head, from);
+  const { size } = await commitsNotIn(repository, head, from);
   const isShort = size <= LATEST_COMMITS;
   if (isShort || (policy.squash && size <= COMMIT_LIMIT)) return judge.report(whole);
   const known = size <= COMMIT_LIMIT && (await judge.knownReport(whole));
   if (known) return known;
 
-  const { from: cut } = await unheld(repository, head, from, LATEST_COMMITS);
+  const { from: cut } = await commitsNotIn(repository, head, from, LATEST_COMMITS);
   const latest = await judge.report({ ...whole, from: cut, continues: true, squash: false });
   // A test that fails from before the cut is an older red of this branch only if the branch wrote to its file.
   const [start, now] = await Promise.all([repository.treeOf(from[0] ?? null), repository.treeOf(head)]);

@@ -1,6 +1,6 @@
 import { defaultBranch } from '../git/history.ts';
 import type { Repository } from '../git/repository.ts';
-import { currentBranch, unheld } from '../git/upstream.ts';
+import { currentBranch, commitsNotIn } from '../git/upstream.ts';
 import { startOf } from './start.ts';
 
 /** A default branch that is never pushed has no end, so only this much of it is taken for the work in hand. */
@@ -20,15 +20,15 @@ export async function ownWork(repository: Repository, base?: string): Promise<st
   ]);
   if (head === undefined) return undefined;
   if (target !== undefined && target !== current) {
-    const { size, from } = await unheld(repository, head, [target]);
+    const { size, from } = await commitsNotIn(repository, head, [target]);
     return size > 0 ? from : undefined;
   }
 
   const start = startOf(repository);
-  const holders = ['--remotes', ...(start ?? [])];
-  const { size, from } = await unheld(repository, head, holders);
+  const excluded = ['--remotes', ...(start ?? [])];
+  const { size, from } = await commitsNotIn(repository, head, excluded);
   // With no remote and no install, nothing says where the work began. After an install in an empty repository, all is new.
   const beganEmpty = start?.length === 0;
   if (size === 0 || (from.length === 0 && !beganEmpty)) return undefined;
-  return size > MOST_UNPUSHED ? (await unheld(repository, head, holders, MOST_UNPUSHED)).from : from;
+  return size > MOST_UNPUSHED ? (await commitsNotIn(repository, head, excluded, MOST_UNPUSHED)).from : from;
 }

@@ -9,7 +9,7 @@ import type { Tree } from '../git/tree.ts';
  * at the push, so it must not count for the commit either. It throws where the new policy is not valid.
  */
 export async function commitsPolicy(repository: Repository, tree: Tree): Promise<boolean> {
-  const head = await repository.treeOf((await repository.findCommit('HEAD')) ?? null);
+  const head = await repository.headTree();
   if (hasSamePolicy(head, tree)) return false;
   const text = await tree.text(POLICY_FILE);
   if (text !== undefined) parsePolicy(text, POLICY_FILE);

@@ -5,7 +5,7 @@ import { blocks, type Report } from '../model/report.ts';
 import type { Repository } from '../git/repository.ts';
 import { commitChange, type Position, readPosition } from '../git/commit-change.ts';
 import { requireClearWay } from '../git/in-the-way.ts';
-import { pickOnto } from '../git/pick.ts';
+import { pickOnto } from '../git/merge.ts';
 import { dropKept, keptChanges } from '../git/set-aside.ts';
 import type { Tree } from '../git/tree.ts';
 import { commitTree } from '../git/write.ts';

@@ -3,7 +3,7 @@ import { isAncestor } from '../git/branches.ts';
 import { commitChange, readPosition } from '../git/commit-change.ts';
 import { listCommits } from '../git/history.ts';
 import { pathspecOf } from '../git/pathspec.ts';
-import { pickOnto } from '../git/pick.ts';
+import { pickOnto } from '../git/merge.ts';
 import type { Repository } from '../git/repository.ts';
 import { keep, keptChanges } from '../git/set-aside.ts';
 import { belongsToTests } from '../model/paths.ts';
@@ -50,7 +50,7 @@ async function revert(repository: Repository, commit: Revision): Promise<void> {
       'If later commits build on it, roll those back first, the latest first.',
     );
   }
-  if (position.tree.changesTo(tree).length === 0) {
+  if (position.tree.equals(tree)) {
     throw new TddError(`Nothing of ${name} is left on this branch to revert.`, 'Check the commit with `git show`.');
   }
   // The message is that of `git revert`, which runs no checking hooks either.
@@ -64,5 +64,5 @@ export async function readCommit(repository: Repository, sha: string): Promise<R
 }
 
 export function filesOf({ parents, tree }: Revision): string[] {
-  return parents[0].tree.changesTo(tree).map(({ path }) => path);
+  return parents[0].tree.changedPaths(tree);
 }

@@ -36,7 +36,7 @@ export interface Explored {
 /** `tdd explore`: the explorer's stage, outside any run. */
 export async function exploreAlone(repository: Repository, options: AloneOptions): Promise<Explored> {
   const { focus, head, note } = options;
-  const own = await repository.treeOf((await repository.findCommit('HEAD')) ?? null);
+  const own = await repository.headTree();
   const { policy } = await loadPolicy(repository, own, options.config);
   appOf(policy);
   const agent = openAgent(policy.agent, repository.root, options.agent);

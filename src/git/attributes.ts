@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { remember } from '../system/collections.ts';
-import { createScratch } from '../system/scratch.ts';
+import { withScratch } from '../system/scratch.ts';
 import { git } from './git.ts';
 import { indexFile } from './index-file.ts';
 import { gitObject } from './object-format.ts';
@@ -75,10 +75,8 @@ export async function asStored(tree: Tree, file: string, bytes: Buffer): Promise
 }
 
 /** Lends a repository whose working tree holds only the attribute files of `tree`. */
-async function withAttributes<T>(tree: Tree, use: (run: Git, folder: string) => Promise<T>): Promise<T> {
-  const scratch = createScratch();
-  const folder = scratch.path;
-  try {
+function withAttributes<T>(tree: Tree, use: (run: Git, folder: string) => Promise<T>): Promise<T> {
+  return withScratch(async (folder) => {
     initRepository(tree.objects.format, null, folder);
     for (const file of tree.find(ATTRIBUTES_FILE)) {
       fs.mkdirSync(path.dirname(path.join(folder, file)), { recursive: true });
@@ -91,8 +89,6 @@ async function withAttributes<T>(tree: Tree, use: (run: Git, folder: string) => 
       GIT_CONFIG_PARAMETERS: '',
       GIT_CONFIG_COUNT: '0',
     };
-    return await use((args, input) => git(folder, args, { env, input }), folder);
-  } finally {
-    scratch.remove();
-  }
+    return use((args, input) => git(folder, args, { env, input }), folder);
+  });
 }

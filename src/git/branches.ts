@@ -23,40 +23,23 @@ export async function isBranchName(repository: Repository, name: string): Promis
   return code === 0 && name !== 'HEAD' && !name.startsWith('-');
 }
 
+/** Git cannot hold both the branches `a` and `a/b`. */
+export function areNested(name: string, other: string): boolean {
+  return name.startsWith(`${other}/`) || other.startsWith(`${name}/`);
+}
+
 export async function isAncestor(repository: Repository, earlier: string, later: string): Promise<boolean> {
   return (await repository.tryGit(['merge-base', '--is-ancestor', earlier, later])).code === 0;
 }
 
 /** Where a branch has pointed, the latest first. `action` is git's own word, such as `commit` or `rebase`. */
 export async function movesOf(repository: Repository, branch: string): Promise<{ sha: string; action: string }[]> {
-  const args = [
-    'log',
-    '--walk-reflogs',
-    '--no-show-signature',
-    '-n',
-    '200',
-    '--format=%H %gs',
-    `refs/heads/${branch}`,
-    '--',
-  ];
-  const { stdout } = await repository.tryGit(args);
+  const flags = ['--walk-reflogs', '--no-show-signature', '--max-count=200', '--format=%H %gs'];
+  const { stdout } = await repository.tryGit(['log', ...flags, `refs/heads/${branch}`, '--']);
   return [...stdout.matchAll(/^(\w+) ([\w-]*)/gm)].map(([, sha = '', action = '']) => ({ sha, action }));
 }
 
 /** The patch between two commits, whatever the user's diff settings. */
 export function patchOf(repository: Repository, from: string, to: string): Promise<string> {
   return repository.git(['diff-tree', '-r', '-p', '-M', from, to]);
-}
-
-/** The files at or below `paths` in the working tree that differ from `HEAD`, or that git does not track. */
-export async function uncommittedIn(repository: Repository, paths: readonly string[]): Promise<string[]> {
-  const flags = ['--porcelain', '-z', '--no-renames', '--untracked-files=all'];
-  const output = await repository.git([
-    '--literal-pathspecs',
-    'status',
-    ...flags,
-    '--',
-    ...paths.map((one) => one || '.'),
-  ]);
-  return output.split('\0').flatMap((line) => line.slice(3) || []);
 }

@@ -60,9 +60,9 @@ export async function commitChange(repository: Repository, change: Change): Prom
 
 /** Resolves to false, and touches nothing, where a hook or a person has edited or committed one of the files since. */
 async function takeBack(repository: Repository, { position, tree }: Change, draft: string): Promise<boolean> {
-  const files = position.tree.changesTo(tree).map(({ path }) => path);
+  const files = position.tree.changedPaths(tree);
   const head = (await readPosition(repository)).tree;
-  const isCommitted = position.tree.changesTo(head).some(({ path }) => files.includes(path));
+  const isCommitted = position.tree.changedPaths(head).some((file) => files.includes(file));
   if (isCommitted || untrackedInTheWay(repository.root, tree, position.tree) !== undefined) return false;
   return (await moveFiles(repository, draft, position.sha)).code === 0;
 }

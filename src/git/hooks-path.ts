@@ -30,14 +30,8 @@ export async function redirectHooks(repository: Repository, folderName: string):
 }
 
 export async function endRedirect(repository: Repository, folderName: string): Promise<void> {
-  await repository.tryGit([
-    'config',
-    '--local',
-    '--fixed-value',
-    '--unset-all',
-    'include.path',
-    `${folderName}/config`,
-  ]);
+  const unset = ['--local', '--fixed-value', '--unset-all'];
+  await repository.tryGit(['config', ...unset, 'include.path', `${folderName}/config`]);
   for (const file of ['config', 'config.linked']) {
     fs.rmSync(path.join(repository.commonDir, folderName, file), { force: true });
   }

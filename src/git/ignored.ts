@@ -3,11 +3,17 @@ import type { Tree } from './tree.ts';
 
 /** What the user's working tree holds and git ignores. A folder that is ignored whole stands for its files. */
 export async function ignoredPaths(repository: Repository): Promise<string[]> {
-  const listed = await repository.git(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);
-  return listed
-    .split('\0')
-    .filter(Boolean)
-    .map((path) => path.replace(/\/$/, ''));
+  return (await listIgnored(repository, ['--directory'])).map((path) => path.replace(/\/$/, ''));
+}
+
+/** Those of these files on disk that git ignores. */
+export async function ignoredAmong(repository: Repository, files: readonly string[]): Promise<string[]> {
+  return files.length === 0 ? [] : listIgnored(repository, ['--', ...files]);
+}
+
+async function listIgnored(repository: Repository, args: readonly string[]): Promise<string[]> {
+  const listed = await repository.git(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', ...args]);
+  return listed.split('\0').filter(Boolean);
 }
 
 /** Those of `names` that a file of the tree spells out, apart from ignore lists and Markdown. */

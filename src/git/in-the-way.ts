@@ -6,6 +6,7 @@ import { isMisnamed } from './folder.ts';
 import { firstNonFolder } from './own-files.ts';
 import type { Repository } from './repository.ts';
 import type { Tree } from './tree.ts';
+import { statusOf } from './working-tree.ts';
 
 const UNDER_WAY = ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'rebase-merge', 'rebase-apply'];
 
@@ -16,18 +17,15 @@ export async function requireClearWay(repository: Repository, head: Tree, tree: 
   }
   requireRoom(repository.root);
 
-  const changed = new Set(head.changesTo(tree).map((change) => change.path));
+  const changed = new Set(head.changedPaths(tree));
   if ([...changed].some(isMisnamed)) {
     throw new TddError(
       'The change holds a file whose name is not UTF-8, so nothing was changed.',
       'Make it yourself, with `git revert` or `git cherry-pick`.',
     );
   }
-  const status = await repository.git(['status', '--porcelain', '-z', '--no-renames', '--untracked-files=no']);
-  for (const line of status.split('\0').filter(Boolean)) {
-    const file = line.slice('XY '.length);
+  for (const { file, isStaged } of await statusOf(repository, ['--untracked-files=no'])) {
     // Whatever is staged would become part of our commit.
-    const isStaged = !line.startsWith(' ');
     if (isStaged || changed.has(file)) {
       throw new TddError(`${file} has changes that are not committed.`, 'Commit or stash them first.');
     }

@@ -1,10 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { createScratch } from '../system/scratch.ts';
+import { withScratch } from '../system/scratch.ts';
 import { sameEntry } from './folder.ts';
-import { Objects } from './objects.ts';
 import type { Repository } from './repository.ts';
-import { type FileEdit, Tree } from './tree.ts';
+import { writeTreeAside } from './scratch-objects.ts';
+import type { FileEdit, Tree } from './tree.ts';
+import { commitTree } from './write.ts';
+
+const MERGE_FLAGS = ['--write-tree', '--allow-unrelated-histories', '--name-only', '--no-messages', '-z'];
+const IDENTITY = { GIT_AUTHOR_NAME: 'tdd', GIT_AUTHOR_EMAIL: '', GIT_COMMITTER_NAME: 'tdd', GIT_COMMITTER_EMAIL: '' };
 
 export interface AutomaticMerge {
   /** Files in conflict hold git's markers. */
@@ -18,38 +22,37 @@ export async function automaticMerge(
   parents: readonly string[],
   near: Tree,
 ): Promise<AutomaticMerge> {
-  const scratch = createScratch();
-  const env = {
-    GIT_OBJECT_DIRECTORY: scratch.path,
-    GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(path.join(repository.commonDir, 'objects')),
-    GIT_AUTHOR_NAME: 'tdd',
-    GIT_AUTHOR_EMAIL: '',
-    GIT_COMMITTER_NAME: 'tdd',
-    GIT_COMMITTER_EMAIL: '',
-  };
-  const objects = new Objects(repository.root, repository.objectFormat, env);
-  try {
-    const conflicts: string[] = [];
+  const conflicts: string[] = [];
+  const tree = await writeTreeAside(repository, near, async (aside) => {
+    const env = { ...aside, ...IDENTITY };
     let [ours = '', oid = ''] = parents;
     for (const theirs of parents.slice(1)) {
-      const flags = ['--write-tree', '--allow-unrelated-histories', '--name-only', '--no-messages', '-z'];
-      const { stdout } = await repository.tryGit(['merge-tree', ...flags, ours, theirs], { env });
+      const { stdout } = await repository.tryGit(['merge-tree', ...MERGE_FLAGS, ours, theirs], { env });
       [oid = ''] = stdout.split('\0');
       conflicts.push(...stdout.split('\0').slice(1).filter(Boolean));
-      // An octopus merge is made one parent at a time. This also fails aloud where merge-tree gave no tree.
-      ours = await repository.git(['commit-tree', '--no-gpg-sign', '-m', 'merge', '-p', ours, '-p', theirs, oid], {
-        env,
-      });
+      // An octopus merge is made one parent at a time. This also throws where merge-tree gave no tree.
+      const commit = ['commit-tree', '--no-gpg-sign', '-m', 'merge', '-p', ours, '-p', theirs, oid];
+      ours = await repository.git(commit, { env });
     }
-    if (oid === near.id) return { tree: near, conflicts };
-    const merged = await Tree.load(objects, oid);
-    const changes = near.changesTo(merged);
-    for (const { path: file } of changes) repository.objects.add((await merged.bytes(file)) ?? '');
-    return { tree: near.with(changes.map((change) => [change.path, change.after])), conflicts };
-  } finally {
-    objects.close();
-    scratch.remove();
-  }
+    return oid;
+  });
+  return { tree, conflicts };
+}
+
+/**
+ * What a cherry-pick of the change from `before` to `after` would make of a commit, renames included.
+ * No ref, index or file of the user's changes.
+ */
+export async function pickOnto(
+  repository: Repository,
+  onto: { sha: string; tree: Tree },
+  before: Tree,
+  after: Tree,
+): Promise<AutomaticMerge> {
+  // `git merge-tree` takes no base before 2.40, so the two sides are given one as their parent.
+  const base = await commitTree(repository, onto.sha, before, 'base');
+  const sides = await Promise.all([onto.tree, after].map((tree) => commitTree(repository, base, tree, 'side')));
+  return automaticMerge(repository, sides, onto.tree);
 }
 
 /**
@@ -81,21 +84,18 @@ export async function applyChange(
 }
 
 /** Undefined where a conflict is left. `flags` are those of `git merge-file`. */
-export async function mergeFile(
+export function mergeFile(
   repository: Repository,
   oursBaseTheirs: Buffer[],
   flags: readonly string[],
 ): Promise<Buffer | undefined> {
-  const scratch = createScratch();
-  try {
+  return withScratch(async (folder) => {
     const files = oursBaseTheirs.map((bytes, index) => {
-      const file = path.join(scratch.path, String(index));
+      const file = path.join(folder, String(index));
       fs.writeFileSync(file, bytes);
       return file;
     });
     const { code } = await repository.tryGit(['merge-file', '--quiet', ...flags, ...files]);
-    return code === 0 ? fs.readFileSync(path.join(scratch.path, '0')) : undefined;
-  } finally {
-    scratch.remove();
-  }
+    return code === 0 ? fs.readFileSync(path.join(folder, '0')) : undefined;
+  });
 }

@@ -73,6 +73,11 @@ export class Repository {
     return Tree.load(this.objects, header?.match(/^tree (\w+)/)?.[1] ?? null);
   }
 
+  /** The tree of `HEAD`, which is empty before a first commit. */
+  async headTree(): Promise<Tree> {
+    return this.treeOf((await this.findCommit('HEAD')) ?? null);
+  }
+
   close(): void {
     this.objects.close();
   }

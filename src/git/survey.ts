@@ -5,35 +5,19 @@ export async function recentChanges(
   repository: Repository,
   limit: number,
 ): Promise<{ subject: string; files: string[] }[]> {
-  const args = [
-    'log',
-    `--max-count=${limit}`,
-    '--no-merges',
-    '--no-renames',
-    '--no-show-signature',
-    '--name-only',
-    '-z',
-  ];
-  const { stdout } = await repository.tryGit([...args, '--format=%x01%s']);
-  return stdout
-    .split('\u0001')
-    .slice(1)
-    .map((entry) => {
-      const [subject = '', ...files] = entry.split(/\0\n?/);
-      return { subject, files: files.filter(Boolean) };
-    });
+  const format = ['--no-renames', '--no-show-signature', '--name-only', '-z', '--format=%x01%s'];
+  const { stdout } = await repository.tryGit(['log', `--max-count=${limit}`, '--no-merges', ...format]);
+  const [, ...entries] = stdout.split('\u0001');
+  return entries.map((entry) => {
+    const [subject = '', ...files] = entry.split(/\0\n?/);
+    return { subject, files: files.filter(Boolean) };
+  });
 }
 
 /** How many of the latest commits on this branch's own line are merges. */
 export async function recentMerges(repository: Repository, limit: number): Promise<number> {
-  const { stdout } = await repository.tryGit([
-    'rev-list',
-    '--first-parent',
-    '--parents',
-    `--max-count=${limit}`,
-    'HEAD',
-    '--',
-  ]);
+  const flags = ['--first-parent', '--parents', `--max-count=${limit}`];
+  const { stdout } = await repository.tryGit(['rev-list', ...flags, 'HEAD', '--']);
   return stdout.split('\n').filter((line) => line.split(' ').length > 2).length;
 }
 

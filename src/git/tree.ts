@@ -126,6 +126,15 @@ export class Tree {
     return diffFolders(this.root, later.root);
   }
 
+  changedPaths(later: Tree): string[] {
+    return this.changesTo(later).map(({ path }) => path);
+  }
+
+  /** Whether both hold the same files. Their ids may still differ. */
+  equals(other: Tree): boolean {
+    return this.changesTo(other).length === 0;
+  }
+
   private node(path: string): Entry | Folder | undefined {
     let node: Entry | Folder | undefined = this.root;
     if (path === '' || path === '.') return node;

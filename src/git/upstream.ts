@@ -12,34 +12,26 @@ export async function remoteHead(repository: Repository, remote: string): Promis
   return code === 0 ? stdout.slice(`refs/remotes/${remote}/`.length) : undefined;
 }
 
-export interface Unheld {
+export interface NewCommits {
   /** How many commits there are. */
   size: number;
-  /** The held commits that they grow from. None where they go back to a first commit. */
+  /** The excluded commits that they grow from. None where they go back to a first commit. */
   from: string[];
 }
 
 /**
- * The history of `head` that `holders` lack. Each is a commit id, or a `--remotes` option of `git rev-list`.
+ * The commits of `head` that are in none of `excluded`. Each of those is a commit id, or a `--remotes` option of `git rev-list`.
  * With `most`, only that many of the latest commits.
  */
-export async function unheld(
+export async function commitsNotIn(
   repository: Repository,
   head: string,
-  holders: readonly string[],
+  excluded: readonly string[],
   most?: number,
-): Promise<Unheld> {
+): Promise<NewCommits> {
   const limit = most === undefined ? [] : ['--topo-order', `--max-count=${most}`];
-  const output = await repository.git([
-    'rev-list',
-    '--boundary',
-    ...limit,
-    '--ignore-missing',
-    head,
-    '--not',
-    ...holders,
-    '--',
-  ]);
+  const flags = ['--boundary', ...limit, '--ignore-missing'];
+  const output = await repository.git(['rev-list', ...flags, head, '--not', ...excluded, '--']);
   const lines = output.split('\n').filter(Boolean);
   const from = lines.filter((line) => line.startsWith('-')).map((line) => line.slice(1));
   return { size: lines.length - from.length, from };

@@ -1,9 +1,8 @@
 import { remember } from '../system/collections.ts';
-import type { Mode } from './folder.ts';
+import { GIT_MODES } from './folder.ts';
 import type { Repository } from './repository.ts';
 import type { Tree } from './tree.ts';
 
-const MODES: Record<Mode, string> = { file: '100644', executable: '100755', symlink: '120000', submodule: '160000' };
 /** The second setting is for hooks that git 2.54 and later read from the config. */
 const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null', '-c', 'hook.reference-transaction.enabled=false'];
 const UNNAMED = 'refs/tdd/unnamed';
@@ -29,7 +28,7 @@ export async function commitTree(
   ];
   for (const { path, after } of changes) {
     const bytes = await tree.bytes(path);
-    if (after) stream.push(`M ${MODES[after.mode]} ${bytes ? 'inline' : after.oid} ${quote(path)}\n`);
+    if (after) stream.push(`M ${GIT_MODES[after.mode]} ${bytes ? 'inline' : after.oid} ${quote(path)}\n`);
     if (bytes) stream.push(...data(bytes));
   }
   // A ref that is reset to nothing is never written.
@@ -40,15 +39,8 @@ export async function commitTree(
 
 /** Who wrote a commit, in the form that `commitTree` takes. */
 export function authorOf(repository: Repository, sha: string): Promise<string> {
-  return repository.git([
-    'rev-list',
-    '--max-count=1',
-    '--no-commit-header',
-    '--encoding=UTF-8',
-    '--format=%an <%ae>',
-    sha,
-    '--',
-  ]);
+  const format = ['--no-commit-header', '--encoding=UTF-8', '--format=%an <%ae>'];
+  return repository.git(['rev-list', '--max-count=1', ...format, sha, '--']);
 }
 
 /** Whether the user has git sign their commits. `commitTree` never does: a signer may ask for a touch each time. */

@@ -2,7 +2,7 @@ import { localName } from '../cycle/local-judge.ts';
 import { startOf } from '../cycle/start.ts';
 import { defaultBranch } from '../git/history.ts';
 import type { Repository } from '../git/repository.ts';
-import { remoteHead, type Unheld, unheld } from '../git/upstream.ts';
+import { remoteHead, type NewCommits, commitsNotIn } from '../git/upstream.ts';
 
 export interface Push {
   /** The ref on the remote, in short. */
@@ -63,13 +63,13 @@ async function newCommits(
   repository: Repository,
   target: Target,
   { head, theirs, toDefault }: { head: string; theirs: string | undefined; toDefault: boolean },
-): Promise<Unheld> {
+): Promise<NewCommits> {
   // Work in progress on the remote's other branches was let through, so it is new to the default branch.
   const published = toDefault ? `--remotes=*/${target.name}` : '--remotes';
-  const unpublished = await unheld(repository, head, [published, ...(theirs ? [theirs] : [])]);
+  const unpublished = await commitsNotIn(repository, head, [published, ...(theirs ? [theirs] : [])]);
   if (unpublished.size === 0 || unpublished.from.length > 0) return unpublished;
 
   // The remote has none of this history, so only what is known here can say where the new work begins.
   const defaultTip = target.tip && !toDefault ? [target.tip] : [];
-  return unheld(repository, head, [...(startOf(repository) ?? []), ...defaultTip]);
+  return commitsNotIn(repository, head, [...(startOf(repository) ?? []), ...defaultTip]);
 }

@@ -9,7 +9,7 @@ const SMALL_STEP_LINES = 40;
 
 /** The files of one kind that differ between two trees. */
 export async function changedFiles({ judge }: Repo, before: Tree, after: Tree, kind: Kind): Promise<string[]> {
-  const files = before.changesTo(after).map(({ path }) => path);
+  const files = before.changedPaths(after);
   const kinds = await Promise.all(files.map((file) => judge.kinds.ofChange(before, after, file)));
   return files.filter((_, index) => kinds[index] === kind);
 }

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { loadPolicy } from '../config/load.ts';
 import type { PlannedStep } from '../config/plan.ts';
-import { isBranchName, listBranches } from '../git/branches.ts';
+import { areNested, isBranchName, listBranches } from '../git/branches.ts';
 import type { Repository } from '../git/repository.ts';
 import { withRepository } from '../git/with-repository.ts';
 import { unique } from '../system/collections.ts';
@@ -93,7 +93,7 @@ function rootOf(folder: string): Promise<string> {
 
 function listedInPolicy(root: string, config: string | undefined): Promise<string[]> {
   return withRepository(root, async (repository) => {
-    const tree = await repository.treeOf((await repository.findCommit('HEAD')) ?? null);
+    const tree = await repository.headTree();
     const { policy } = await loadPolicy(repository, tree, config);
     return policy.execution.repos.map((one) => path.resolve(root, one));
   });
@@ -118,8 +118,7 @@ async function resultBranch(
       'Choose a new name with --branch.',
     );
 
-  // Git cannot hold both `a` and `a/b`.
-  const clash = [...branches.keys()].find((other) => name.startsWith(`${other}/`) || other.startsWith(`${name}/`));
+  const clash = [...branches.keys()].find((other) => areNested(name, other));
   if (clash !== undefined) throw refuse(`there is a branch ${clash}`);
   if (isTaken(name)) throw refuse('it exists already');
   if (!(await isBranchName(repository, name))) throw refuse('git does not allow that name');

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { POLICY_FILE } from '../config/parse.ts';
-import { uncommittedIn } from '../git/branches.ts';
 import { withRepository } from '../git/with-repository.ts';
+import { uncommittedIn } from '../git/working-tree.ts';
 import { atExit } from '../system/cleanup.ts';
 import { TddError } from '../system/errors.ts';
 import { drive, EXIT_CODES } from './drive.ts';

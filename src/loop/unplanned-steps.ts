@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Judge } from '../audit/judge.ts';
+import { uncommittedIn } from '../git/working-tree.ts';
 import { isFailing, labelOf } from '../ledger/observe.ts';
-import { uncommittedIn } from '../git/branches.ts';
 import type { Tree } from '../git/tree.ts';
 import { functionsIn } from '../history/functions.ts';
 import { unique } from '../system/collections.ts';
@@ -70,7 +70,7 @@ export async function addGivenTests(run: Run, paths: readonly string[]): Promise
   const planned = stepSchema.parse({ id: slug(name), title: `Make the ${name} tests pass`, context, testFiles });
   const step: Step = { ...newStep(planned), start: repo.state.base, status: 'red', next: 'implementer' };
   state.steps.push(step);
-  if (base.changesTo(tree).length === 0) {
+  if (base.equals(tree)) {
     return run.emit('tdd_red_verified', step, { commit: repo.state.base, subject: '', tests: failing.map(labelOf) });
   }
   state.adopted = [...paths];

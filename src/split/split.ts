@@ -117,7 +117,7 @@ async function writeCommits(
     const isAsMade =
       original?.parents[0].sha === head &&
       original.message === message &&
-      (await repository.treeOf(origin)).changesTo(tree).length === 0;
+      (await repository.treeOf(origin)).equals(tree);
     head = isAsMade ? origin : await commitTree(repository, head, tree, message, await authorOf(repository, origin));
   }
   return head;

@@ -31,6 +31,16 @@ export function createScratch(): Scratch {
   return scratchAt(mkdtempSync(own));
 }
 
+/** Lends a scratch folder, and removes it whatever happens. */
+export async function withScratch<T>(use: (folder: string) => Promise<T>): Promise<T> {
+  const scratch = createScratch();
+  try {
+    return await use(scratch.path);
+  } finally {
+    scratch.remove();
+  }
+}
+
 /** A temporary folder with the shortest of names: a socket's whole path may hold only 107 bytes. */
 export function createShortScratch(): Scratch {
   const parent = realpathSync(os.tmpdir());
@@ -40,16 +50,16 @@ export function createShortScratch(): Scratch {
   const link = `${own}${path.basename(folder)}`;
   symlinkSync(path.basename(folder), link);
   for (const prefix of [own, folder]) removeAtDeath(prefix);
-  const [scratch, signpost] = [scratchAt(folder), scratchAt(link)];
+  const [scratch, linkToIt] = [scratchAt(folder), scratchAt(link)];
   return {
     path: folder,
     remove() {
       scratch.remove();
-      signpost.remove();
+      linkToIt.remove();
     },
     removeLater() {
       scratch.removeLater();
-      signpost.remove();
+      linkToIt.remove();
     },
   };
 }

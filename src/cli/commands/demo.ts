@@ -2,8 +2,9 @@ import kleur from 'kleur';
 import { audit } from '../../index.ts';
 import { writeRepository } from '../../demo/repository.ts';
 import { BASE, BRANCHES, INTRODUCTIONS } from '../../demo/story.ts';
+import type { Report } from '../../model/report.ts';
 import { render } from '../../report/formats/text.ts';
-import { createScratch } from '../../system/scratch.ts';
+import { withScratch } from '../../system/scratch.ts';
 import { toJson } from '../../system/terminal.ts';
 import { type CliCommand, oneOf } from '../command.ts';
 import { withProgress } from '../../system/progress.ts';
@@ -15,12 +16,12 @@ export const command: CliCommand<{ format?: string; run?: boolean }> = {
   async run(_, flags) {
     const format = oneOf('--format', flags.format, ['text', 'json']);
     if (flags.run) return (await import('../../demo/run.ts')).demoRun(format === 'json');
-    const scratch = createScratch();
-    await writeRepository(scratch.path, BASE, BRANCHES);
-    const auditBranch = (head: keyof typeof BRANCHES): ReturnType<typeof audit> =>
-      withProgress((onProgress) => audit({ cwd: scratch.path, base: 'main', head, onProgress }));
-    const reports = { honest: await auditBranch('honest'), bent: await auditBranch('bent') };
-    scratch.remove();
+    const reports = await withScratch(async (cwd) => {
+      await writeRepository(cwd, BASE, BRANCHES);
+      const auditBranch = (head: string): Promise<Report> =>
+        withProgress((onProgress) => audit({ cwd, base: 'main', head, onProgress }));
+      return { honest: await auditBranch('honest'), bent: await auditBranch('bent') };
+    });
 
     if (format === 'json') console.log(toJson(reports));
     else {

@@ -1,5 +1,5 @@
 import { withJudgeOf } from '../../audit/with-judge.ts';
-import { isBranchName, listBranches } from '../../git/branches.ts';
+import { areNested, isBranchName, listBranches } from '../../git/branches.ts';
 import type { Repository } from '../../git/repository.ts';
 import { currentBranch } from '../../git/upstream.ts';
 import { withRepository } from '../../git/with-repository.ts';
@@ -68,8 +68,7 @@ async function newBranchName(
   if (!(await isBranchName(repository, name))) {
     throw new TddError(`"${name}" cannot be the name of a branch.`, 'Give another with --branch.');
   }
-  // Git cannot hold both `a` and `a/b`.
-  const taken = [...branches.keys()].find((one) => `${one}/`.startsWith(`${name}/`) || name.startsWith(`${one}/`));
+  const taken = [...branches.keys()].find((one) => one === name || areNested(name, one));
   if (taken === undefined) return name;
   throw new TddError(
     `The branch ${taken} exists already.`,

@@ -4,24 +4,17 @@ import path from 'node:path';
 import { TddError } from '../../system/errors.ts';
 import { packageFile, version } from '../../system/package.ts';
 import { run, UNCONFINED } from '../../system/process.ts';
-import { createScratch } from '../../system/scratch.ts';
+import { withScratch } from '../../system/scratch.ts';
 
 /** This very copy of tdd as a tarball. */
-export async function packTdd(): Promise<Buffer> {
-  const scratch = createScratch();
-  try {
-    await copyPackage(scratch.path);
-    const { code, output } = await run(['npm', 'pack', '--offline', '--loglevel=error'], {
-      sandbox: UNCONFINED,
-      cwd: scratch.path,
-      env: process.env,
-      timeoutSeconds: 120,
-    });
+export function packTdd(): Promise<Buffer> {
+  return withScratch(async (folder) => {
+    await copyPackage(folder);
+    const options = { sandbox: UNCONFINED, cwd: folder, env: process.env, timeoutSeconds: 120 };
+    const { code, output } = await run(['npm', 'pack', '--offline', '--loglevel=error'], options);
     if (code !== 0) throw new TddError('npm could not pack tdd for CI.', 'Check that `npm` is on PATH.', output);
-    return await readFile(path.join(scratch.path, `tdd-audit-${version}.tgz`));
-  } finally {
-    scratch.remove();
-  }
+    return readFile(path.join(folder, `tdd-audit-${version}.tgz`));
+  });
 }
 
 /**

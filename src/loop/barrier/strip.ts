@@ -42,7 +42,7 @@ export async function stripBodies({ kinds }: Judge, tree: Tree): Promise<Strippe
  * builds a tree to list its tests, and the stripped one may not build.
  */
 export function withOpenEdits({ real, tree, hidden }: Stripped, written: Tree): Tree {
-  const files = tree.changesTo(written).map(({ path }) => path);
+  const files = tree.changedPaths(written);
   return real.withFrom(
     written,
     files.filter((file) => !hidden.has(file)),

@@ -80,7 +80,7 @@ async function save(run: Run, text: string): Promise<string> {
   const { home } = run.session;
   const { repository } = run.first;
   if (repository.root !== home) return saveReport(home, text, undefined, run.logFolder(undefined));
-  const committed = await repository.treeOf((await repository.findCommit('HEAD')) ?? null);
+  const committed = await repository.headTree();
   const name = saveReport(home, text, committed, run.logFolder(undefined));
   excludeLocally(repository, [`/${name}`]);
   return name;

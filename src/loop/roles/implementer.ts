@@ -124,7 +124,7 @@ async function tryGreen(run: Run, step: Step, tries: Tries): Promise<Candidate[]
   const work = await attempt(run, step, { role: 'implementer', sections, mayEdit, commands }, tries);
 
   const snapshots = await changedFiles(repo, before, work.tree, 'support');
-  const edited = before.changesTo(work.tree).map(({ path }) => path);
+  const edited = before.changedPaths(work.tree);
   const code = edited.filter((file) => !snapshots.includes(file));
   if (code.length === 0) throw new Rejection('no-change', 'No source was changed, so the tests still fail.');
   if (snapshots.length > 0) await checkSnapshots(run, step, before.withFrom(work.tree, snapshots));

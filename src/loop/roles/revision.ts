@@ -43,7 +43,7 @@ async function revise(run: Run, step: Step, shown: Tree, request: string, counte
   const turn = async (tries: Tries): Promise<{ candidate: Candidate | undefined; heldOut: Step['heldOut'] }> => {
     const { visible, heldOut } = await write(tries);
     await requireRunnable(run.repoOf(step), visible, heldOut);
-    const isSame = head.changesTo(visible).length === 0;
+    const isSame = head.equals(visible);
     return { heldOut, candidate: isSame ? undefined : await gateRevised(run, step, visible) };
   };
   const { candidate, heldOut } = await withRetries(run, step, 'tester', turn, counter);

@@ -62,8 +62,7 @@ async function writeFirstTests(run: Run, step: Step): Promise<void> {
   const write = await prepareTester(run, step, head, {});
   const gated = await withRetries(run, step, 'tester', async (tries) => {
     const { visible, heldOut, answer } = await write(tries);
-    if (head.changesTo(withHeldOut(visible, heldOut)).length === 0)
-      throw new Rejection('no-change', 'No test was written.');
+    if (head.equals(withHeldOut(visible, heldOut))) throw new Rejection('no-change', 'No test was written.');
     return gateFirstTests(run, step, visible, heldOut, answer.alreadyMet);
   });
 
@@ -80,7 +79,7 @@ async function writeFollowUp(run: Run, step: Step): Promise<void> {
   const write = await prepareTester(run, step, head, task);
   const gated = await withRetries(run, step, 'tester', async (tries) => {
     const written = await write(tries);
-    const isUnchanged = head.changesTo(withHeldOut(written.visible, written.heldOut)).length === 0;
+    const isUnchanged = head.equals(withHeldOut(written.visible, written.heldOut));
     return isUnchanged ? undefined : gateFollowUp(run, step, written);
   });
 

@@ -44,7 +44,7 @@ export async function diagnose(repository: Repository): Promise<Diagnosis> {
     results.set(name, result);
     return result.status === 'ok';
   };
-  const head = await repository.treeOf((await repository.findCommit('HEAD')) ?? null);
+  const head = await repository.headTree();
   const working = await filesOnDisk(repository);
   await check('git', () => checkGit(repository));
   await check('sandbox', checkSandbox);
