@@ -1,6 +1,6 @@
 import { cac } from 'cac';
 import { TddError } from '../system/errors.ts';
-import type { CliCommand } from './command.ts';
+import { type CliCommand, REPEATABLE } from './command.ts';
 
 // cac turns whatever looks like a number into one, which would corrupt a commit id such as 0123e45. It also drops a lone
 // `-`. So such a value goes through the parser with this character before it.
@@ -20,7 +20,7 @@ function unguard(word: string): string {
 /** What follows a command's name. Undefined where that asks for help. */
 export function parseArguments(
   name: string,
-  command: Omit<CliCommand, 'run'>,
+  command: CliCommand,
   words: readonly string[],
 ): { operands: string[]; flags: Record<string, unknown> } | undefined {
   const cli = cac('tdd').option('-h, --help', '');
@@ -37,7 +37,7 @@ export function parseArguments(
 
   const flags = Object.entries(options).map(([flag, value]): [string, unknown] => {
     const values = [value].flat().map((one: unknown) => (typeof one === 'string' ? unguard(one) : one));
-    return [flag, command.repeatable?.includes(flag) ? values : values.at(-1)];
+    return [flag, REPEATABLE.some((one) => one === flag) ? values : values.at(-1)];
   });
   return { operands: [...args, ...(options['--'] as string[])].map(unguard), flags: Object.fromEntries(flags) };
 }

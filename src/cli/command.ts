@@ -1,18 +1,48 @@
 import { TddError } from '../system/errors.ts';
 
+/** From `--flag <value>` to its description. */
+type FlagTable = Readonly<Record<string, string>>;
+
 /** `cli/commands/<name>.ts` exports one as `command`. Only the command that was asked for is loaded. */
-export interface CliCommand<Flags = never> {
+export interface CliCommand<Table extends FlagTable = FlagTable> {
   /** What follows the name, as in `[range]` or `[...files]`. */
   readonly operands?: string;
   readonly summary: string;
   /** Left out of `tdd --help`: other programs call it. */
   readonly hidden?: boolean;
-  /** From `--flag <value>` to its description. Values arrive as strings, under camel-case names. */
-  readonly flags?: Readonly<Record<string, string>>;
-  /** Flags that may be given more than once, by their camel-case names. They arrive as arrays. */
-  readonly repeatable?: readonly string[];
+  readonly flags?: Table;
   /** Resolves to the exit code. A thrown `TddError` is printed, and exits with 2. */
-  run(operands: string[], flags: Flags): Promise<number>;
+  run(operands: string[], flags: Flags<Table>): Promise<number>;
+}
+
+/** The flags that may be given more than once, in any command. */
+export const REPEATABLE = ['rule', 'tests', 'cover', 'repo'] as const;
+
+/** What a table's flags arrive as. `--cache-dir <dir>` gives the string `cacheDir`, and `--no-ci` the boolean `ci`. */
+export type Flags<Table> = { [Flag in keyof Table as NameOf<Flag>]?: ValueOf<Flag> };
+
+type NameOf<Flag> = Flag extends `${string}--${infer Name} <${string}>`
+  ? CamelCase<Name>
+  : Flag extends `${string}--${infer Name}`
+    ? CamelCase<Name extends `no-${infer Negated}` ? Negated : Name>
+    : never;
+type CamelCase<Name> = Name extends `${infer First}-${infer Rest}` ? `${First}${Capitalize<CamelCase<Rest>>}` : Name;
+type ValueOf<Flag> = Flag extends `${string}--${infer Name} <${string}>`
+  ? Name extends (typeof REPEATABLE)[number]
+    ? string[]
+    : string
+  : boolean;
+
+/** Gives `run` the types of the command's own flags. */
+export function defineCommand<Table extends FlagTable>(command: CliCommand<Table>): CliCommand<Table> {
+  return command;
+}
+
+export const FORMAT_FLAG = { '--format <format>': 'text, json' };
+
+/** Reads `FORMAT_FLAG`. */
+export function wantsJson({ format }: { format?: string }): boolean {
+  return oneOf('--format', format, ['text', 'json']) === 'json';
 }
 
 /** The value of a flag with fixed choices. The first is the default. */

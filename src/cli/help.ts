@@ -1,8 +1,6 @@
 import type { CliCommand } from './command.ts';
 
-type Described = Omit<CliCommand, 'run'>;
-
-export function renderOverview(commands: readonly (readonly [name: string, command: Described])[]): string {
+export function renderOverview(commands: readonly (readonly [name: string, command: CliCommand])[]): string {
   return [
     'tdd proves that a test failed, then passed unchanged.',
     'Usage: tdd <command> [options]',
@@ -11,7 +9,7 @@ export function renderOverview(commands: readonly (readonly [name: string, comma
   ].join('\n\n');
 }
 
-export function renderHelp(name: string, { summary, operands, flags }: Described): string {
+export function renderHelp(name: string, { summary, operands, flags }: CliCommand): string {
   const usage = ['Usage: tdd', name, operands, flags && '[options]'].filter(Boolean).join(' ');
   return [`${summary}.`, usage, ...(flags ? [columns(Object.entries(flags))] : [])].join('\n\n');
 }

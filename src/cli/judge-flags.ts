@@ -2,7 +2,7 @@ import { closest } from 'fastest-levenshtein';
 import type { AuditOptions } from '../model/options.ts';
 import { LEVELS, RULE_IDS, type RuleId } from '../model/rule-ids.ts';
 import { TddError } from '../system/errors.ts';
-import { oneOf, positiveInteger } from './command.ts';
+import { type Flags, oneOf, positiveInteger } from './command.ts';
 
 export const RANGE_FLAGS = {
   '--base <ref>': 'The branch that the work goes into (default: the default branch)',
@@ -18,7 +18,7 @@ export const REPLAY_FLAGS = {
   '--jobs <n>': 'How many checkouts run at once',
 };
 
-/** The flags of every command that replays a range. `rule` is repeatable. */
+/** The flags of every command that replays a range. */
 export const JUDGE_FLAGS = {
   ...RANGE_FLAGS,
   '--rule <id=level>': 'Set a rule to error, review, warning or off; may be repeated',
@@ -28,22 +28,8 @@ export const JUDGE_FLAGS = {
   ...REPLAY_FLAGS,
 };
 
-export interface JudgeFlags {
-  base?: string;
-  head?: string;
-  config?: string;
-  rule?: string[];
-  strict?: boolean;
-  squash?: boolean;
-  full?: boolean;
-  sandbox?: boolean;
-  cache?: boolean;
-  cacheDir?: string;
-  jobs?: string;
-}
-
 /** `range` is `A..B`, `A..` or `A`. */
-export function judgeOptions(range: string | undefined, flags: JudgeFlags): AuditOptions {
+export function judgeOptions(range: string | undefined, flags: Flags<typeof JUDGE_FLAGS>): AuditOptions {
   if (range !== undefined && (flags.base ?? flags.head) !== undefined) {
     throw new TddError(`The range ${range} was given together with --base or --head.`, 'Give one or the other.');
   }

@@ -1,7 +1,7 @@
 import { AGENT_KINDS } from '../config/loop-schema.ts';
-import type { AgentKind } from '../agents/types.ts';
+import type { State } from '../loop/state.ts';
 import { TddError } from '../system/errors.ts';
-import { oneOf } from './command.ts';
+import { type Flags, oneOf, wantsJson } from './command.ts';
 
 /** The flags of every command that drives an agent through steps. */
 export const LOOP_FLAGS = {
@@ -13,21 +13,9 @@ export const LOOP_FLAGS = {
   '--yes': 'Ask nothing',
 };
 
-export interface LoopFlags {
-  agent?: string;
-  budget?: string;
-  branch?: string;
-  config?: string;
-  format?: string;
-  yes?: boolean;
-}
+type LoopOptions = Pick<State['options'], 'agent' | 'budget' | 'config'> & { json: boolean };
 
-export function loopOptions(flags: LoopFlags): {
-  agent: AgentKind | undefined;
-  budget: number | undefined;
-  config: string | undefined;
-  json: boolean;
-} {
+export function loopOptions(flags: Flags<typeof LOOP_FLAGS>): LoopOptions {
   const budget = flags.budget === undefined ? undefined : Number(flags.budget.replace(/^\$/, ''));
   if (budget !== undefined && !(budget > 0 && Number.isFinite(budget))) {
     throw new TddError(`--budget cannot be "${flags.budget}".`, 'Give an amount in US dollars above 0, such as 2.50.');
@@ -36,6 +24,6 @@ export function loopOptions(flags: LoopFlags): {
     agent: flags.agent === undefined ? undefined : oneOf('--agent', flags.agent, AGENT_KINDS),
     budget,
     config: flags.config,
-    json: oneOf('--format', flags.format, ['text', 'json']) === 'json',
+    json: wantsJson(flags),
   };
 }

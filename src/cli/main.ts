@@ -9,9 +9,7 @@ import { parseArguments } from './arguments.ts';
 import type { CliCommand } from './command.ts';
 import { renderHelp, renderOverview } from './help.ts';
 
-type AnyCommand = CliCommand<Record<string, unknown>>;
-
-const files = import.meta.glob<AnyCommand>('./commands/*.ts', { import: 'command' });
+const files = import.meta.glob<CliCommand>('./commands/*.ts', { import: 'command' });
 const commands = new Map(Object.entries(files).map(([file, load]) => [path.basename(file, '.ts'), load]));
 
 // A reader such as `head` may close the pipe early.
@@ -38,9 +36,8 @@ async function main(): Promise<number> {
   const asksHelp = ['--help', '-h', 'help'].includes(first);
   const name = asksHelp ? rest[0] : first;
   if (name === undefined) {
-    return print(
-      renderOverview(await Promise.all([...commands].map(async ([one, load]) => [one, await load()] as const))),
-    );
+    const all = await Promise.all([...commands].map(async ([one, load]) => [one, await load()] as const));
+    return print(renderOverview(all));
   }
 
   const command = await commands.get(name)?.();

@@ -1,9 +1,8 @@
-import { withJudge } from '../audit/with-judge.ts';
 import type { AuditOptions } from '../model/options.ts';
 import { withCiEvent } from '../forges/subject.ts';
 import { TddError } from '../system/errors.ts';
 import { count } from '../system/text.ts';
-import { withProgress } from '../system/progress.ts';
+import { runJudge } from './run-judge.ts';
 
 /** `tdd audit --shard`. It judges nothing, so it exits with 0 whatever the tests do. */
 export async function fillShard(shard: string, options: AuditOptions, format: string): Promise<number> {
@@ -15,12 +14,10 @@ export async function fillShard(shard: string, options: AuditOptions, format: st
     throw new TddError('A shard only fills a cache, and has none.', 'Give --cache-dir, and leave out --no-cache.');
   }
   const subject = await withCiEvent(options, process.env);
-  const stats = await withProgress((onProgress) =>
-    withJudge({ ...subject, onProgress }, async (judge) => {
-      await judge.fillShard(subject, index, shards);
-      return judge.replay.stats;
-    }),
-  );
+  const stats = await runJudge(subject, async (judge) => {
+    await judge.fillShard(subject, index, shards);
+    return judge.replay.stats;
+  });
   const said = `Shard ${index}/${shards} made ${count(stats.ran, 'run')}. Merge the shards' folders, then judge with \`tdd audit --cache-dir\`.`;
   console.log(format === 'json' ? JSON.stringify({ version: 1, shard: index, shards, stats }, null, 2) : said);
   return 0;

@@ -1,21 +1,21 @@
 import * as z from 'zod/mini';
-import { atLeast, command, described, list, section } from './schema-parts.ts';
+import { atLeast, command, described, list, optional, section } from './schema-parts.ts';
 
 const settings = z.strictObject({
   start: described('The command that serves the app on 127.0.0.1:$PORT, in the foreground.', command),
-  setup: described('A command to run first, such as one that fills a database in $TDD_APP_DATA.', z.optional(command)),
-  teardown: described('A command to run last, however the run ends.', z.optional(command)),
+  setup: optional('A command to run first, such as one that fills a database in $TDD_APP_DATA.', command),
+  teardown: optional('A command to run last, however the run ends.', command),
   dir: described('The folder in which these run, from the root of the repository.', z._default(z.string(), '.')),
   env: described(
     'Variables for the app and its tests. Values may hold $PORT, $HOST, $TDD_APP_URL and $TDD_APP_DATA.',
     z._default(z.record(z.string(), z.string()), {}),
   ),
-  readyPath: described(
+  readyPath: optional(
     'A path that answers with a status below 400 once the app is ready. Without it, an open port is enough.',
-    z.optional(z.string().check(z.regex(/^\/[!-~]*$/, 'must be a URL path, such as "/health"'))),
+    z.string().check(z.regex(/^\/[!-~]*$/, 'must be a URL path, such as "/health"')),
   ),
   timeout: atLeast('Seconds allowed for each of set-up, getting ready and teardown.', 1, 60),
-  browser: described('Chromium or Chrome, by name or path. Without it, PATH is searched.', z.optional(z.string())),
+  browser: optional('Chromium or Chrome, by name or path. Without it, PATH is searched.', z.string()),
   explore: section('Exploratory testing.', {
     maxRounds: atLeast('How many rounds of findings may become steps in one run. With 0, none do.', 0, 2),
     maxSteps: atLeast('How many steps findings may add to one run.', 0, 10),
@@ -23,6 +23,6 @@ const settings = z.strictObject({
   }),
 });
 
-export const app = described('The app under test.', z.optional(settings));
+export const app = optional('The app under test.', settings);
 
 export type AppSettings = z.output<typeof settings>;

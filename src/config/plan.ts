@@ -11,7 +11,7 @@ export const STATUSES = ['pending', 'red', 'green', 'refactored', 'coached', 'ex
 
 export type Status = (typeof STATUSES)[number];
 
-/** Text that goes into a commit's subject, where a second line could become a trailer. */
+/** Text that goes into a commit's subject, where a second line could become a chainer. */
 const line = z.string().check(z.overwrite(oneLine), z.minLength(1));
 const id = z.pipe(
   z.transform((value: unknown) => (typeof value === 'number' ? String(value) : value)),
@@ -41,7 +41,8 @@ export const stepSchema = z.object({
 export type PlannedStep = z.output<typeof stepSchema>;
 
 const steps = z.array(stepSchema).check(z.minLength(1), (context) => {
-  for (const message of faultsOf(context.value)) context.issues.push({ code: 'custom', message, input: context.value });
+  for (const message of problemsIn(context.value))
+    context.issues.push({ code: 'custom', message, input: context.value });
 });
 const planSchema = z.object({ steps });
 
@@ -67,10 +68,10 @@ export function parsePlan(text: string, source: string): Plan {
   return plan;
 }
 
-function faultsOf(steps: readonly PlannedStep[]): string[] {
+function problemsIn(steps: readonly PlannedStep[]): string[] {
   if (steps.length > MOST_STEPS) return [`it has ${steps.length} steps, and a run takes at most ${MOST_STEPS}`];
   const ids = steps.map((step) => step.id);
-  const faults = [
+  const problems = [
     ...ids.filter((one, index) => ids.indexOf(one) < index).map((one) => `duplicate id "${one}": ids must be unique`),
     ...steps.flatMap((step) =>
       step.dependsOn
@@ -78,22 +79,22 @@ function faultsOf(steps: readonly PlannedStep[]): string[] {
         .map((one) => `"${step.id}" depends on an unknown step, "${one}"`),
     ),
   ];
-  const cycle = faults.length > 0 ? undefined : findCycle(steps);
-  return cycle ? [`the steps depend on each other in a cycle: ${cycle.join(' → ')}`] : faults;
+  const cycle = problems.length > 0 ? undefined : findCycle(steps);
+  return cycle ? [`the steps depend on each other in a cycle: ${cycle.join(' → ')}`] : problems;
 }
 
 function findCycle(steps: readonly PlannedStep[]): string[] | undefined {
   const needs = new Map(steps.map((step) => [step.id, step.dependsOn]));
   const cleared = new Set<string>();
-  const visit = (one: string, trail: string[]): string[] | undefined => {
-    if (trail.includes(one)) return [...trail.slice(trail.indexOf(one)), one];
+  const visit = (one: string, chain: string[]): string[] | undefined => {
+    if (chain.includes(one)) return [...chain.slice(chain.indexOf(one)), one];
     if (cleared.has(one)) return undefined;
-    const cycle = (needs.get(one) ?? []).reduce<string[] | undefined>(
-      (found, next) => found ?? visit(next, [...trail, one]),
-      undefined,
-    );
+    for (const next of needs.get(one) ?? []) {
+      const cycle = visit(next, [...chain, one]);
+      if (cycle) return cycle;
+    }
     cleared.add(one);
-    return cycle;
+    return undefined;
   };
   return steps.map((step) => visit(step.id, [])).find(Boolean);
 }

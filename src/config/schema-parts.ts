@@ -12,6 +12,14 @@ export function described<T extends z.ZodMiniType>(description: string, schema: 
   return schema;
 }
 
+export function optional<T extends z.ZodMiniType>(description: string, schema: T): z.ZodMiniOptional<T> {
+  return described(description, z.optional(schema));
+}
+
+export function flag(description: string, fallback: boolean): z.ZodMiniDefault<z.ZodMiniBoolean> {
+  return described(description, z._default(z.boolean(), fallback));
+}
+
 export function list<T extends z.ZodMiniType>(description: string, item: T): z.ZodMiniDefault<z.ZodMiniArray<T>> {
   return described(description, z._default(z.array(item), []));
 }

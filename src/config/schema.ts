@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { LEVELS, RULE_IDS } from '../model/rule-ids.ts';
 import { app } from './app-schema.ts';
 import { agent, execution, reporting } from './loop-schema.ts';
-import { atLeast, command, described, list, section } from './schema-parts.ts';
+import { atLeast, command, described, flag, list, optional, section } from './schema-parts.ts';
 
 const pattern = z.string().check(z.refine(isRegExp, 'is not a valid regular expression'));
 
@@ -10,34 +10,29 @@ export const ruleLevels = z.partialRecord(z.enum(RULE_IDS), z.enum(LEVELS));
 
 const project = z.strictObject({
   dir: described('The folder of the project, from the root of the repository.', z._default(z.string(), '.')),
-  testRunner: described('The runner, by name. Without it, it is detected.', z.optional(z.string())),
-  testCommand: described('The command that runs the tests, in place of the test script.', z.optional(command)),
-  report: described(
+  testRunner: optional('The runner, by name. Without it, it is detected.', z.string()),
+  testCommand: optional('The command that runs the tests, in place of the test script.', command),
+  report: optional(
     'For any other command: the report that it writes.',
-    z.optional(
-      z.strictObject({
-        format: z.enum(['junit', 'tap']),
-        path: described('A file or glob, from `dir`. Without it, standard output is read.', z.optional(z.string())),
-      }),
-    ),
+    z.strictObject({
+      format: z.enum(['junit', 'tap']),
+      path: optional('A file or glob, from `dir`. Without it, standard output is read.', z.string()),
+    }),
   ),
 });
 
 export const policySchema = z.strictObject({
   $schema: z.optional(z.string()),
-  framework: described('The runner settings of a repository with one project.', z.optional(project)),
+  framework: optional('The runner settings of a repository with one project.', project),
   projects: list('The runner settings of each project, in place of detection.', project),
   rules: described('The level of each rule that differs from its default.', z._default(ruleLevels, {})),
-  strict: described('Apply the textbook rules.', z._default(z.boolean(), false)),
-  squash: described('Judge a branch as the one commit that a squash would make.', z._default(z.boolean(), false)),
+  strict: flag('Apply the textbook rules.', false),
+  squash: flag('Judge a branch as the one commit that a squash would make.', false),
   hooks: described(
     'Whether the git hooks stop a commit or push that fails, or only say so.',
     z._default(z.enum(['block', 'advise']), 'block'),
   ),
-  authorMayAccept: described(
-    "Let a pull request's author accept its `review`, as a sole maintainer must.",
-    z._default(z.boolean(), false),
-  ),
+  authorMayAccept: flag("Let a pull request's author accept its `review`, as a sole maintainer must.", false),
   exempt: list('Globs of files that need no red.', z.string()),
   tests: list('Globs of files that are tests or their support, whatever their path suggests.', z.string()),
   source: list('Globs of files that are source, whatever their path suggests.', z.string()),
@@ -46,7 +41,7 @@ export const policySchema = z.strictObject({
     green: list('Subjects that claim green.', pattern),
     refactor: list('Subjects that claim a refactor.', pattern),
   }),
-  prepare: described('A command to run at the root of each tree before its tests.', z.optional(command)),
+  prepare: optional('A command to run at the root of each tree before its tests.', command),
   copy: list('Globs of ignored files that tests need, copied from the working tree.', z.string()),
   env: section('The environment of the tests.', {
     pass: list('Names or globs of variables that tests inherit.', z.string()),
@@ -68,12 +63,12 @@ export const policySchema = z.strictObject({
     minAssertionsPerTest: atLeast('The fewest checks that a test may make.', 0, 1),
     maxRetries: atLeast('How often the agent loop retries a rejected turn.', 0, 3),
     maxMockDepth: atLeast('How deeply mocks may nest.', 0, 2),
-    flagPrivateMethodTests: described('Warn where a test uses private members.', z._default(z.boolean(), true)),
+    flagPrivateMethodTests: flag('Warn where a test uses private members.', true),
   }),
   mutation: section('Mutation testing.', {
-    threshold: described(
+    threshold: optional(
       'The lowest kill rate, in percent, that `tdd mutate` accepts.',
-      z.optional(z.number().check(z.minimum(0), z.maximum(100))),
+      z.number().check(z.minimum(0), z.maximum(100)),
     ),
   }),
   execution,

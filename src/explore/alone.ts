@@ -17,9 +17,9 @@ export interface AloneOptions {
   focus: string;
   /** A commit to explore in place of the working tree. */
   head: string | undefined;
-  config: string | undefined;
-  agent: AgentKind | undefined;
-  budget: number | undefined;
+  config?: string;
+  agent?: AgentKind;
+  budget?: number;
   note(message: string): void;
 }
 

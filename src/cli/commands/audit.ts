@@ -1,27 +1,17 @@
 import type { AuditOptions } from '../../model/options.ts';
-import { withJudge } from '../../audit/with-judge.ts';
 import type { Judgement } from '../../audit/judge.ts';
 import { errorReport, EXIT_CODES, type Report } from '../../model/report.ts';
 import { isClosedAndGone, type Subject, withCiEvent } from '../../forges/subject.ts';
 import { FORMATS, renderReport } from '../../report/index.ts';
 import { renderError } from '../../system/terminal.ts';
 import { readInput } from '../../system/input.ts';
-import { type CliCommand, oneOf } from '../command.ts';
-import { JUDGE_FLAGS, type JudgeFlags, judgeOptions } from '../judge-flags.ts';
+import { defineCommand, oneOf } from '../command.ts';
+import { JUDGE_FLAGS, judgeOptions } from '../judge-flags.ts';
 import { deliver } from '../output.ts';
-import { withProgress } from '../../system/progress.ts';
+import { runJudge } from '../run-judge.ts';
 import { fillShard } from '../shard.ts';
 
-interface Flags extends JudgeFlags {
-  format?: string;
-  output?: string;
-  prBody?: string;
-  acceptWaivers?: boolean;
-  mutate?: boolean;
-  shard?: string;
-}
-
-export const command: CliCommand<Flags> = {
+export const command = defineCommand({
   operands: '[range]',
   summary: 'Replay a range of commits and judge it',
   flags: {
@@ -33,7 +23,6 @@ export const command: CliCommand<Flags> = {
     '--mutate': 'Also seed faults in the changed lines',
     '--shard <i/n>': 'Only fill --cache-dir with one share of the test files',
   },
-  repeatable: ['rule'],
 
   async run([range], flags) {
     const format = oneOf('--format', flags.format, FORMATS);
@@ -63,18 +52,17 @@ export const command: CliCommand<Flags> = {
     }
     return EXIT_CODES[report.verdict];
   },
-};
+});
 
 type Judged = { report: Report } & Partial<Judgement> & Pick<Subject, 'event'>;
 
 async function judge(options: AuditOptions, prBody: string | undefined): Promise<Judged> {
   const pullRequest = prBody === undefined ? undefined : { text: await readInput(prBody, '--pr-body') };
   const subject = { ...(await withCiEvent({ ...options, pullRequest }, process.env)), trySquash: true };
-  const judgement = await withProgress((onProgress) =>
-    // Annotations need the trail, and a report alone may come from the cache.
-    withJudge({ ...subject, onProgress }, async (one) =>
-      subject.event || process.env['GITHUB_ACTIONS'] ? one.audit(subject) : { report: await one.report(subject) },
-    ),
+  // Annotations need the trail, and a report alone may come from the cache.
+  const needsTrail = subject.event || process.env['GITHUB_ACTIONS'];
+  const judgement = await runJudge(subject, async (one) =>
+    needsTrail ? one.audit(subject) : { report: await one.report(subject) },
   );
   return { ...judgement, event: subject.event };
 }

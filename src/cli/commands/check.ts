@@ -8,30 +8,23 @@ import { withRepository } from '../../git/with-repository.ts';
 import { resolveBase } from '../../history/range.ts';
 import { errorReport, EXIT_CODES } from '../../model/report.ts';
 import { renderError, toJson } from '../../system/terminal.ts';
-import { type CliCommand, oneOf } from '../command.ts';
-import { JUDGE_FLAGS, type JudgeFlags, judgeOptions } from '../judge-flags.ts';
-
-interface Flags extends JudgeFlags {
-  message?: string;
-  watch?: boolean;
-  format?: string;
-}
+import { defineCommand, FORMAT_FLAG, wantsJson } from '../command.ts';
+import { JUDGE_FLAGS, judgeOptions } from '../judge-flags.ts';
 
 const { '--head <ref>': _head, '--full': _full, ...SHARED_FLAGS } = JUDGE_FLAGS;
 
-export const command: CliCommand<Flags> = {
+export const command = defineCommand({
   summary: 'Judge the working tree as the commit that it would be',
   flags: {
     '-m, --message <text>': 'The message that the commit would have',
     '--watch': 'Check again after every change',
-    '--format <format>': 'text, json',
+    ...FORMAT_FLAG,
     ...SHARED_FLAGS,
     '--squash': 'Judge it as one with the commits of its branch',
   },
-  repeatable: ['rule'],
 
   async run(_, flags) {
-    const asJson = oneOf('--format', flags.format, ['text', 'json']) === 'json';
+    const asJson = wantsJson(flags);
     const given = judgeOptions(undefined, flags);
     // A watch prints many results, so each takes one line.
     const json = (value: unknown): string => toJson(value, flags.watch ? 0 : 2);
@@ -63,4 +56,4 @@ export const command: CliCommand<Flags> = {
       return code;
     });
   },
-};
+});

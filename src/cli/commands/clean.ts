@@ -3,9 +3,9 @@ import { resultCacheIn } from '../../replay/cache.ts';
 import { storeFolder } from '../../runners/store.ts';
 import { clean } from '../../setup/clean.ts';
 import { plain } from '../../system/terminal.ts';
-import type { CliCommand } from '../command.ts';
+import { defineCommand } from '../command.ts';
 
-export const command: CliCommand<object> = {
+export const command = defineCommand({
   summary: "Empty the store of installs and builds, and this repository's cached results",
 
   async run() {
@@ -14,4 +14,4 @@ export const command: CliCommand<object> = {
     console.log(plain(await clean('store', storeFolder())));
     return 0;
   },
-};
+});

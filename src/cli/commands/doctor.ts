@@ -1,16 +1,16 @@
 import { withRepository } from '../../git/with-repository.ts';
 import { diagnose, renderDiagnosis } from '../../setup/doctor/doctor.ts';
 import { toJson } from '../../system/terminal.ts';
-import { type CliCommand, oneOf } from '../command.ts';
+import { defineCommand, FORMAT_FLAG, wantsJson } from '../command.ts';
 
-export const command: CliCommand<{ format?: string }> = {
+export const command = defineCommand({
   summary: 'Say what is ready in this repository, and how to mend the rest',
-  flags: { '--format <format>': 'text, json' },
+  flags: FORMAT_FLAG,
 
   async run(_, flags) {
-    const format = oneOf('--format', flags.format, ['text', 'json']);
+    const asJson = wantsJson(flags);
     const diagnosis = await withRepository(process.cwd(), diagnose);
-    console.log(format === 'json' ? toJson(diagnosis) : renderDiagnosis(diagnosis));
+    console.log(asJson ? toJson(diagnosis) : renderDiagnosis(diagnosis));
     return diagnosis.ready ? 0 : 1;
   },
-};
+});

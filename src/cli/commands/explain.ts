@@ -1,7 +1,7 @@
 import kleur from 'kleur';
 import { rules } from '../../audit/rules/index.ts';
 import { DEFAULT_LEVELS, type Level, type RuleId } from '../../model/rule-ids.ts';
-import { type CliCommand, oneOf } from '../command.ts';
+import { defineCommand, FORMAT_FLAG, wantsJson } from '../command.ts';
 import { ruleNamed } from '../judge-flags.ts';
 
 interface Explanation extends Record<'raised' | 'reason' | 'allows' | 'remedy', string> {
@@ -9,28 +9,25 @@ interface Explanation extends Record<'raised' | 'reason' | 'allows' | 'remedy', 
   level: Level;
 }
 
-export const command: CliCommand<{ format?: string }> = {
+export const command = defineCommand({
   operands: '[rule]',
   summary: "Give a rule's reason and remedy, or list the rules",
-  flags: { '--format <format>': 'text, json' },
+  flags: FORMAT_FLAG,
 
   async run([name], flags) {
-    const format = oneOf('--format', flags.format, ['text', 'json']);
+    const asJson = wantsJson(flags);
     const wanted = name === undefined ? undefined : ruleNamed(name);
-    const all = rules.map(({ id, raised, reason, allows, remedy }): Explanation => ({
-      id,
-      level: DEFAULT_LEVELS[id],
-      raised,
-      reason,
-      allows,
-      remedy,
-    }));
+    const all = rules.map(explanationOf);
     const rule = all.find(({ id }) => id === wanted);
-    if (format === 'json') console.log(JSON.stringify(rule ?? all, null, 2));
+    if (asJson) console.log(JSON.stringify(rule ?? all, null, 2));
     else console.log(rule ? renderRule(rule) : renderList(all));
     return 0;
   },
-};
+});
+
+function explanationOf({ id, raised, reason, allows, remedy }: (typeof rules)[number]): Explanation {
+  return { id, level: DEFAULT_LEVELS[id], raised, reason, allows, remedy };
+}
 
 function renderList(all: readonly Explanation[]): string {
   const width = Math.max(...all.map(({ id }) => id.length)) + 2;

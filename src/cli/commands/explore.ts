@@ -2,19 +2,19 @@ import { exploreAlone } from '../../explore/alone.ts';
 import { renderExploration } from '../../explore/text.ts';
 import { withRepository } from '../../git/with-repository.ts';
 import { toJson } from '../../system/terminal.ts';
-import type { CliCommand } from '../command.ts';
-import { LOOP_FLAGS, type LoopFlags, loopOptions } from '../loop-flags.ts';
+import { defineCommand, FORMAT_FLAG } from '../command.ts';
+import { LOOP_FLAGS, loopOptions } from '../loop-flags.ts';
 import { withProgress } from '../../system/progress.ts';
 
 const { '--branch <name>': _branch, '--yes': _yes, ...AGENT_FLAGS } = LOOP_FLAGS;
 
-export const command: CliCommand<LoopFlags & { head?: string }> = {
+export const command = defineCommand({
   operands: '[...focus]',
   summary: 'Have an agent explore the running app in a browser',
   flags: {
     '--head <ref>': 'The commit to explore (default: the working tree)',
     ...AGENT_FLAGS,
-    '--format <format>': 'text, json',
+    ...FORMAT_FLAG,
   },
 
   async run(words, flags) {
@@ -28,4 +28,4 @@ export const command: CliCommand<LoopFlags & { head?: string }> = {
     console.log(json ? toJson(explored) : renderExploration(explored));
     return explored.plan === null ? 0 : 1;
   },
-};
+});

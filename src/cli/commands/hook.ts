@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
 import { withRepository } from '../../git/with-repository.ts';
 import { answerAgent } from '../../hooks/agent/answer.ts';
-import { type CliCommand, oneOf } from '../command.ts';
+import { defineCommand, oneOf } from '../command.ts';
 
 type Hook = (args: string[]) => Promise<number>;
 
@@ -29,7 +29,7 @@ const HOOKS = {
   },
 } satisfies Record<string, Hook>;
 
-export const command: CliCommand<object> = {
+export const command = defineCommand({
   operands: '<name> [...args]',
   summary: 'Do the work of a git hook or an agent hook',
   hidden: true,
@@ -38,4 +38,4 @@ export const command: CliCommand<object> = {
     const names = Object.keys(HOOKS) as [keyof typeof HOOKS];
     return HOOKS[oneOf('The hook', name, names)](args);
   },
-};
+});

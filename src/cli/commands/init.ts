@@ -3,11 +3,11 @@ import { type AgentChoice, AGENTS } from '../../setup/init/agent-files.ts';
 import { init } from '../../setup/init/init.ts';
 import { openQuestions } from '../../setup/init/questions.ts';
 import { unique } from '../../system/collections.ts';
-import { type CliCommand, oneOf } from '../command.ts';
+import { defineCommand, oneOf } from '../command.ts';
 
 const CHOICES = ['none', ...(Object.keys(AGENTS) as AgentChoice[])] as const;
 
-export const command: CliCommand<{ yes?: boolean; agents?: string; ci?: boolean }> = {
+export const command = defineCommand({
   summary: 'Set this repository up: policy, hooks, CI and agent files',
   flags: {
     '-y, --yes': 'Ask nothing, and take every suggestion',
@@ -22,4 +22,4 @@ export const command: CliCommand<{ yes?: boolean; agents?: string; ci?: boolean 
     console.log(await withRepository(process.cwd(), (repository) => init(repository, questions, options)));
     return 0;
   },
-};
+});

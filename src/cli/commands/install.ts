@@ -1,9 +1,9 @@
 import { Repository } from '../../git/repository.ts';
 import { install } from '../../hooks/install/install.ts';
 import { renderInstalled } from '../../hooks/install/wording.ts';
-import type { CliCommand } from '../command.ts';
+import { defineCommand } from '../command.ts';
 
-export const command: CliCommand<object> = {
+export const command = defineCommand({
   summary: 'Add the git hooks, keeping those that are there',
 
   async run() {
@@ -19,7 +19,7 @@ export const command: CliCommand<object> = {
     console.log('Commits and pushes are now checked. `tdd next` says what is due.');
     return 0;
   },
-};
+});
 
 function skip(reason: string): number {
   console.log(`No hooks were installed: ${reason}.`);

@@ -1,21 +1,13 @@
 import { renderLint } from '../../quality/lint/text.ts';
 import { lintWorkingTree } from '../../quality/lint/working.ts';
 import { toJson } from '../../system/terminal.ts';
-import { type CliCommand, oneOf } from '../command.ts';
+import { defineCommand, FORMAT_FLAG, wantsJson } from '../command.ts';
 
-interface Flags {
-  format?: string;
-  base?: string;
-  config?: string;
-  all?: boolean;
-  strict?: boolean;
-}
-
-export const command: CliCommand<Flags> = {
+export const command = defineCommand({
   operands: '[...paths]',
   summary: 'Find weak tests, without running them',
   flags: {
-    '--format <format>': 'text, json',
+    ...FORMAT_FLAG,
     '--base <ref>': 'The branch whose problems are inherited (default: the default branch)',
     '--config <file>': "A policy to use in place of the base's",
     '--all': 'List inherited problems too',
@@ -23,9 +15,9 @@ export const command: CliCommand<Flags> = {
   },
 
   async run(paths, { format, base, config, all = false, strict = false }) {
-    const asJson = oneOf('--format', format, ['text', 'json']) === 'json';
+    const asJson = wantsJson({ format });
     const report = await lintWorkingTree({ cwd: process.cwd(), paths, base, config });
     console.log(asJson ? toJson(report) : renderLint(report, all || paths.length > 0));
     return report.problems.some(({ inherited, severity }) => !inherited && (strict || severity === 'error')) ? 1 : 0;
   },
-};
+});

@@ -5,14 +5,12 @@ import { renderText } from '../../metrics/formats/text.ts';
 import { measure } from '../../metrics/metrics.ts';
 import type { Metrics } from '../../metrics/types.ts';
 import { toJson } from '../../system/terminal.ts';
-import { type CliCommand, oneOf } from '../command.ts';
+import { defineCommand, oneOf } from '../command.ts';
 import { deliver } from '../output.ts';
-
-type Flags = Partial<Record<'since' | 'by' | 'issues' | 'dateOrder' | 'format' | 'output' | 'config', string>>;
 
 const RENDERERS = { text: renderText, json: (metrics: Metrics) => toJson(metrics), html: renderHtml };
 
-export const command: CliCommand<Flags> = {
+export const command = defineCommand({
   operands: '[ref]',
   summary: 'Show features against issues over time',
   flags: {
@@ -38,4 +36,4 @@ export const command: CliCommand<Flags> = {
     await deliver(render(metrics), output);
     return 0;
   },
-};
+});

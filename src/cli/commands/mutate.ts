@@ -11,19 +11,12 @@ import { strykerReport } from '../../quality/mutation/stryker.ts';
 import { changedLines, type Target } from '../../quality/mutation/targets.ts';
 import { sourceAmong } from '../../quality/paths.ts';
 import { TddError } from '../../system/errors.ts';
-import { type CliCommand, oneOf } from '../command.ts';
-import { type JudgeFlags, judgeOptions, RANGE_FLAGS, REPLAY_FLAGS } from '../judge-flags.ts';
+import { defineCommand, wantsJson } from '../command.ts';
+import { judgeOptions, RANGE_FLAGS, REPLAY_FLAGS } from '../judge-flags.ts';
 import { deliver } from '../output.ts';
 import { withProgress } from '../../system/progress.ts';
 
-interface Flags extends JudgeFlags {
-  all?: boolean;
-  threshold?: string;
-  format?: string;
-  output?: string;
-}
-
-export const command: CliCommand<Flags> = {
+export const command = defineCommand({
   operands: '[range]',
   summary: 'Seed faults in changed lines, and show those that no test notices',
   flags: {
@@ -36,7 +29,7 @@ export const command: CliCommand<Flags> = {
   },
 
   async run([range], flags) {
-    const format = oneOf('--format', flags.format, ['text', 'json']);
+    const asJson = wantsJson(flags);
     const asked = percentage(flags.threshold);
     const { base, head = 'HEAD', ...options } = judgeOptions(range, flags);
     if (flags.all && base !== undefined) {
@@ -50,8 +43,7 @@ export const command: CliCommand<Flags> = {
         const threshold = asked ?? judge.policy.mutation.threshold;
         const onTried = (done: number, total: number): void => onProgress({ activity: 'trying mutants', done, total });
         const run = await mutate(judge.replay, tree, targets, { onTried });
-        const text =
-          format === 'json' ? JSON.stringify(await strykerReport(run, threshold)) : await renderMutation(run);
+        const text = asJson ? JSON.stringify(await strykerReport(run, threshold)) : await renderMutation(run);
         return { report: text, counts: tally(run), threshold };
       }),
     );
@@ -63,16 +55,18 @@ export const command: CliCommand<Flags> = {
     console.error(`The kill rate is below the threshold of ${threshold}%.`);
     return 1;
   },
-};
+});
 
-async function wholeProject({ kinds, base: { tree } }: Judge): Promise<{ tree: Tree; targets: Target[] }> {
+interface Scope {
+  tree: Tree;
+  targets: Target[];
+}
+
+async function wholeProject({ kinds, base: { tree } }: Judge): Promise<Scope> {
   return { tree, targets: (await sourceAmong(kinds, tree, tree.paths())).map((file) => ({ file })) };
 }
 
-async function changesUpTo(
-  { repository, kinds, base }: Judge,
-  head: string,
-): Promise<{ tree: Tree; targets: Target[] }> {
+async function changesUpTo({ repository, kinds, base }: Judge, head: string): Promise<Scope> {
   const sha = await repository.resolveCommit(head);
   const revisions = await loadRevisions(repository, await commitsBetween(repository, base.sha ? [base.sha] : [], sha));
   const tree = await repository.treeOf(sha);

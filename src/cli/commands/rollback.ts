@@ -7,14 +7,9 @@ import { withRepository } from '../../git/with-repository.ts';
 import { renderAccepted } from '../../hooks/commit/wording.ts';
 import { TddError } from '../../system/errors.ts';
 import { shortSha } from '../../system/text.ts';
-import type { CliCommand } from '../command.ts';
+import { defineCommand } from '../command.ts';
 
-interface Flags {
-  reapply?: boolean;
-  drop?: boolean;
-}
-
-export const command: CliCommand<Flags> = {
+export const command = defineCommand({
   operands: '[commit]',
   summary: 'Revert an unproven commit and keep its change, to reapply after a red',
   flags: {
@@ -26,9 +21,13 @@ export const command: CliCommand<Flags> = {
     console.log(await withRepository(process.cwd(), (repository) => act(repository, ref, flags)));
     return 0;
   },
-};
+});
 
-async function act(repository: Repository, ref: string | undefined, flags: Flags): Promise<string> {
+async function act(
+  repository: Repository,
+  ref: string | undefined,
+  flags: { reapply?: boolean; drop?: boolean },
+): Promise<string> {
   if (flags.reapply && flags.drop) throw new TddError('--reapply and --drop were both given.', 'Give one of them.');
   if (flags.reapply) {
     const report = await reapply(repository, ref);

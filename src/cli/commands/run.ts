@@ -1,22 +1,8 @@
 import { TddError } from '../../system/errors.ts';
-import type { CliCommand } from '../command.ts';
-import { LOOP_FLAGS, type LoopFlags, loopOptions } from '../loop-flags.ts';
+import { defineCommand } from '../command.ts';
+import { LOOP_FLAGS, loopOptions } from '../loop-flags.ts';
 
-interface Flags extends LoopFlags {
-  spec?: string;
-  plan?: string;
-  tests?: string[];
-  cover?: string[];
-  repo?: string[];
-  design?: boolean;
-  skipDesign?: boolean;
-  skipFailed?: boolean;
-  reviewTests?: boolean;
-  resume?: boolean;
-  restart?: boolean;
-}
-
-export const command: CliCommand<Flags> = {
+export const command = defineCommand({
   operands: '[...spec]',
   summary: 'Drive a coding agent from a specification to an audited branch',
   flags: {
@@ -33,7 +19,6 @@ export const command: CliCommand<Flags> = {
     '--restart': 'Set the unfinished run aside',
     ...LOOP_FLAGS,
   },
-  repeatable: ['tests', 'cover', 'repo'],
 
   async run(words, flags) {
     const { skipFailed, reviewTests } = flags;
@@ -50,7 +35,7 @@ export const command: CliCommand<Flags> = {
       json,
     });
   },
-};
+});
 
 function bothGiven(one: string, other: string): TddError {
   return new TddError(`${one} and ${other} were both given.`, 'Give one or the other.');

@@ -11,28 +11,22 @@ import { TddError } from '../../system/errors.ts';
 import { withProgress } from '../../system/progress.ts';
 import { toJson } from '../../system/terminal.ts';
 import { shortSha } from '../../system/text.ts';
-import { type CliCommand, oneOf } from '../command.ts';
-import { JUDGE_FLAGS, type JudgeFlags, judgeOptions, RANGE_FLAGS, REPLAY_FLAGS } from '../judge-flags.ts';
+import { defineCommand, FORMAT_FLAG, wantsJson } from '../command.ts';
+import { JUDGE_FLAGS, judgeOptions, RANGE_FLAGS, REPLAY_FLAGS } from '../judge-flags.ts';
 
-interface Flags extends JudgeFlags {
-  branch?: string;
-  format?: string;
-}
-
-export const command: CliCommand<Flags> = {
+export const command = defineCommand({
   operands: '[range]',
   summary: 'Turn mixed commits into red and green pairs, on a new branch',
   flags: {
     '--branch <name>': 'The new branch (default: <this branch>-split)',
-    '--format <format>': 'text, json',
+    ...FORMAT_FLAG,
     ...RANGE_FLAGS,
     '--rule <id=level>': JUDGE_FLAGS['--rule <id=level>'],
     ...REPLAY_FLAGS,
   },
-  repeatable: ['rule'],
 
   async run([range], flags) {
-    const format = oneOf('--format', flags.format, ['text', 'json']);
+    const asJson = wantsJson(flags);
     const options = judgeOptions(range, flags);
     return withRepository(process.cwd(), async (repository) => {
       const head = await repository.resolveCommit(options.head ?? 'HEAD');
@@ -48,13 +42,12 @@ export const command: CliCommand<Flags> = {
       );
       const isMade = split.kind === 'trail';
       if (isMade) await setRef(repository, `refs/heads/${branch}`, split.head, null);
-      console.log(
-        format === 'json' ? toJson({ ...split.report, branch: isMade ? branch : null }) : renderSplit(split, branch),
-      );
+      const json = { ...split.report, branch: isMade ? branch : null };
+      console.log(asJson ? toJson(json) : renderSplit(split, branch));
       return isMade ? EXIT_CODES[split.report.verdict] : 1;
     });
   },
-};
+});
 
 async function newBranchName(
   repository: Repository,

@@ -1,9 +1,9 @@
 import { withRepository } from '../../git/with-repository.ts';
 import { uninstall } from '../../hooks/install/uninstall.ts';
 import { plain } from '../../system/terminal.ts';
-import type { CliCommand } from '../command.ts';
+import { defineCommand } from '../command.ts';
 
-export const command: CliCommand<object> = {
+export const command = defineCommand({
   summary: 'Remove the git hooks, and restore what was there',
 
   async run() {
@@ -16,4 +16,4 @@ export const command: CliCommand<object> = {
     for (const file of stranded) console.log(`${plain(file)} is yours and was kept, but git no longer runs it.`);
     return 0;
   },
-};
+});

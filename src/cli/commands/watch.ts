@@ -1,7 +1,7 @@
-import type { CliCommand } from '../command.ts';
-import { LOOP_FLAGS, type LoopFlags, loopOptions } from '../loop-flags.ts';
+import { defineCommand } from '../command.ts';
+import { LOOP_FLAGS, loopOptions } from '../loop-flags.ts';
 
-export const command: CliCommand<LoopFlags> = {
+export const command = defineCommand({
   summary: 'Answer each red that is committed with a green, and each green with a review',
   flags: LOOP_FLAGS,
 
@@ -9,4 +9,4 @@ export const command: CliCommand<LoopFlags> = {
     const options = { ...loopOptions(flags), cwd: process.cwd(), branch: flags.branch };
     return (await import('../../loop/watch/index.ts')).watch(options);
   },
-};
+});
