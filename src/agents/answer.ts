@@ -1,7 +1,6 @@
 import * as z from 'zod/mini';
 import english from 'zod/v4/locales/en.js';
-
-export type JsonObject = Record<string, unknown>;
+import type { Json } from '../system/json.ts';
 
 /** The JSON Schema to give with a turn. Claude Code refuses a `$schema` key of a later draft. */
 export function answerSchema(schema: z.ZodMiniType): object {
@@ -23,14 +22,20 @@ export function readAnswer<T extends z.ZodMiniType>(
   return { problem: `The answer is invalid: ${issues.join('; ')}.` };
 }
 
+/** Any role may say that its task is wrong, by ending its answer with `{ "stop": "<reason>" }`. */
+export function reasonToStop(text: string): string | undefined {
+  const stop = objectsIn(text).at(-1)?.['stop'];
+  return typeof stop === 'string' ? stop.trim() : undefined;
+}
+
 /** The outermost JSON objects in a text, in order. A key whose value is null counts as left out. */
-export function objectsIn(text: string): JsonObject[] {
-  const objects: JsonObject[] = [];
+export function objectsIn<T = Json>(text: string): T[] {
+  const objects: T[] = [];
   const opening = /\{\s*"/g;
   for (let match = opening.exec(text); match; match = opening.exec(text)) {
     const end = endOfObject(text, match.index);
     try {
-      objects.push(JSON.parse(text.slice(match.index, end), (_, value: unknown) => value ?? undefined) as JsonObject);
+      objects.push(JSON.parse(text.slice(match.index, end), (_, value: unknown) => value ?? undefined) as T);
     } catch {
       // It only looked like JSON, or it was cut short. What it holds is no answer either.
     }

@@ -30,13 +30,9 @@ export const claude: Adapter = {
 
   args(turn, model) {
     const { write, commands } = turn.permissions;
-    const tools = [
-      'Read',
-      'Grep',
-      'Glob',
-      ...(write ? ['Edit', 'Write'] : []),
-      ...(commands.length > 0 ? ['Bash'] : []),
-    ];
+    const tools = ['Read', 'Grep', 'Glob'];
+    if (write) tools.push('Edit', 'Write');
+    if (commands.length > 0) tools.push('Bash');
     const options = {
       '--output-format': 'stream-json',
       '--permission-mode': 'dontAsk',
@@ -54,10 +50,10 @@ export const claude: Adapter = {
   },
 
   // The first refusal may only mean that a token needs refreshing.
-  isSignedOut: (stdout) => linesOf(stdout).filter((line) => line.error_status === 401).length > 1,
+  isSignedOut: (stdout) => objectsIn<Line>(stdout).filter((line) => line.error_status === 401).length > 1,
 
   read({ stdout, output, code }) {
-    const last = linesOf(stdout).findLast(({ type }) => type === 'result');
+    const last = objectsIn<Line>(stdout).findLast(({ type }) => type === 'result');
     if (!last) return { text: '', failure: failureOf(output, code) };
     const { result = last.errors?.join('\n') ?? '', structured_output: answer, usage } = last;
     const reading = {
@@ -71,10 +67,6 @@ export const claude: Adapter = {
     return { ...reading, failure: kind ? { kind, message: result } : failureOf(result, code) };
   },
 };
-
-function linesOf(stdout: string): Line[] {
-  return objectsIn(stdout);
-}
 
 /** An `Edit` rule governs `Write` too, and a second slash makes its path absolute. */
 function rulesOf({ cwd, permissions, mcpServers = {} }: Turn): Record<string, readonly string[]> {

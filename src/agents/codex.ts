@@ -47,10 +47,10 @@ export const codex: Adapter = {
   },
 
   isSignedOut: (stdout) =>
-    linesOf(stdout).filter(({ type, message = '' }) => type === 'error' && /\b401\b/.test(message)).length > 1,
+    objectsIn<Line>(stdout).filter(({ type, message = '' }) => type === 'error' && /\b401\b/.test(message)).length > 1,
 
   read({ stdout, output, code }) {
-    const lines = linesOf(stdout);
+    const lines = objectsIn<Line>(stdout);
     const text = lines.findLast(({ item }) => item?.type === 'agent_message')?.item?.text ?? '';
     const usage = lines.findLast(({ type }) => type === 'turn.completed')?.usage;
     const tokens = usage && { input: usage.input_tokens ?? 0, output: usage.output_tokens ?? 0 };
@@ -59,10 +59,6 @@ export const codex: Adapter = {
     return { text, tokens, failure: failureOf(failed?.error?.message ?? output, code) };
   },
 };
-
-function linesOf(stdout: string): Line[] {
-  return objectsIn(stdout);
-}
 
 function sandboxOf({ permissions: { write, frozen }, cwd }: Turn): string[] {
   if (!write) return ['-s', 'read-only'];

@@ -57,8 +57,8 @@ export function bullets(lines: readonly string[]): string {
 export function configurationIn(markdown: string): string[] {
   const headings = fromMarkdown(markdown).children.filter((node) => node.type === 'heading');
   return headings.flatMap((heading, index) => {
-    if (toString(heading).trim().replace(/:$/, '').replaceAll(/\s+/g, ' ').toLowerCase() !== HEADING.toLowerCase())
-      return [];
+    const title = toString(heading).trim().replace(/:$/, '').replaceAll(/\s+/g, ' ');
+    if (title.toLowerCase() !== HEADING.toLowerCase()) return [];
     const next = headings.slice(index + 1).find(({ depth }) => depth <= heading.depth);
     return markdown.slice(heading.position?.end.offset, next?.position?.start.offset).trim();
   });

@@ -1,8 +1,8 @@
 import kleur from 'kleur';
 import { renderFailures } from '../cycle/due.ts';
 import { headline } from '../cycle/headline.ts';
-import { remedyBeforeCommit } from '../cycle/remedies.ts';
-import { blocks, type CommitReport, type Finding } from '../model/report.ts';
+import { beforeCommit } from '../cycle/remedies.ts';
+import type { CommitReport } from '../model/report.ts';
 import { renderFinding, renderNotes, renderSummary, renderVerdictWord } from '../report/formats/text.ts';
 import { oneLine } from '../system/terminal.ts';
 import { count } from '../system/text.ts';
@@ -16,8 +16,6 @@ export const NOTHING_TO_CHECK =
 export function renderCheck(checked: Checked): string {
   const { verdict, findings, stats } = checked;
   const [commit] = checked.commits as [CommitReport];
-  const remedyOf = (finding: Finding): string =>
-    (blocks(finding) && remedyBeforeCommit(finding, commit, false)) || finding.remedy;
   const ending = [
     `${renderVerdictWord(verdict)}  ${headline(commit)}  ${kleur.dim(`(${stats.seconds.toFixed(1)} s)`)}`,
     ...(commit.phase === 'red' ? renderFailures(commit.failures) : []),
@@ -28,7 +26,7 @@ export function renderCheck(checked: Checked): string {
   return [
     renderSummary(checked),
     renderChosen(checked),
-    ...findings.map((finding) => renderFinding({ ...finding, remedy: remedyOf(finding) })),
+    ...findings.map((finding) => renderFinding(beforeCommit(finding, commit, false))),
     ...renderNotes(checked),
     ending.join('\n'),
   ].join('\n\n');

@@ -1,10 +1,14 @@
-import type { CommitReport, Finding } from '../model/report.ts';
+import { blocks, type CommitReport, type Finding } from '../model/report.ts';
 import { shellLine } from '../system/text.ts';
 
 const FILES_SHOWN = 6;
 
-/** A rule's own remedy mends a commit that exists. This is the way out for one that has not been made, where it differs. */
-export function remedyBeforeCommit(finding: Finding, commit: CommitReport, amend: boolean): string | undefined {
+/** A rule's own remedy mends a commit that exists. An error in one that has not been made may need another. */
+export function beforeCommit(finding: Finding, commit: CommitReport, amend: boolean): Finding {
+  return { ...finding, remedy: (blocks(finding) && remedyBeforeCommit(finding, commit, amend)) || finding.remedy };
+}
+
+function remedyBeforeCommit(finding: Finding, commit: CommitReport, amend: boolean): string | undefined {
   if (commit.phase === 'merge' && finding.rule !== 'regression') {
     return 'Take out of the merge what is not needed to join the two sides, and make it in a cycle of its own.';
   }

@@ -22,12 +22,8 @@ export async function overStubs(
 
   let withoutStubs = head.tree;
   for (const red of await redsThatChanged(judge, head, kept, file)) {
-    const undone = await applyChange(
-      repository,
-      red.tree,
-      red.tree.withFrom(red.parents[0].tree, [file]),
-      withoutStubs,
-    );
+    const beforeRed = red.tree.withFrom(red.parents[0].tree, [file]);
+    const undone = await applyChange(repository, red.tree, beforeRed, withoutStubs);
     if (!undone) return undefined;
     withoutStubs = undone;
   }

@@ -4,6 +4,7 @@ import type { Replay } from '../replay/replay.ts';
 import { runnerNamed } from '../runners/index.ts';
 import type { Project } from '../runners/types.ts';
 import { groupBy, unique } from '../system/collections.ts';
+import { lineOf } from '../system/process.ts';
 import { shellLine } from '../system/text.ts';
 
 export interface Run extends Executed {
@@ -19,8 +20,7 @@ export async function runTests(replay: Replay, tree: Tree, files?: readonly stri
   for (const group of groupBy(wanted, ({ project }) => JSON.stringify(project)).values()) {
     const project = group[0]?.project as Project;
     const command = runnerNamed(project.runner).command(project, files && unique(group.map(({ unit }) => unit)));
-    const typed = typeof command === 'string' ? command : shellLine(command);
-    const line = project.dir === '.' ? typed : `cd ${shellLine([project.dir])} && ${typed}`;
+    const line = project.dir === '.' ? lineOf(command) : `cd ${shellLine([project.dir])} && ${lineOf(command)}`;
     runs.push({ ...(await replay.execute(tree, command, project)), line });
   }
   return runs;

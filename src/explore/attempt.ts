@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import type { App } from '../app/app.ts';
-import { answerSchema, objectsIn, readAnswer } from '../agents/answer.ts';
+import { answerSchema, readAnswer, reasonToStop } from '../agents/answer.ts';
 import { READ_ONLY, type Reading, type Turn } from '../agents/types.ts';
 import { TddError } from '../system/errors.ts';
 import { createScratch } from '../system/scratch.ts';
@@ -56,10 +56,10 @@ function judgeAnswer({ text, failure }: Reading, { app, log, logDir }: Attempt, 
     throw new TddError('The budget ran out before the app was explored.', 'Raise --budget or `execution.budget`.');
   }
   if (failure) return { problem: `The agent failed: ${failure.message}` };
-  const stop = objectsIn(text).at(-1)?.['stop'];
-  if (typeof stop === 'string' && stop.trim() !== '') {
+  const stop = reasonToStop(text);
+  if (stop) {
     const remedy = 'Remove the obstacle. For a sign-in, create an account in `app.setup` and tell the explorer of it.';
-    throw new Unexplored(`The explorer stopped: ${stop.trim()}`, remedy);
+    throw new Unexplored(`The explorer stopped: ${stop}`, remedy);
   }
   const answer = readAnswer(text, 'findings', explorerAnswer);
   if ('problem' in answer) return answer;

@@ -4,10 +4,6 @@ import { renderError } from '../system/terminal.ts';
 
 type Action = 'commit' | 'push';
 
-export function say(text: string): void {
-  console.error(text);
-}
-
 /** The line that ends a blocked commit or push. */
 export function stopped(what: Action, why: string): string {
   return `${kleur.red().bold(`tdd stopped this ${what}`)}: ${why}`;

@@ -13,7 +13,7 @@ import { unique } from '../system/collections.ts';
 import { oneLine } from '../system/terminal.ts';
 import { count, shortSha } from '../system/text.ts';
 import { policyExcuse } from './advice.ts';
-import { cannotVerify, letThrough, say, stopped } from './output.ts';
+import { cannotVerify, letThrough, stopped } from './output.ts';
 import { type Push, pushesOf } from './push-range.ts';
 
 const HOW_TO_GO_ON =
@@ -26,7 +26,7 @@ export async function prePush(repository: Repository, remote: string, input: str
     for (const push of await pushesOf(repository, remote, input)) codes.push(await checkPush(repository, push));
     return Math.max(...codes);
   } catch (error) {
-    say(cannotVerify(error, 'push'));
+    console.error(cannotVerify(error, 'push'));
     return 2;
   }
 }
@@ -37,25 +37,23 @@ async function checkPush(repository: Repository, push: Push): Promise<number> {
   const findExcuse = (): Promise<string | undefined> => policyExcuse(repository, { base }, toDefault);
   const refuse = async (why: string): Promise<number> => {
     const excuse = await findExcuse();
-    say(excuse ? letThrough('push', excuse) : stopped('push', why));
+    console.error(excuse ? letThrough('push', excuse) : stopped('push', why));
     return excuse ? 0 : 1;
   };
 
   const commits = await listCommits(repository, [head, '--not', ...push.from]);
   const wips = commits.filter(({ subject }) => isWip(subject));
   if (toDefault && wips.length > 0) {
-    say(
-      wips
-        .map(({ sha, subject }) => `${kleur.red('✗')} ${shortSha(sha)} is work in progress: ${oneLine(subject)}`)
-        .join('\n'),
-    );
+    for (const { sha, subject } of wips) {
+      console.error(`${kleur.red('✗')} ${shortSha(sha)} is work in progress: ${oneLine(subject)}`);
+    }
     return refuse(
       `${name} takes no work in progress.\n  Finish it with \`git rebase -i\` or \`tdd split\`, or push to a side branch.`,
     );
   }
   const last = lastFinished(commits);
   if (!last) {
-    say(`tdd: ${name} brings only work in progress, so nothing was checked.`);
+    console.error(`tdd: ${name} brings only work in progress, so nothing was checked.`);
     return 0;
   }
 
@@ -64,17 +62,17 @@ async function checkPush(repository: Repository, push: Push): Promise<number> {
       auditPush(judge, { ...push, head: last.sha }),
     );
     if (!report.findings.some(blocks)) {
-      say(renderPassed(name, report, wips.length));
+      console.error(renderPassed(name, report, wips.length));
       return 0;
     }
     const editsPolicy =
       report.policy === 'base' && (await awaitsMerge(repository, base, head, await repository.treeOf(head)));
     const notes = unique([...renderNotes(report), ...(editsPolicy ? [POLICY_NOT_YET] : [])]);
-    say(`${[renderTrail(report), ...renderFindings(report), ...notes].join('\n\n')}\n`);
+    console.error(`${[renderTrail(report), ...renderFindings(report), ...notes].join('\n\n')}\n`);
     return await refuse(`the trail of ${name} fails the audit.\n  ${HOW_TO_GO_ON}`);
   } catch (error) {
     const excuse = wips.length > 0 ? 'it holds work in progress.' : await findExcuse();
-    say(cannotVerify(error, 'push', excuse));
+    console.error(cannotVerify(error, 'push', excuse));
     return excuse ? 0 : 2;
   }
 }

@@ -1,6 +1,7 @@
 import { createTwoFilesPatch, diffLines } from 'diff';
 import type { Tree } from '../git/tree.ts';
 import type { Kind } from '../history/kinds.ts';
+import { filterAsync } from '../system/promises.ts';
 import type { Repo, Run } from './run.ts';
 import type { Step } from './state.ts';
 
@@ -8,17 +9,17 @@ import type { Step } from './state.ts';
 const SMALL_STEP_LINES = 40;
 
 /** The files of one kind that differ between two trees. */
-export async function changedFiles({ judge }: Repo, before: Tree, after: Tree, kind: Kind): Promise<string[]> {
-  const files = before.changedPaths(after);
-  const kinds = await Promise.all(files.map((file) => judge.kinds.ofChange(before, after, file)));
-  return files.filter((_, index) => kinds[index] === kind);
+export function changedFiles({ judge }: Repo, before: Tree, after: Tree, kind: Kind): Promise<string[]> {
+  return filterAsync(
+    before.changedPaths(after),
+    async (file) => (await judge.kinds.ofChange(before, after, file)) === kind,
+  );
 }
 
 export async function isSmall(run: Run, step: Step): Promise<boolean> {
-  const repo = run.repoOf(step);
-  const [before, after] = await Promise.all([repo.repository.treeOf(run.startOf(step)), run.treeOf(step)]);
+  const [before, after] = await Promise.all([run.startTreeOf(step), run.treeOf(step)]);
   let lines = 0;
-  for (const file of await changedFiles(repo, before, after, 'source')) {
+  for (const file of await changedFiles(run.repoOf(step), before, after, 'source')) {
     const parts = diffLines(...(await textsOf(before, after, file)));
     for (const part of parts) lines += part.added || part.removed ? part.count : 0;
   }

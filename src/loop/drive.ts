@@ -2,15 +2,16 @@ import type { Judgement } from '../audit/judge.ts';
 import { signsCommits } from '../git/write.ts';
 import { isFailing, labelOf } from '../ledger/observe.ts';
 import { TddError } from '../system/errors.ts';
+import { filterAsync } from '../system/promises.ts';
 import { judgeFrom, testsIn } from './gates/judging.ts';
 import { writeReport } from './report/write.ts';
 import { advanceBranch } from './result-branch.ts';
 import { design } from './roles/design.ts';
 import { documenter } from './roles/documenter.ts';
 import { plan, research } from './roles/planning.ts';
-import { release, type Repo, type Run } from './run.ts';
+import { releaseCommits, type Repo, type Run } from './run.ts';
 import { schedule } from './scheduler.ts';
-import { costOf, type State } from './state.ts';
+import { costOf, isPlanned, type State } from './state.ts';
 
 export const EXIT_CODES: Record<State['status'], number> = { done: 0, failed: 1, running: 2, paused: 3 };
 
@@ -29,14 +30,14 @@ export async function drive(run: Run): Promise<State['status']> {
     await run.finishBackground();
     if (state.next === 'steps') report = await writeReport(run, status, audits);
     if (status === 'done' || state.mode === 'watch') {
-      for (const { repository } of run.repos) await release(repository, state);
+      for (const { repository } of run.repos) await releaseCommits(repository, state);
     }
     // Saved last, so that a kill before this point leaves a run that can be resumed.
     state.status = status;
     run.save();
   }
 
-  const signing = await Promise.all(changedRepos(run).map(({ repository }) => signsCommits(repository)));
+  const signing = await Promise.all(run.changedRepos().map(({ repository }) => signsCommits(repository)));
   run.emit('run_finished', undefined, {
     status,
     branch: run.first.state.branch,
@@ -52,16 +53,12 @@ async function workThroughPlan(run: Run, audits: Map<Repo, Judgement>): Promise<
   const { steps } = run.state;
   const endings = await schedule(run);
   const isComplete = steps.every(({ status }) => status === 'done');
-  for (const repo of changedRepos(run)) {
+  for (const repo of run.changedRepos()) {
     if (isComplete) await documenter(run, repo);
     audits.set(repo, await verify(run, repo));
   }
-  if (isComplete && changedRepos(run).every(({ state }) => state.final?.verdict === 'pass')) return 'done';
+  if (isComplete && run.changedRepos().every(({ state }) => state.final?.verdict === 'pass')) return 'done';
   return endings.includes('paused') && steps.every(({ status }) => status !== 'rejected') ? 'paused' : 'failed';
-}
-
-function changedRepos({ repos }: Run): Repo[] {
-  return repos.filter(({ state }) => state.tip !== state.base);
 }
 
 /** The stages before the first step. */
@@ -74,7 +71,7 @@ async function prepare(run: Run): Promise<void> {
     run.save();
   };
 
-  const tested = await reposWithRunner(run);
+  const tested = await filterAsync(run.repos, hasRunner);
   if (tested.length === 0) throw noRunner(run.first);
   // The suites run while the first roles work. One that cannot run stops the run before it costs a step's tries.
   const baseline = Promise.all(tested.map((repo) => runSuite(repo).catch((error: unknown) => run.halt.abort(error))));
@@ -82,18 +79,14 @@ async function prepare(run: Run): Promise<void> {
   await ifDue('planner', plan, 'confirmation');
   const untested = run.repos.find((repo) => run.stepsIn(repo).length > 0 && !tested.includes(repo));
   if (untested) throw noRunner(untested);
-  await ifDue('confirmation', confirm, state.mode === 'spec' || state.mode === 'plan' ? 'research' : 'steps');
+  await ifDue('confirmation', confirm, isPlanned(state) ? 'research' : 'steps');
   await ifDue('research', research, 'steps');
   await baseline;
   run.halt.signal.throwIfAborted();
 }
 
-async function reposWithRunner({ repos }: Run): Promise<Repo[]> {
-  const found = repos.map(async (repo) => {
-    const projects = await repo.judge.replay.projects(await repo.repository.treeOf(repo.state.tip));
-    return projects.length > 0 ? [repo] : [];
-  });
-  return (await Promise.all(found)).flat();
+async function hasRunner({ judge, repository, state }: Repo): Promise<boolean> {
+  return (await judge.replay.projects(await repository.treeOf(state.tip))).length > 0;
 }
 
 async function runSuite({ judge, repository, state }: Repo): Promise<void> {

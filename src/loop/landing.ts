@@ -4,14 +4,15 @@ import { isAncestor } from '../git/branches.ts';
 import { applyChange } from '../git/merge.ts';
 import type { Tree } from '../git/tree.ts';
 import { commitTree } from '../git/write.ts';
+import { onError } from '../system/promises.ts';
 import { accept, judgeFrom, requirePass } from './gates/judging.ts';
 import { fullMessage } from './messages.ts';
 import { countRound, moveOn, startOver } from './progress.ts';
-import { faultOf, Rejection, unlessRejected } from './rejection.ts';
+import { blameTurn, Rejection } from './rejection.ts';
 import { advanceBranch } from './result-branch.ts';
 import { diffOf } from './roles/brief.ts';
 import type { Repo, Run } from './run.ts';
-import type { Step, StepCommit } from './state.ts';
+import { isPlanned, type Step, type StepCommit } from './state.ts';
 import { gateFirstTests } from './gates/tests.ts';
 
 const CONFLICT = 'This step conflicts with work that reached the result branch first';
@@ -19,20 +20,14 @@ const CONFLICT = 'This step conflicts with work that reached the result branch f
 /** Rebases a finished step onto the result, and judges it again there. What no longer holds goes back to be redone. */
 export async function land(run: Run, step: Step): Promise<void> {
   const { repository, state } = run.repoOf(step);
-  const rejection = await run.oneAtATime(async () => {
-    try {
-      // A kill may have come between the move of the branch and the record of it.
-      if (!(await isAncestor(repository, run.headOf(step), state.tip))) await rebaseAndAdvance(run, step);
-    } catch (error) {
-      if (error instanceof Rejection) return error;
-      throw error;
-    }
+  const landing = run.oneAtATime(async () => {
+    // A kill may have come between the move of the branch and the record of it.
+    if (!(await isAncestor(repository, run.headOf(step), state.tip))) await rebaseAndAdvance(run, step);
     step.heldOut = {};
     moveOn(run, step, 'landing', 'done');
     run.emit('step_done', step, { commit: run.headOf(step) });
-    return undefined;
   });
-  if (rejection) await redo(run, step, rejection);
+  await landing.catch(onError(Rejection, (rejection) => redo(run, step, rejection)));
 }
 
 async function rebaseAndAdvance(run: Run, step: Step): Promise<void> {
@@ -42,7 +37,7 @@ async function rebaseAndAdvance(run: Run, step: Step): Promise<void> {
   const head = commits.at(-1)?.sha ?? tip;
   // A person's commits are on their own branch already.
   if (run.state.mode === 'watch' && commits.every(({ role }) => role === undefined)) return;
-  const judgement = await judgeFrom(run, repo, base, head).catch(faultOf);
+  const judgement = await judgeFrom(run, repo, base, head).catch(blameTurn);
   await requirePassOnResult(run, repo, judgement);
   if (commits !== step.commits) await run.keep(repo, head);
   Object.assign(step, { start: tip, commits });
@@ -58,7 +53,7 @@ async function requirePassOnResult(run: Run, repo: Repo, judgement: Judgement): 
     judgement.report.verdict !== 'pass' &&
     tip !== base &&
     (await judgeFrom(run, repo, base, tip)).report.verdict !== 'pass';
-  requirePass(isInherited ? await judgeFrom(run, repo, tip, judgement.trail.head.sha).catch(faultOf) : judgement);
+  requirePass(isInherited ? await judgeFrom(run, repo, tip, judgement.trail.head.sha).catch(blameTurn) : judgement);
 }
 
 /** The report quotes the runner's own command on each red and green. */
@@ -79,12 +74,8 @@ async function rebase(repo: Repo, step: Step): Promise<StepCommit[]> {
 }
 
 /** Two steps often add tests or stubs at the same place in a file. Both are kept, and the judge says if that holds. */
-async function applyCommit(
-  { repository }: Repo,
-  step: Step,
-  commit: StepCommit,
-  onto: Tree,
-): Promise<Tree | undefined> {
+async function applyCommit(repo: Repo, step: Step, commit: StepCommit, onto: Tree): Promise<Tree | undefined> {
+  const { repository } = repo;
   const parent = step.commits[step.commits.indexOf(commit) - 1]?.sha ?? step.start ?? null;
   const [before, after] = await Promise.all([repository.treeOf(parent), repository.treeOf(commit.sha)]);
   return applyChange(repository, before, after, onto, commit.role === 'tester');
@@ -93,7 +84,6 @@ async function applyCommit(
 /** Starts the step again on the result. Its tests are kept where they still pass their gate there. */
 async function redo(run: Run, step: Step, { message, detail }: Rejection): Promise<void> {
   const repo = run.repoOf(step);
-  const { mode } = run.state;
   const { tip } = repo.state;
   run.emit('step_conflict', step, { message });
   // Any other conflict is caused by a step that has landed. Each step lands once, so these retries end.
@@ -106,8 +96,8 @@ async function redo(run: Run, step: Step, { message, detail }: Rejection): Promi
     tests = (await applyCommit(repo, step, commit, tests)) ?? tests;
   }
   const again: Step = { ...step, start: tip, commits: [] };
-  const isPlanned = mode === 'spec' || mode === 'plan';
-  const kept = isPlanned ? await gateFirstTests(run, again, tests, step.heldOut).catch(unlessRejected) : undefined;
+  const gating = isPlanned(run.state) ? gateFirstTests(run, again, tests, step.heldOut) : undefined;
+  const kept = await gating?.catch(onError(Rejection, () => undefined));
   if (kept) {
     await accept(run, step, kept.candidate);
     Object.assign(step, { start: tip, heldOut: kept.heldOut, findings: [] });
@@ -115,6 +105,6 @@ async function redo(run: Run, step: Step, { message, detail }: Rejection): Promi
     return moveOn(run, step, 'implementer', 'red', forImplementer);
   }
   startOver(step, `${CONFLICT}, so its tests are written again. ${message}`);
-  if (mode === 'tests') moveOn(run, step, 'implementer', 'red', forImplementer);
+  if (run.state.mode === 'tests') moveOn(run, step, 'implementer', 'red', forImplementer);
   else run.save();
 }

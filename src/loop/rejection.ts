@@ -1,5 +1,6 @@
 import { TddError } from '../system/errors.ts';
 import type { Role } from '../agents/types.ts';
+import { onError } from '../system/promises.ts';
 import type { Cause } from './events.ts';
 
 /** A turn's work is discarded. It costs one attempt. */
@@ -34,15 +35,17 @@ export class Stopped extends Escalation {
   }
 }
 
-/** For `catch`: a rejection becomes undefined. */
-export function unlessRejected(error: unknown): undefined {
-  if (error instanceof Rejection) return undefined;
-  throw error;
+/** A rejection for breaking a rule. `more`, such as the runner's output, is shown only to the next attempt. */
+export function ruleBroken(rule: string, reason: string, more?: string): Rejection {
+  const message = `${rule}: ${reason}`;
+  return new Rejection('gate', message, {
+    rules: [rule],
+    detail: more === undefined ? message : `${message}\n\n${more}`,
+  });
 }
 
 /** For `catch`. The tests ran before the turn, so a runner that now hangs or crashes does so because of the turn. */
-export function faultOf(error: unknown): never {
-  if (!(error instanceof TddError)) throw error;
-  const message = `The work could not be verified. ${error.message}`;
-  throw new Rejection('gate', message, { detail: [message, error.output].filter(Boolean).join('\n\n') });
-}
+export const blameTurn = onError(TddError, ({ message, output }) => {
+  const reason = `The work could not be verified. ${message}`;
+  throw new Rejection('gate', reason, { detail: [reason, output].filter(Boolean).join('\n\n') });
+});

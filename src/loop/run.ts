@@ -11,7 +11,7 @@ import { slug } from '../system/names.ts';
 import type { Events, LoopEvent } from './events.ts';
 import { appendToSessionLog } from './own-files.ts';
 import type { RepoTools, Session } from './session.ts';
-import { type Log, type RepoState, saveState, type State, type Step } from './state.ts';
+import { hasResult, type Log, type RepoState, saveState, type State, type Step } from './state.ts';
 
 /** One repository of a run. */
 export interface Repo extends RepoTools {
@@ -48,6 +48,10 @@ export class Run {
     return this.repos.find(({ state }) => state.name === step?.repo) ?? this.first;
   }
 
+  changedRepos(): Repo[] {
+    return this.repos.filter(({ state }) => hasResult(state));
+  }
+
   stepsIn(repo: Repo): Step[] {
     return this.state.steps.filter((step) => this.repoOf(step) === repo);
   }
@@ -59,6 +63,10 @@ export class Run {
 
   headOf(step: Step): string {
     return step.commits.at(-1)?.sha ?? this.startOf(step);
+  }
+
+  startTreeOf(step: Step): Promise<Tree> {
+    return this.repoOf(step).repository.treeOf(this.startOf(step));
   }
 
   treeOf(step: Step): Promise<Tree> {
@@ -130,7 +138,7 @@ export class Run {
 }
 
 /** Lets go of the commits that a run kept. Those of finished steps are on its branch. */
-export function release(repository: Repository, state: State): Promise<void> {
+export function releaseCommits(repository: Repository, state: State): Promise<void> {
   return deleteRefs(repository, refsOf(state));
 }
 

@@ -7,6 +7,7 @@ import { withJudge } from '../audit/with-judge.ts';
 import { redactorFor } from '../replay/redact.ts';
 import { excludeLocally } from '../git/loan.ts';
 import type { Repository } from '../git/repository.ts';
+import { withEach } from '../system/promises.ts';
 import { Checkouts } from './turns/checkouts.ts';
 import { type LoopEvent, SESSION_LOG } from './events.ts';
 import { isOwnSessionLog } from './own-files.ts';
@@ -51,24 +52,13 @@ export interface SessionOptions extends Pick<State['options'], 'config' | 'agent
 /** Reads the policies and the prompts, once, and lends what a run needs. It throws where the agent is missing. */
 export function withSession<T>(options: SessionOptions, use: (session: Session) => Promise<T>): Promise<T> {
   const { home, repos, yes } = options;
-  const opened = new Map<string, RepoTools>();
-  const toolsOf = (repo: Pick<RepoState, 'path'>): RepoTools => {
-    const tools = opened.get(repo.path);
-    if (!tools) throw new Error(`The repository ${repo.path} is not open.`);
-    return tools;
-  };
-
-  const openNext = (): Promise<T> => {
-    const repo = repos[opened.size];
-    if (!repo) return lend();
-    const config = opened.size === 0 ? options.config : undefined;
-    return withTools(path.resolve(home, repo.path), repo.base, config, (tools) => {
-      opened.set(repo.path, tools);
-      return openNext();
-    });
-  };
-
-  const lend = async (): Promise<T> => {
+  const starts = repos.map(({ path: folder, base }, index) => ({
+    cwd: path.resolve(home, folder),
+    base,
+    config: index === 0 ? options.config : undefined,
+  }));
+  return withEach(starts, withTools<T>, async (opened) => {
+    const toolsOf: Session['toolsOf'] = (repo) => opened[repos.findIndex((one) => one.path === repo.path)] as RepoTools;
     const { repository, judge } = toolsOf(repos[0]);
     const agent = openAgent(judge.policy.agent, repository.root, options.agent);
     const logsEvents = judge.policy.reporting.generateSessionLog && mayLogIn(home);
@@ -80,15 +70,11 @@ export function withSession<T>(options: SessionOptions, use: (session: Session) 
     const person = Person.isPresent() && !yes ? new Person((work) => view.aside(work)) : undefined;
     const observe: Session['observe'] = (event, state) => view.show(event, state);
     return use({ home, toolsOf, agent, person, yes, logsEvents, observe }).finally(() => view.close());
-  };
-
-  return openNext();
+  });
 }
 
 function withTools<T>(
-  cwd: string,
-  base: string,
-  config: string | undefined,
+  { cwd, base, config }: { cwd: string; base: string; config: string | undefined },
   use: (tools: RepoTools) => Promise<T>,
 ): Promise<T> {
   return withJudge({ cwd, base, head: base, config, ownWork: true }, async (judge) => {

@@ -12,9 +12,9 @@ import { chooseRoots, findHome, type Home, type RepoChoice, repoProblem, startRe
 import { type Asked, readRequest, type Request } from './request.ts';
 import { earlierState, resume, type ResumeFlags, shouldResume } from './resume.ts';
 import { hasSeveralComponents } from './roles/design.ts';
-import { release, Run } from './run.ts';
+import { releaseCommits, Run } from './run.ts';
 import { withSession } from './session.ts';
-import { newState, newStep, type State, STATE_FILE } from './state.ts';
+import { isPlanned, newState, newStep, type State, STATE_FILE } from './state.ts';
 
 export interface RunOptions extends Asked, ResumeFlags, Omit<RepoChoice, 'config'> {
   /** The flags that a resumed run keeps, unless they are given again. */
@@ -56,11 +56,12 @@ async function freshState(home: Home, request: Request | undefined, options: Run
       'Give a specification, as in `tdd run "add rate limiting"`, or one of --spec, --plan, --tests and --cover.',
     );
   }
-  const isPlanned = request.mode === 'spec' || request.mode === 'plan';
-  if (!isPlanned && options.repo) {
+  if (!isPlanned(request) && options.repo) {
     throw new TddError(`--${request.mode} works in one repository.`, 'Run it there, without --repo.');
   }
-  const roots = isPlanned ? await chooseRoots(home, { ...options, config: options.kept.config }) : [home.folder];
+  const roots = isPlanned(request)
+    ? await chooseRoots(home, { ...options, config: options.kept.config })
+    : [home.folder];
   const planned = request.mode === 'plan' ? request.steps : [];
   const opening = request.mode === 'spec' ? request.spec.split('\n', 1)[0] : planned[0]?.title;
   const repos = await startRepos(home, roots, opening ?? request.title, options.branch);
@@ -99,6 +100,6 @@ async function begin(run: Run, request: Request | undefined): Promise<void> {
 async function releaseAll(home: Home, earlier: State): Promise<void> {
   const folders = earlier.repos.map((repo) => path.resolve(home.folder, repo.path));
   for (const folder of folders.filter((one) => fs.existsSync(path.join(one, '.git')))) {
-    await withRepository(folder, (repository) => release(repository, earlier));
+    await withRepository(folder, (repository) => releaseCommits(repository, earlier));
   }
 }

@@ -150,6 +150,15 @@ export function onlyNeedsReview({ steps, repos }: State): boolean {
   return steps.every(({ status }) => status === 'done') && isSound && verdicts.includes('review');
 }
 
+/** Whether the steps come from a plan, and not from a person's tests or from `--cover`. */
+export function isPlanned({ mode }: Pick<State, 'mode'>): boolean {
+  return mode === 'spec' || mode === 'plan';
+}
+
+export function hasResult({ tip, base }: RepoState): boolean {
+  return tip !== base;
+}
+
 export function costOf({ spent }: State): number {
   return Object.values(spent).reduce((sum, { cost }) => sum + cost, 0);
 }

@@ -7,6 +7,7 @@ import type { Tree } from '../git/tree.ts';
 import { functionsIn } from '../history/functions.ts';
 import { unique } from '../system/collections.ts';
 import { TddError } from '../system/errors.ts';
+import { filterAsync } from '../system/promises.ts';
 import { accept, describeFailures, propose, requirePass, runTests } from './gates/judging.ts';
 import { stepSchema } from '../config/plan.ts';
 import { freeName, slug } from '../system/names.ts';
@@ -44,9 +45,9 @@ export async function addGivenTests(run: Run, paths: readonly string[]): Promise
   const collected = new Set(
     (await judge.replay.listings(tree)).flatMap(({ units }) => units.flatMap(({ files }) => files)),
   );
-  const candidates = filesAt(tree, paths);
-  const kinds = await Promise.all(candidates.map((file) => judge.kinds.of(tree, file)));
-  const testFiles = candidates.filter((file, index) => collected.has(file) || kinds[index] === 'test');
+  const isTestFile = async (file: string): Promise<boolean> =>
+    (await judge.kinds.of(tree, file)) === 'test' || collected.has(file);
+  const testFiles = await filterAsync(filesAt(tree, paths), isTestFile);
   if (testFiles.length === 0) {
     throw new TddError(
       `The runner finds no test at ${paths.join(', ')}.`,

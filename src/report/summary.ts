@@ -61,7 +61,7 @@ function describeSuite({ suite }: Report): string {
   return `${atHead}; ${failedAtBase} failed at the base`;
 }
 
-function describeDifference({ call, before, after }: Difference): string {
+export function describeDifference({ call, before, after }: Difference): string {
   return `${call} ${before}, and now ${after}`;
 }
 

@@ -3,6 +3,7 @@ import type { FileOutcome, Outcomes } from '../replay/outcomes.ts';
 import type { Replay } from '../replay/replay.ts';
 import { unique } from '../system/collections.ts';
 import { TddError } from '../system/errors.ts';
+import { onError } from '../system/promises.ts';
 import type { MixedChange } from './change.ts';
 
 /** Each part costs a run of the tests that it affects. Past this many, the change stays one group. */
@@ -39,16 +40,10 @@ async function brokenWithout(
 ): Promise<readonly string[]> {
   const inline = edits.inline.filter((file) => file === part);
   const tree = await graft(edits.after, edits.after.withFrom(edits.before, [part]), { testing: [], inline });
-  try {
-    const without = await replay.outcomes(tree);
-    return [...withAll.files]
-      .filter(([file, outcome]) => passes(without.files.get(file)) < passes(outcome))
-      .map(([file]) => file);
-  } catch (error) {
-    // The runner does not even start without this part, so every test needs it.
-    if (error instanceof TddError) return proving;
-    throw error;
-  }
+  const without = await replay.outcomes(tree).catch(onError(TddError, () => undefined));
+  // The runner does not even start without this part, so every test needs it.
+  if (!without) return proving;
+  return [...withAll.files.keys()].filter((file) => passes(without.files.get(file)) < passes(withAll.files.get(file)));
 }
 
 function passes(outcome: FileOutcome | undefined): number {

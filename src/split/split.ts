@@ -5,6 +5,7 @@ import { blocks, type Report } from '../model/report.ts';
 import { digest } from '../system/digest.ts';
 import { remember, unique } from '../system/collections.ts';
 import { TddError } from '../system/errors.ts';
+import { onError } from '../system/promises.ts';
 import type { CommitFacts } from '../trail/facts.ts';
 import { sortChange } from './change.ts';
 import { independentGroups } from './groups.ts';
@@ -124,11 +125,6 @@ async function writeCommits(
 }
 
 /** A commit in between may fail to install. That rules out this way of cutting, but not the others. */
-async function unlessUnverifiable<T>(judging: Promise<T>): Promise<T | undefined> {
-  try {
-    return await judging;
-  } catch (error) {
-    if (error instanceof TddError) return undefined;
-    throw error;
-  }
+function unlessUnverifiable<T>(judging: Promise<T>): Promise<T | undefined> {
+  return judging.catch(onError(TddError, () => undefined));
 }

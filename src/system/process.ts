@@ -3,7 +3,7 @@ import { Readable } from 'node:stream';
 import { execa } from 'execa';
 import { atExit, signalGroup } from './cleanup.ts';
 import { reapAtDeath } from './reaper.ts';
-import { clip } from './text.ts';
+import { clip, shellLine } from './text.ts';
 
 /** Characters of a program's output that are kept: half from its start and half from its end. */
 export const OUTPUT_LIMIT = 200_000;
@@ -127,6 +127,10 @@ export function start(command: Command, options: StartOptions): Running {
 
 export function wordsOf(command: Command): readonly string[] {
   return typeof command === 'string' ? ['/bin/sh', '-c', command] : command;
+}
+
+export function lineOf(command: Command): string {
+  return typeof command === 'string' ? command : shellLine(command);
 }
 
 /** Runs a program to its end, or to the timeout. */

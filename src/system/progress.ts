@@ -10,7 +10,11 @@ export interface Progress {
   total: number;
 }
 
-const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
+export const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
+
+export function canAnimate(): boolean {
+  return process.stderr.isTTY && process.env['TERM'] !== 'dumb';
+}
 
 /** Shows progress on one line of a terminal's standard error while `work` runs. In a pipe it shows nothing. */
 export async function withProgress<T>(work: (onProgress: (progress: Progress) => void) => Promise<T>): Promise<T> {
@@ -20,7 +24,7 @@ export async function withProgress<T>(work: (onProgress: (progress: Progress) =>
       `${stderr.isTTY ? '\n' : ''}Interrupted, so there is no verdict. The repository is as it was: run the command again.\n`,
     );
   });
-  return (stderr.isTTY && process.env['TERM'] !== 'dumb' ? animate(work) : work(() => {})).finally(withdraw);
+  return (canAnimate() ? animate(work) : work(() => {})).finally(withdraw);
 }
 
 async function animate<T>(work: (onProgress: (progress: Progress) => void) => Promise<T>): Promise<T> {
@@ -31,7 +35,7 @@ async function animate<T>(work: (onProgress: (progress: Progress) => void) => Pr
   const clear = '\r\u001b[2K';
   const timer = setInterval(() => {
     const share = latest.done < latest.total ? ` ${latest.done}/${latest.total}` : '';
-    const line = `${FRAMES[frame++ % FRAMES.length]} ${plain(latest.activity)}${share}  ${Math.round((Date.now() - started) / 1000)} s`;
+    const line = `${SPINNER[frame++ % SPINNER.length]} ${plain(latest.activity)}${share}  ${Math.round((Date.now() - started) / 1000)} s`;
     stderr.write(clear + kleur.dim(line.slice(0, (stderr.columns || 80) - 1)));
   }, 100);
   try {

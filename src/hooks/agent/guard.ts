@@ -13,12 +13,8 @@ export async function guardTool(event: AgentEvent): Promise<string | undefined> 
     return 'tdd: this command skips the git hooks, and CI would reject what they reject. Run it with the hooks, and do what their message says.';
   }
   // Finding the open reds may run tests, so it is done only for a path that looks like a test.
-  const suspects = writes
-    .filter((file) => fs.existsSync(file))
-    .map((file) => fs.realpathSync.native(file))
-    .filter(
-      (file) => belongsToTests(fs.statSync(file).isDirectory() ? `${file}/` : file) || /\/(specs?|e2e)\//.test(file),
-    );
+  const existing = writes.filter((file) => fs.existsSync(file)).map((file) => fs.realpathSync.native(file));
+  const suspects = existing.filter(mayHoldTests);
   if (suspects.length === 0) return undefined;
 
   return withRepository(event.cwd ?? '.', async (repository) => {
@@ -30,4 +26,8 @@ export async function guardTool(event: AgentEvent): Promise<string | undefined> 
     if (file === undefined) return undefined;
     return `tdd: ${file} holds an open red, which must pass unchanged. Change the source instead; \`tdd next\` lists the open tests. If the test itself is wrong, say so to the user, or withdraw the red with \`git revert\` and write it again.`;
   });
+}
+
+function mayHoldTests(file: string): boolean {
+  return belongsToTests(fs.statSync(file).isDirectory() ? `${file}/` : file) || /\/(specs?|e2e)\//.test(file);
 }

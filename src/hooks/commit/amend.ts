@@ -22,11 +22,7 @@ export async function isAmend(gitPid: string, head: HeadCommit): Promise<boolean
 /** `ps` joins the arguments with spaces, so the words of a message look like options. */
 async function listedArguments(pid: string): Promise<string[]> {
   const env = { PATH: `${process.env['PATH']}:/bin:/usr/bin` };
-  const { output } = await run(['ps', '-ww', '-o', 'args=', '-p', pid], {
-    sandbox: UNCONFINED,
-    cwd: '.',
-    env,
-    timeoutSeconds: 10,
-  });
+  const options = { sandbox: UNCONFINED, cwd: '.', env, timeoutSeconds: 10 };
+  const { output } = await run(['ps', '-ww', '-o', 'args=', '-p', pid], options);
   return output.split(/\s+/).filter((word) => word !== '--');
 }

@@ -10,7 +10,7 @@ import { isWip } from '../../history/wip.ts';
 import type { Report } from '../../model/report.ts';
 import { decode, shellLine } from '../../system/text.ts';
 import { policyExcuse } from '../advice.ts';
-import { cannotVerify, letThrough, say, stopped } from '../output.ts';
+import { cannotVerify, letThrough, stopped } from '../output.ts';
 import { judgeCommit } from './judge-commit.ts';
 import { opensEditor } from './under-way.ts';
 import { renderAccepted, renderRejected } from './wording.ts';
@@ -28,27 +28,27 @@ export async function commitMsg(repository: Repository, gitPid: string, file: st
   const amend = verdict.commit?.amend ?? false;
   const howToRetry = (): string => (excuse ? '' : keepMessage(repository, message, amend));
   if (verdict.kind === 'unverified') {
-    say(cannotVerify(verdict.error, 'commit', excuse) + howToRetry());
+    console.error(cannotVerify(verdict.error, 'commit', excuse) + howToRetry());
     return excuse ? 0 : 2;
   }
   const { report, notes, commit } = verdict;
   if (report.verdict === 'fail') {
-    say(renderRejected(report, { amend, notes, excuse }) + howToRetry());
+    console.error(renderRejected(report, { amend, notes, excuse }) + howToRetry());
     return excuse ? 0 : 1;
   }
-  say(renderAccepted(report, notes));
+  console.error(renderAccepted(report, notes));
   leaveWhatIsDue(repository, commit.tree, report);
   return 0;
 }
 
 async function commitWip(repository: Repository): Promise<number> {
   if (!(await isOnDefaultBranch(repository))) {
-    say('tdd: work in progress, so nothing was checked. It may be pushed to any branch but the default one.');
+    console.error('tdd: work in progress, so nothing was checked. It may be pushed to any branch but the default one.');
     return 0;
   }
   const excuse = await policyExcuse(repository, { base: await policyBase(repository) }, true);
   const why = 'work in progress belongs on a side branch.\n  Run `git switch -c <name>`, and commit again.';
-  say(excuse ? `tdd: ${why}\n${letThrough('commit', excuse)}` : stopped('commit', why));
+  console.error(excuse ? `tdd: ${why}\n${letThrough('commit', excuse)}` : stopped('commit', why));
   return excuse ? 0 : 1;
 }
 

@@ -1,5 +1,5 @@
 import type { Repository } from '../../git/repository.ts';
-import { cannotVerify, say } from '../output.ts';
+import { cannotVerify } from '../output.ts';
 import { judgeCommit } from './judge-commit.ts';
 import { holdTree } from './under-way.ts';
 import { renderPreview } from './wording.ts';
@@ -9,10 +9,12 @@ export async function preCommit(repository: Repository, gitPid: string): Promise
   const verdict = await judgeCommit(repository, gitPid, '');
   if (verdict.kind === 'judged') {
     holdTree(repository, gitPid, verdict.commit.tree);
-    say(renderPreview(verdict.report, verdict.excuse === undefined));
+    console.error(renderPreview(verdict.report, verdict.excuse === undefined));
     return 0;
   }
   if (verdict.excuse) return 0;
-  say(`${cannotVerify(verdict.error, 'commit')}\n  To save unfinished work on a side branch: git commit -m wip`);
+  console.error(
+    `${cannotVerify(verdict.error, 'commit')}\n  To save unfinished work on a side branch: git commit -m wip`,
+  );
   return 2;
 }

@@ -1,12 +1,12 @@
 import kleur from 'kleur';
 import { renderFailures } from '../../cycle/due.ts';
 import { headline } from '../../cycle/headline.ts';
-import { blocks, type CommitReport, type Finding, type Report } from '../../model/report.ts';
+import { blocks, type CommitReport, type Report } from '../../model/report.ts';
 import { renderFinding } from '../../report/formats/text.ts';
 import { unconfinedNote } from '../../report/overview.ts';
 import { unique } from '../../system/collections.ts';
 import { letThrough, stopped } from '../output.ts';
-import { remedyBeforeCommit } from '../../cycle/remedies.ts';
+import { beforeCommit } from '../../cycle/remedies.ts';
 
 /** What the replay found, before there is a subject. */
 export function renderPreview(report: Report, mayStop: boolean): string {
@@ -33,9 +33,8 @@ export function renderRejected(
   { amend, notes, excuse }: { amend: boolean; notes: readonly string[]; excuse: string | undefined },
 ): string {
   if (excuse) {
-    return [...report.findings.map((finding) => renderFinding(finding)), ...notes, letThrough('commit', excuse)].join(
-      '\n\n',
-    );
+    const findings = report.findings.map((finding) => renderFinding(finding));
+    return [...findings, ...notes, letThrough('commit', excuse)].join('\n\n');
   }
   const rules = unique(report.findings.filter(blocks).map(({ rule }) => rule));
   const trailers = rules.map((rule) => `--trailer "Tdd-Waive: ${rule} <reason>"`).join(' ');
@@ -48,11 +47,9 @@ export function renderRejected(
 }
 
 function findingsOf(report: Report, amend: boolean): string[] {
-  const remedyOf = (finding: Finding): string =>
-    (blocks(finding) && remedyBeforeCommit(finding, commitOf(report), amend)) || finding.remedy;
   // That warning is for the reviewer. Whoever edits the policy knows it.
   const shown = report.findings.filter(({ rule, severity }) => rule !== 'policy-changed' || severity !== 'warning');
-  return shown.map((finding) => renderFinding({ ...finding, remedy: remedyOf(finding) }));
+  return shown.map((finding) => renderFinding(beforeCommit(finding, commitOf(report), amend)));
 }
 
 function commitOf({ commits }: Report): CommitReport {

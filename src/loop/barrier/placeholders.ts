@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { withSyntax } from '../../syntax/index.ts';
 import type { TextEdit } from '../../syntax/types.ts';
 
@@ -41,11 +42,7 @@ async function blankUnusedImports(file: string, text: string): Promise<TextEdit[
     return root.descendantsOfType('import_spec').flatMap((node): TextEdit[] => {
       const [alias, path = ''] = ['name', 'path'].map((field) => node?.childForFieldName(field)?.text);
       // A package is named after the end of its path: "gopkg.in/yaml.v3" is `yaml`, and "x/go-chi/v5" is `chi`.
-      const lastPart =
-        path
-          .replace(/\/v\d+"$/, '')
-          .split('/')
-          .at(-1) ?? '';
+      const lastPart = posix.basename(path.replace(/\/v\d+"$/, ''));
       const names: string[] = alias === undefined ? (lastPart.match(/\w+/g) ?? []) : [alias];
       const isKept = alias === '_' || alias === '.' || names.some((name) => used.includes(name));
       return node && !isKept ? [{ span: [node.startIndex, node.endIndex], text: `_ ${path}` }] : [];

@@ -42,11 +42,8 @@ export async function stripBodies({ kinds }: Judge, tree: Tree): Promise<Strippe
  * builds a tree to list its tests, and the stripped one may not build.
  */
 export function withOpenEdits({ real, tree, hidden }: Stripped, written: Tree): Tree {
-  const files = tree.changedPaths(written);
-  return real.withFrom(
-    written,
-    files.filter((file) => !hidden.has(file)),
-  );
+  const files = tree.changedPaths(written).filter((file) => !hidden.has(file));
+  return real.withFrom(written, files);
 }
 
 async function bodiesOf(tree: Tree, file: string): Promise<{ text: string; bodies: Map<string, string> } | undefined> {

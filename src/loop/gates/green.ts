@@ -6,7 +6,7 @@ import { unique } from '../../system/collections.ts';
 import {
   type Candidate,
   describeFailures,
-  faultsIn,
+  blockingFindings,
   propose,
   requirePass,
   requireTestsUntouched,
@@ -16,9 +16,9 @@ import {
 import { pendingIn, requireGeneral, withHeldOut } from './held-out.ts';
 import { greenMessage, type Message, messageOf } from '../messages.ts';
 import { requireNoTestLost } from './older-tests.ts';
-import { Rejection } from '../rejection.ts';
+import { Rejection, ruleBroken } from '../rejection.ts';
 import type { Run } from '../run.ts';
-import type { Step } from '../state.ts';
+import { isPlanned, type Step } from '../state.ts';
 
 /** The green shows a fault that lies in the red, and that the implementer cannot mend. */
 export class FaultyTests extends Rejection {}
@@ -61,8 +61,7 @@ function messageFor(run: Run, step: Step, summary: string | undefined): Message 
   const followsReview = step.commits.some(({ role }) => role === 'implementer');
   if (followsReview) return messageOf('feat', step.id, summary ?? 'handle what the review found');
   // A planned step has a title and a contract to build the message from. Other steps have only a person's tests.
-  const isPlanned = run.state.mode === 'spec' || run.state.mode === 'plan';
-  return isPlanned ? greenMessage(step) : messageOf('feat', step.id, summary ?? step.title);
+  return isPlanned(run.state) ? greenMessage(step) : messageOf('feat', step.id, summary ?? step.title);
 }
 
 /** The audit checks this too, but the policy can turn its rules off. */
@@ -71,8 +70,7 @@ async function requireClosed({ commit }: Candidate, red: readonly TestRun[]): Pr
   const now = await testsIn(commit.ledger.outcomes, unique(red.map(({ file }) => file)));
   const failing = now.filter((test) => isFailing(test) && wanted.has(labelOf(test)));
   if (commit.phase === 'green' && failing.length === 0) return;
-  const message = 'still-red: the change does not make the failing tests pass.';
-  throw new Rejection('gate', message, { rules: ['still-red'], detail: `${message}\n\n${describeFailures(failing)}` });
+  throw ruleBroken('still-red', 'the change does not make the failing tests pass.', describeFailures(failing));
 }
 
 /** The green has passed the held-out tests, so it is kept even if the audit rejects the commit that adds them. */
@@ -82,7 +80,7 @@ async function commitHeldOut(run: Run, step: Step, green: Candidate): Promise<Ca
   const tree = withHeldOut(green.commit.tree, step.heldOut);
   const made = { ...message, role: 'tester', heldOut: true } as const;
   const candidate = await propose(run, { ...step, commits: green.commits }, tree, made);
-  const [fault] = faultsIn(candidate);
+  const [fault] = blockingFindings(candidate);
   if (!fault) return [candidate];
   run.skip('the commit of the held-out tests', `They pass, but break ${fault.rule}. ${fault.message}`, step);
   return [];

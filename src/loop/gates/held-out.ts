@@ -5,7 +5,7 @@ import { bullets } from '../../agents/prompts.ts';
 import { unique } from '../../system/collections.ts';
 import { TddError } from '../../system/errors.ts';
 import { describeFailures, runTests } from './judging.ts';
-import { faultOf, Rejection } from '../rejection.ts';
+import { blameTurn, Rejection, ruleBroken } from '../rejection.ts';
 import type { Repo } from '../run.ts';
 import type { Step } from '../state.ts';
 
@@ -48,7 +48,7 @@ export async function takeHeldOut(
 ): Promise<{ visible: Tree; heldOut: HeldOut }> {
   const heldOut: HeldOut = {};
   for (const file of named.filter((one) => written.has(one) && !before.has(one))) {
-    const kind = await judge.kinds.of(written, file).catch(faultOf);
+    const kind = await judge.kinds.of(written, file).catch(blameTurn);
     if (kind === 'test') heldOut[file] = (await written.text(file)) ?? '';
   }
   return { visible: written.withFrom(before, Object.keys(heldOut)), heldOut };
@@ -57,15 +57,9 @@ export async function takeHeldOut(
 /** Rejects held-out files that no implementation could pass. */
 export async function requireRunnable(repo: Repo, red: Tree, heldOut: HeldOut): Promise<void> {
   const files = pendingIn(red, heldOut);
-  const tests = await runTests(repo, withHeldOut(red, heldOut), files).catch(faultOf);
+  const tests = await runTests(repo, withHeldOut(red, heldOut), files).catch(blameTurn);
   const broken = tests.filter(({ failure }) => failure?.kind === 'syntax');
-  if (broken.length > 0) {
-    const message = 'broken-red: a held-out file does not parse.';
-    throw new Rejection('gate', message, {
-      rules: ['broken-red'],
-      detail: `${message}\n\n${describeFailures(broken)}`,
-    });
-  }
+  if (broken.length > 0) throw ruleBroken('broken-red', 'a held-out file does not parse.', describeFailures(broken));
   const empty = files.find((file) => !tests.some((test) => test.file === file));
   if (empty === undefined) return;
   const message = `The runner finds no test in the held-out file ${empty}.`;

@@ -4,13 +4,15 @@ import type { Tree } from '../../git/tree.ts';
 import { commitTree } from '../../git/write.ts';
 import { labelOf, observe } from '../../ledger/observe.ts';
 import type { TestRun } from '../../ledger/types.ts';
-import type { Finding } from '../../model/report.ts';
+import type { Finding, OpenTest, Report } from '../../model/report.ts';
 import type { RuleId } from '../../model/rule-ids.ts';
 import type { Outcomes } from '../../replay/outcomes.ts';
+import { placeOf } from '../../report/overview.ts';
+import { describeDifference } from '../../report/summary.ts';
 import { groupBy, unique } from '../../system/collections.ts';
 import type { CommitFacts, Move, Trail } from '../../trail/facts.ts';
 import { fullMessage } from '../messages.ts';
-import { faultOf, Rejection } from '../rejection.ts';
+import { blameTurn, Rejection, ruleBroken } from '../rejection.ts';
 import type { Repo, Run } from '../run.ts';
 import type { Step, StepCommit } from '../state.ts';
 
@@ -31,7 +33,7 @@ export async function propose(run: Run, step: Step, tree: Tree, made: Omit<StepC
   const repo = run.repoOf(step);
   const sha = await commitTree(repo.repository, run.headOf(step), tree, fullMessage(made));
   const unfinished = made.role !== 'implementer' && made.role !== 'refactorer';
-  const judgement = await judgeFrom(run, repo, run.startOf(step), sha, { unfinished }).catch(faultOf);
+  const judgement = await judgeFrom(run, repo, run.startOf(step), sha, { unfinished }).catch(blameTurn);
   return { ...judgement, commit: judgement.trail.head, commits: [...step.commits, { ...made, sha }] };
 }
 
@@ -52,7 +54,7 @@ export function judgeFrom(
 }
 
 /** The findings that stop an agent's work: errors, and whatever would need a review that an agent can avoid. */
-export function faultsIn({ report, trail }: Judgement): Finding[] {
+export function blockingFindings({ report, trail }: Judgement): Finding[] {
   return report.findings.filter((finding) => {
     const { severity, waived, rule, commit } = finding;
     if (isLeftToPerson(finding, trail)) return false;
@@ -77,13 +79,11 @@ function isLeftToPerson({ rule, severity, commit, tests }: Finding, trail: Trail
 /** Throws a `Rejection` unless the verdict is `pass`, or the only findings are ones that a later gate checks again. */
 export function requirePass(judgement: Judgement, isSettledLater: (finding: Finding) => boolean = () => false): void {
   const { report, trail } = judgement;
-  const all = faultsIn(judgement);
+  const all = blockingFindings(judgement);
   const faults = all.filter((finding) => !isSettledLater(finding));
   if (faults.length > 0) {
     const messages = unique(faults.map(({ rule, message }) => `${rule}: ${message}`));
-    const failing = report.open
-      .filter(({ commit }) => commit !== null)
-      .map(({ test, message }) => `${test}\n${message}`);
+    const failing = openedInRange(report).map(({ test, message }) => `${test}\n${message}`);
     throw new Rejection('gate', messages.slice(0, 3).join(' '), {
       rules: unique(faults.map(({ rule }) => rule)),
       detail: [describeFindings(faults), ...(failing.length > 0 ? ['Failing now:', ...failing] : [])].join('\n\n'),
@@ -95,10 +95,19 @@ export function requirePass(judgement: Judgement, isSettledLater: (finding: Find
   }
 }
 
+/** The open tests, less those that failed before the judged commits. */
+export function openedInRange({ open }: Report): OpenTest[] {
+  return open.filter(({ commit }) => commit !== null);
+}
+
+export function deletesTests({ commit }: Candidate): boolean {
+  return commit.moves.some(({ event }) => event === 'removed');
+}
+
 /** Source files may hold tests, as in Rust. A person may edit those with only a warning, and an agent may not. */
 export function requireTestsUntouched({ report, commit }: Candidate): void {
   const edit = report.findings.find((one) => one.commit === commit.sha && OLDER_TEST_RULES.includes(one.rule));
-  if (edit) throw new Rejection('gate', `${edit.rule}: ${edit.message}`, { rules: [edit.rule] });
+  if (edit) throw ruleBroken(edit.rule, edit.message);
 }
 
 /** Adds the candidates to the step, each on top of the one before. The caller says what is next, and saves. */
@@ -137,8 +146,8 @@ export async function runTests({ judge }: Repo, tree: Tree, files: readonly stri
 
 export function describeFindings(findings: readonly Finding[]): string {
   const describe = ({ rule, message, file, line, tests, difference, diff, output, remedy }: Finding): string => {
-    const place = file && `at ${file}${line === undefined ? '' : `:${line}`}`;
-    const input = difference && `${difference.call} ${difference.before}, and now ${difference.after}`;
+    const place = file && `at ${placeOf({ file, line })}`;
+    const input = difference && describeDifference(difference);
     return [`${rule}: ${message}`, place, input, ...tests, diff, output, remedy].filter(Boolean).join('\n');
   };
   return findings.map(describe).join('\n\n');

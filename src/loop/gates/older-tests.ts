@@ -4,7 +4,7 @@ import type { Check } from '../../syntax/types.ts';
 import { clip } from '../../system/text.ts';
 import { changedFiles } from '../changes.ts';
 import { type Candidate, runTests } from './judging.ts';
-import { faultOf, Rejection } from '../rejection.ts';
+import { blameTurn, ruleBroken } from '../rejection.ts';
 import type { Run } from '../run.ts';
 import type { Step } from '../state.ts';
 
@@ -20,19 +20,21 @@ export async function requireNoTestLost(run: Run, step: Step, { commit, report }
   const older = changed.filter((file) => start.has(file));
   if (older.length === 0) return;
 
-  const now = await runTests(repo, commit.tree, changed).catch(faultOf);
+  const now = await runTests(repo, commit.tree, changed).catch(blameTurn);
   // A test that was edited to fail has been proved anew.
   const reds = new Set(report.tests.map(({ test }) => test));
   const givenUp = (await runTests(repo, start, older)).filter((test) => !reds.has(labelOf(test)) && !isKept(test, now));
   if (givenUp.length === 0) return;
 
-  const asTheyWere = await runTests(repo, commit.tree.withFrom(start, older), older).catch(faultOf);
+  const asTheyWere = await runTests(repo, commit.tree.withFrom(start, older), older).catch(blameTurn);
   const passing = new Set(asTheyWere.filter(({ outcome }) => outcome === 'passed').map(labelOf));
   const lost = givenUp.map(labelOf).filter((test) => passing.has(test));
   if (lost.length === 0) return;
   const names = clip(lost.join(', '), 2000);
-  const message = `test-removed: these older tests were deleted or changed, though they pass as they were: ${names}.`;
-  throw new Rejection('gate', message, { rules: ['test-removed'] });
+  throw ruleBroken(
+    'test-removed',
+    `these older tests were deleted or changed, though they pass as they were: ${names}.`,
+  );
 }
 
 /** A test may move or get a new title, as long as each of its checks is still made. */

@@ -5,11 +5,11 @@ import type { TestRun } from '../../ledger/types.ts';
 import { hollowTests } from '../../quality/stub-run/index.ts';
 import { oneLine } from '../../system/names.ts';
 import { changedFiles } from '../changes.ts';
-import { type Candidate, OLDER_TEST_RULES, propose, requirePass } from './judging.ts';
+import { type Candidate, deletesTests, OLDER_TEST_RULES, propose, requirePass } from './judging.ts';
 import { type HeldOut, pendingIn, requireRunnable, withHeldOut } from './held-out.ts';
 import { type Message, passingTestsMessage, redMessage } from '../messages.ts';
 import { requireNoTestLost } from './older-tests.ts';
-import { faultOf, Rejection } from '../rejection.ts';
+import { blameTurn, Rejection, ruleBroken } from '../rejection.ts';
 import type { Run } from '../run.ts';
 import type { Step } from '../state.ts';
 
@@ -20,7 +20,7 @@ export interface GatedTests {
   readonly heldOut: HeldOut;
 }
 
-const NOTHING_FAILS = `never-red: your tests pass on the code as it is. If they miss a part of the contract, test that part. \
+const NOTHING_FAILS = `your tests pass on the code as it is. If they miss a part of the contract, test that part. \
 If they cover all of it, write them again, and answer with "alreadyMet": true.`;
 
 /** Judges the first tests of a step. With `saysMet`, the tester has said that they rightly pass at once. */
@@ -44,11 +44,10 @@ export async function gateFirstTests(
   const body = 'The code already does this, so these tests pass at once. They keep it so.';
   const passing = requireSound(await proposeTests(run, step, visible, passingTestsMessage(step, step.title, body)));
   const tests = newTestsIn(passing);
-  const deletesTests = passing.commit.moves.some(({ event }) => event === 'removed');
-  if (deletesTests) return { kind: 'removal', candidate: passing, heldOut: {} };
+  if (deletesTests(passing)) return { kind: 'removal', candidate: passing, heldOut: {} };
 
   const isMet = tests.length > 0 && (saysMet || (await testEarlierSteps(run, step, visible, tests)));
-  if (!isMet) throw new Rejection('gate', NOTHING_FAILS, { rules: ['never-red'] });
+  if (!isMet) throw ruleBroken('never-red', NOTHING_FAILS);
   requireTitles(step, passing);
   await requireNoTestLost(run, step, passing);
   return { kind: 'already-met', candidate: passing, heldOut: {} };
@@ -84,7 +83,9 @@ export async function passingOnStubs(
   tests: readonly TestRun[],
 ): Promise<TestRun[]> {
   const functions = outermost((await Promise.all(files.map((file) => functionsIn(tree, file)))).flat());
-  const { hollow, unchecked } = await hollowTests(run.repoOf(step).judge.replay, tree, functions, tests).catch(faultOf);
+  const { hollow, unchecked } = await hollowTests(run.repoOf(step).judge.replay, tree, functions, tests).catch(
+    blameTurn,
+  );
   if (unchecked) run.skip('stub-run', unchecked, step);
   return hollow.map(({ test }) => test);
 }
@@ -93,7 +94,7 @@ export async function passingOnStubs(
 async function testEarlierSteps(run: Run, step: Step, tree: Tree, tests: readonly TestRun[]): Promise<boolean> {
   const repo = run.repoOf(step);
   const base = await repo.repository.treeOf(repo.state.base);
-  const files = await changedFiles(repo, base, await repo.repository.treeOf(run.startOf(step)), 'source');
+  const files = await changedFiles(repo, base, await run.startTreeOf(step), 'source');
   return files.length > 0 && (await passingOnStubs(run, step, tree, files, tests)).length < tests.length;
 }
 

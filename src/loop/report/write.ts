@@ -22,7 +22,7 @@ const STATUS = {
   running: 'This run was stopped.',
 };
 
-type Say = (text: string) => string;
+type Escape = (text: string) => string;
 
 /** Writes the report, which serves as the pull request's text, and returns its name. A run that was stopped has no audits. */
 export async function writeReport(
@@ -31,46 +31,37 @@ export async function writeReport(
   audits: ReadonlyMap<Repo, Judgement>,
 ): Promise<string | undefined> {
   const { state, policy } = run;
+  const { steps } = state;
   if (!policy.reporting.generateReport) return undefined;
   // An agent's words must not read as evidence, so what looks like a commit id is broken up.
-  const say: Say = (text) =>
+  const escape: Escape = (text) =>
     prose(clip(run.redact(text), SECTION_LIMIT / 2)).replaceAll(/\b[\da-f]{4}(?=[\da-f]{3,}\b)/gi, '$&\u200b');
   const isForReview = status === 'failed' && onlyNeedsReview(state);
-  const standing = isForReview ? 'This work is finished, and needs a review.' : STATUS[status];
+  const statusLine = isForReview ? 'This work is finished, and needs a review.' : STATUS[status];
   const top = [
-    `# ${say(state.title)}`,
-    [standing, ...describeResult(state)].filter(Boolean).map(say).join(' '),
-    stepsOf(state, say),
+    `# ${escape(state.title)}`,
+    [statusLine, ...describeResult(state)].filter(Boolean).map(escape).join(' '),
+    stepsOf(state, escape),
     section('Docs and memory', docsOf(state)),
   ].filter(Boolean);
-  const rest = [
-    section(
-      'Not done',
-      state.steps.flatMap(({ id, reason }) => (reason ? `- ${code(id)}: ${say(reason)}` : [])),
-    ),
-    section(
-      'Reviews',
-      state.steps.flatMap((step) => reviewsOf(step, say)),
-    ),
-    section(
-      'Exploratory testing',
-      state.steps.flatMap((step) => explorationOf(step, say)),
-    ),
-    section(
-      'Skipped',
-      Object.entries(state.skipped).map(([stage, reason]) => `- ${say(`${stage}: ${reason}`)}`),
-    ),
-    section('Design', paragraphs(state.design, say)),
-    section('Research notes', paragraphs(state.research, say)),
-    section('Time and cost', costsOf(state)),
-  ].filter(Boolean);
+  const skipped = Object.entries(state.skipped);
+  const details = {
+    'Not done': steps.flatMap(({ id, reason }) => (reason ? `- ${code(id)}: ${escape(reason)}` : [])),
+    Reviews: steps.flatMap((step) => reviewsOf(step, escape)),
+    'Exploratory testing': steps.flatMap((step) => explorationOf(step, escape)),
+    Skipped: skipped.map(([stage, reason]) => `- ${escape(`${stage}: ${reason}`)}`),
+    Design: paragraphs(state.design, escape),
+    'Research notes': paragraphs(state.research, escape),
+    'Time and cost': costsOf(state),
+  };
+  const rest = Object.entries(details).flatMap(([title, lines]) => section(title, lines) || []);
 
-  const changed = run.repos.filter((repo) => repo.state.tip !== repo.state.base);
+  const changed = run.changedRepos();
   const room = (LIMIT - [...top, ...rest].join('\n\n').length) / changed.length;
   const proofs: string[] = [];
   for (const repo of changed) {
     if (run.repos.length > 1) proofs.push(`# Repository ${code(repo.state.name)}`);
-    proofs.push(...(await proofOf(run, repo, audits.get(repo), room, say)));
+    proofs.push(...(await proofOf(run, repo, audits.get(repo), room, escape)));
   }
   const parts = run.repos.length > 1 ? [...top, ...rest, ...proofs] : [...top, ...proofs, ...rest];
   return save(run, `${parts.join('\n\n')}\n`);
@@ -86,14 +77,20 @@ async function save(run: Run, text: string): Promise<string> {
   return name;
 }
 
-async function proofOf(run: Run, repo: Repo, known: Judgement | undefined, room: number, say: Say): Promise<string[]> {
+async function proofOf(
+  run: Run,
+  repo: Repo,
+  known: Judgement | undefined,
+  room: number,
+  escape: Escape,
+): Promise<string[]> {
   const { judge, state } = repo;
   try {
     const judgement = known ?? (await judgeFrom(run, repo, state.base, state.tip));
     const { report } = judgement;
     const findings = unique([
-      ...report.findings.map(({ severity, rule, message }) => `- ${severity} ${code(rule)}: ${say(message)}`),
-      ...report.notChecked.map(({ rule, reason }) => `- not checked, ${code(rule)}: ${say(reason)}`),
+      ...report.findings.map(({ severity, rule, message }) => `- ${severity} ${code(rule)}: ${escape(message)}`),
+      ...report.notChecked.map(({ rule, reason }) => `- not checked, ${code(rule)}: ${escape(reason)}`),
     ]);
     const covered = run.state.mode === 'cover' ? run.state.steps.flatMap((step) => step.implementationFiles) : [];
     const after = [
@@ -104,7 +101,7 @@ async function proofOf(run: Run, repo: Repo, known: Judgement | undefined, room:
     return [evidence.trim(), ...after.filter(Boolean)];
   } catch (error) {
     if (!(error instanceof TddError)) throw error;
-    return [say(`The evidence could not be written. ${error.message} ${error.remedy}`)];
+    return [escape(`The evidence could not be written. ${error.message} ${error.remedy}`)];
   }
 }
 
@@ -115,41 +112,34 @@ function section(title: string, lines: readonly string[]): string {
   return lines.length > 0 ? [`## ${title}`, '', ...kept, ...more].join('\n') : '';
 }
 
-function stepsOf({ steps }: State, say: Say): string {
+function stepsOf({ steps }: State, escape: Escape): string {
   const turns = ({ attempts }: Step): number => Object.values(attempts).reduce((sum, one) => sum + one, 0);
-  const rows = steps.map((step) =>
-    tableRow([
-      code(step.repo ? `${step.repo}: ${step.id}` : step.id),
-      say(step.title),
-      step.testLayer,
-      step.status,
-      String(turns(step)),
-    ]),
-  );
+  const rows = steps.map((step) => {
+    const name = step.repo ? `${step.repo}: ${step.id}` : step.id;
+    return tableRow([code(name), escape(step.title), step.testLayer, step.status, String(turns(step))]);
+  });
   return section('Plan', [tableHead(['Id', 'Title', 'Layer', 'State', 'Agent turns']), ...rows]);
 }
 
-function reviewsOf({ id, reviews }: Step, say: Say): string[] {
+function reviewsOf({ id, reviews }: Step, escape: Escape): string[] {
   if (reviews.length === 0) return [];
   const verdicts = reviews.map(({ role, approved }) => `${role} ${approved ? 'approved' : 'rejected'}`);
   const findings = reviews.flatMap(({ role, findings }) =>
-    findings.map(({ kind, message }) => `  - ${role}, ${kind}: ${say(message)}`),
+    findings.map(({ kind, message }) => `  - ${role}, ${kind}: ${escape(message)}`),
   );
   return [`- ${code(id)}: ${verdicts.join(', ')}`, ...findings];
 }
 
-function explorationOf({ id, exploratoryFindings }: Step, say: Say): string[] {
-  return exploratoryFindings.flatMap((finding) => [
-    `- ${code(id)}, ${code(finding.kind)}: ${say(finding.title)}`,
-    ...[finding.steps.join(' → '), `Expected: ${finding.expected}`, `Actual: ${finding.actual}`].map(
-      (line) => `  - ${say(line)}`,
-    ),
-  ]);
+function explorationOf({ id, exploratoryFindings }: Step, escape: Escape): string[] {
+  return exploratoryFindings.flatMap(({ kind, title, steps, expected, actual }) => {
+    const details = [steps.join(' → '), `Expected: ${expected}`, `Actual: ${actual}`];
+    return [`- ${code(id)}, ${code(kind)}: ${escape(title)}`, ...details.map((line) => `  - ${escape(line)}`)];
+  });
 }
 
-function paragraphs(text: string | undefined, say: Say): string[] {
+function paragraphs(text: string | undefined, escape: Escape): string[] {
   const lines = text?.split('\n').filter((line) => line.trim() !== '') ?? [];
-  return lines.map((line) => `> ${say(line)}  `);
+  return lines.map((line) => `> ${escape(line)}  `);
 }
 
 function costsOf({ spent }: State): string[] {

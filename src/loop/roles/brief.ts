@@ -40,7 +40,7 @@ export async function diffOf(run: Run, step: Step, { heldOut = true } = {}): Pro
   const { repository } = run.repoOf(step);
   const hidden = heldOut ? [] : Object.keys(step.heldOut);
   if (hidden.length === 0) return clip(await patchOf(repository, run.startOf(step), run.headOf(step)), PATCH_LIMIT);
-  const [before, after] = await Promise.all([repository.treeOf(run.startOf(step)), run.treeOf(step)]);
+  const [before, after] = await Promise.all([run.startTreeOf(step), run.treeOf(step)]);
   return clip(await patchBetween(before, after.withFrom(before, hidden)), PATCH_LIMIT);
 }
 

@@ -6,7 +6,7 @@ import { accept, type Candidate, describeFailures } from '../gates/judging.ts';
 import { passingTestsMessage } from '../messages.ts';
 import { requireNoTestLost } from '../gates/older-tests.ts';
 import { moveOn } from '../progress.ts';
-import { Rejection } from '../rejection.ts';
+import { Rejection, ruleBroken } from '../rejection.ts';
 import type { Run } from '../run.ts';
 import type { Step } from '../state.ts';
 import { newTestsIn, passingOnStubs, proposeTests, requireSound } from '../gates/tests.ts';
@@ -26,7 +26,7 @@ export async function cover(run: Run, step: Step): Promise<void> {
   const message = passingTestsMessage(step, step.title, 'These tests pin down what the code does today.');
   const candidate = await withRetries(run, step, 'tester', async (tries) => {
     const { tree } = await attempt(run, step, { role: 'tester', sections, mayEdit: MAY_EDIT, commands }, tries);
-    if (real.changesTo(tree).length > 0) return requireCover(run, step, await proposeTests(run, step, tree, message));
+    if (!real.equals(tree)) return requireCover(run, step, await proposeTests(run, step, tree, message));
     if (step.commits.length > 0) return undefined;
     throw new Rejection('no-change', 'No test was written.');
   });
@@ -48,6 +48,6 @@ async function requireCover(run: Run, step: Step, candidate: Candidate): Promise
   const hollow = await passingOnStubs(run, step, tree, step.implementationFiles, tests);
   if (hollow.length === 0) return candidate;
   const names = hollow.map(labelOf).join(', ');
-  const message = `hollow-test: with stubs in ${step.implementationFiles.join(', ')}, these tests still pass: ${names}.`;
-  throw new Rejection('gate', `${message} Check exact results.`, { rules: ['hollow-test'] });
+  const files = step.implementationFiles.join(', ');
+  throw ruleBroken('hollow-test', `with stubs in ${files}, these tests still pass: ${names}. Check exact results.`);
 }

@@ -54,13 +54,9 @@ export async function design(run: Run): Promise<void> {
 
 function draft(run: Run, answers?: string): Promise<Design> {
   const sections = { Specification: run.state.spec, Answers: answers };
+  const task = { role: 'designer', sections, schema: answerSchema(designSchema) } as const;
   return withRetries(run, undefined, 'designer', async (tries) => {
-    const { text } = await attempt(
-      run,
-      undefined,
-      { role: 'designer', sections, schema: answerSchema(designSchema) },
-      tries,
-    );
+    const { text } = await attempt(run, undefined, task, tries);
     const read = readAnswer(text, 'summary', designSchema);
     if ('value' in read) return read.value;
     if (text !== '' && objectsIn(text).length === 0) return { summary: text, questions: [] };

@@ -10,7 +10,7 @@ import type { AllowedEdits } from '../barrier/allowed-edits.ts';
 import { textsOf } from '../changes.ts';
 import { judgeFrom, requirePass } from '../gates/judging.ts';
 import { fullMessage, messageOf } from '../messages.ts';
-import { Escalation, faultOf, Rejection } from '../rejection.ts';
+import { blameTurn, Escalation, Rejection } from '../rejection.ts';
 import { advanceBranch } from '../result-branch.ts';
 import type { Repo, Run } from '../run.ts';
 import type { RepoState } from '../state.ts';
@@ -67,7 +67,7 @@ async function writeDocs(run: Run, repo: Repo, sections: Sections, tries: Tries)
   const message = messageOf('docs', undefined, summary, `Update ${new Intl.ListFormat('en-GB').format(files)}.`);
   const sha = await commitTree(repository, state.tip, tree, fullMessage(message));
   // Tests may run the examples in the docs.
-  requirePass(await judgeFrom(run, repo, state.tip, sha).catch(faultOf));
+  requirePass(await judgeFrom(run, repo, state.tip, sha).catch(blameTurn));
   await run.keep(repo, sha);
   return { sha, files };
 }
@@ -109,15 +109,12 @@ function withoutRepeats(earlier: string, later: string): { text: string; added: 
 async function sectionsFor(run: Run, repo: Repo): Promise<Sections> {
   const { base, tip } = repo.state;
   const tree = await repo.repository.treeOf(tip);
-  const reviews = run.stepsIn(repo).flatMap((step) => step.reviews);
+  const findings = run.stepsIn(repo).flatMap(({ reviews }) => reviews.flatMap((review) => review.findings));
   return {
     ...wholeFeature(run),
     'The memory file': MEMORY_FILES.find((file) => tree.entry(file)?.mode === 'file') ?? 'AGENTS.md, which is new',
     'Notes on the repository': run.state.research,
-    'What the reviews found': clip(
-      bullets(reviews.flatMap(({ findings }) => findings.map(({ message }) => message))),
-      10_000,
-    ),
+    'What the reviews found': clip(bullets(findings.map(({ message }) => message)), 10_000),
     'The diff': clip(await patchOf(repo.repository, base, tip), PATCH_LIMIT),
   };
 }

@@ -6,6 +6,7 @@ import { isFailing } from '../../ledger/observe.ts';
 import type { TestRun } from '../../ledger/types.ts';
 import { guardsOf } from '../../quality/map/guards.ts';
 import { unique } from '../../system/collections.ts';
+import { filterAsync } from '../../system/promises.ts';
 import { clip } from '../../system/text.ts';
 import { attempt, recordRejection, type Tries, withRetries } from '../turns/attempt.ts';
 import { changedFiles, patchBetween } from '../changes.ts';
@@ -114,18 +115,15 @@ async function tryGreen(run: Run, step: Step, tries: Tries): Promise<Candidate[]
   const isRemoval = red.length === 0 && step.commits.at(-1)?.role === 'tester';
   const isSnapshot = (file: string, kind: Kind): boolean =>
     kind === 'support' && before.has(file) && SNAPSHOT.test(file);
-  const mayEdit = {
-    kinds: ['source', 'exempt'],
-    frozen: await testFilesOf(repo, before, red),
-    also: isSnapshot,
-  } as const;
+  const redFiles = unique(red.map(({ file }) => file));
+  const frozen = await filterAsync(redFiles, async (file) => (await repo.judge.kinds.of(before, file)) === 'test');
+  const mayEdit = { kinds: ['source', 'exempt'], frozen, also: isSnapshot } as const;
   const sections = await sectionsFor(run, step, before, red, isRemoval);
   const commands = await commandsOnRealCode(run, repo, before);
   const work = await attempt(run, step, { role: 'implementer', sections, mayEdit, commands }, tries);
 
   const snapshots = await changedFiles(repo, before, work.tree, 'support');
-  const edited = before.changedPaths(work.tree);
-  const code = edited.filter((file) => !snapshots.includes(file));
+  const code = before.changedPaths(work.tree).filter((file) => !snapshots.includes(file));
   if (code.length === 0) throw new Rejection('no-change', 'No source was changed, so the tests still fail.');
   if (snapshots.length > 0) await checkSnapshots(run, step, before.withFrom(work.tree, snapshots));
 
@@ -163,12 +161,6 @@ async function redTestsOf(run: Run, step: Step, tree: Tree): Promise<TestRun[]> 
   const { trail } = await judgeFrom(run, repo, run.startOf(step), run.headOf(step), { unfinished: true });
   const opened = openTests(trail.head.ledger).filter(({ open }) => open.commit !== null);
   return [...given, ...opened.filter(({ file }) => !given.some((test) => test.file === file))];
-}
-
-async function testFilesOf({ judge }: Repo, tree: Tree, red: readonly TestRun[]): Promise<string[]> {
-  const files = unique(red.map(({ file }) => file));
-  const kinds = await Promise.all(files.map((file) => judge.kinds.of(tree, file)));
-  return files.filter((_, index) => kinds[index] === 'test');
 }
 
 async function describeGuards({ judge }: Repo, step: Step, tree: Tree): Promise<string> {

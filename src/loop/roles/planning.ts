@@ -1,5 +1,7 @@
 import { plannerAnswer } from '../../config/plan.ts';
-import { askFor, attempt, stopRun, withRetries } from '../turns/attempt.ts';
+import { TddError } from '../../system/errors.ts';
+import { onError } from '../../system/promises.ts';
+import { askFor, attempt, withRetries } from '../turns/attempt.ts';
 import { titleOf } from '../messages.ts';
 import { earlierNotes, keepNotes } from '../notes.ts';
 import { Escalation } from '../rejection.ts';
@@ -9,6 +11,11 @@ import { newStep } from '../state.ts';
 import { contractOf } from './brief.ts';
 
 const EARLIER_NOTES = 'Notes from the last run here: keep what still holds';
+
+/** The run cannot do without a plan. */
+const stopRun = onError(Escalation, ({ message }) => {
+  throw new TddError(message, 'Mend the specification or the agent and run again, or give a plan with --plan.');
+});
 
 /** Turns the specification into steps. `change` is what a person wants changed in the last plan. */
 export async function plan(run: Run, change?: string): Promise<void> {

@@ -1,7 +1,8 @@
-import { builtIn, type Sections } from '../../agents/prompts.ts';
+import { builtIn } from '../../agents/prompts.ts';
 import { REVIEWERS } from '../../config/loop-schema.ts';
 import type { RuleId } from '../../model/rule-ids.ts';
 import { TddError } from '../../system/errors.ts';
+import { onError } from '../../system/promises.ts';
 import { clip } from '../../system/text.ts';
 import { askFor } from '../turns/attempt.ts';
 import { isSmall } from '../changes.ts';
@@ -18,11 +19,7 @@ const EVENTS = {
   adversary: 'adversarial_review',
   coach: 'quality_coach_review',
 } as const;
-const PANELS: Record<'three' | 'one' | 'none', readonly Reviewer[]> = {
-  three: REVIEWERS,
-  one: ['adversary'],
-  none: [],
-};
+const PANELS = { three: REVIEWERS, one: ['adversary'], none: [] } as const;
 const FOR_ADVERSARY: readonly RuleId[] = ['surviving-mutant', 'hard-coded', 'untested-code'];
 /** Each fault costs a run of the tests, and the adversary needs only hints. */
 const MOST_MUTANTS = 20;
@@ -68,8 +65,8 @@ async function reviewOnce(run: Run, step: Step, role: Reviewer, isAlone: boolean
     ...wholeFeature(run, step),
     'This step needed no new code': onlyAddsTests ? builtIn('already-met') : undefined,
     'The diff': await diffOf(run, step),
-    ...(role === 'adversary' && (await survivingMutants(run, step))),
-    ...((role === 'coach' || isAlone) && (await lintFindings(run, step))),
+    'Surviving mutants and other warnings': role === 'adversary' ? await survivingMutants(run, step) : undefined,
+    'Lint findings': role === 'coach' || isAlone ? await warningsOf(run, step, 'coach') : undefined,
     'What you rejected earlier: check that it is mended': earlier && findingsOf(earlier),
   };
   const standsFor = isAlone ? REVIEWERS.filter((other) => other !== role) : [];
@@ -83,29 +80,16 @@ async function reviewOnce(run: Run, step: Step, role: Reviewer, isAlone: boolean
   run.emit(EVENTS[role], step, { approved, findings, ...(isAlone && { alone: true }) });
 }
 
-async function survivingMutants(run: Run, step: Step): Promise<Sections> {
-  try {
-    const found = await warningsOf(run, step, { mutate: true, mostMutants: MOST_MUTANTS }, (rule) =>
-      FOR_ADVERSARY.includes(rule),
-    );
-    return { 'Surviving mutants and other warnings': found };
-  } catch (error) {
-    if (!(error instanceof TddError)) throw error;
-    run.skip('mutation', error.message, step);
-    return {};
-  }
+function survivingMutants(run: Run, step: Step): Promise<string | undefined> {
+  const skip = onError(TddError, ({ message }) => void run.skip('mutation', message, step));
+  return warningsOf(run, step, 'adversary').catch(skip);
 }
 
-async function lintFindings(run: Run, step: Step): Promise<Sections> {
-  return { 'Lint findings': await warningsOf(run, step, { mutate: false }, (rule) => !FOR_ADVERSARY.includes(rule)) };
-}
-
-async function warningsOf(
-  run: Run,
-  step: Step,
-  options: { mutate: boolean; mostMutants?: number },
-  isWanted: (rule: RuleId) => boolean,
-): Promise<string> {
+/** The adversary gets the findings of `FOR_ADVERSARY`, and the coach all others. */
+async function warningsOf(run: Run, step: Step, reader: 'adversary' | 'coach'): Promise<string> {
+  const isAdversary = reader === 'adversary';
+  const options = isAdversary ? { mutate: true, mostMutants: MOST_MUTANTS } : { mutate: false };
   const { report } = await judgeFrom(run, run.repoOf(step), run.startOf(step), run.headOf(step), options);
-  return clip(describeFindings(report.findings.filter(({ rule }) => isWanted(rule))), 20_000) || 'None.';
+  const findings = report.findings.filter(({ rule }) => FOR_ADVERSARY.includes(rule) === isAdversary);
+  return clip(describeFindings(findings), 20_000) || 'None.';
 }

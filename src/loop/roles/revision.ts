@@ -3,11 +3,11 @@ import type { Tree } from '../../git/tree.ts';
 import { clip } from '../../system/text.ts';
 import { type Tries, withRetries } from '../turns/attempt.ts';
 import { patchBetween } from '../changes.ts';
-import { accept, type Candidate, withoutLastCommit } from '../gates/judging.ts';
+import { accept, type Candidate, deletesTests, openedInRange, withoutLastCommit } from '../gates/judging.ts';
 import { pendingIn, requireRunnable, withHeldOut } from '../gates/held-out.ts';
 import { messageOf } from '../messages.ts';
 import { moveOn } from '../progress.ts';
-import { Escalation, Rejection } from '../rejection.ts';
+import { Escalation, ruleBroken } from '../rejection.ts';
 import type { Run } from '../run.ts';
 import type { Step } from '../state.ts';
 import { proposeTests, requireSound } from '../gates/tests.ts';
@@ -43,8 +43,7 @@ async function revise(run: Run, step: Step, shown: Tree, request: string, counte
   const turn = async (tries: Tries): Promise<{ candidate: Candidate | undefined; heldOut: Step['heldOut'] }> => {
     const { visible, heldOut } = await write(tries);
     await requireRunnable(run.repoOf(step), visible, heldOut);
-    const isSame = head.equals(visible);
-    return { heldOut, candidate: isSame ? undefined : await gateRevised(run, step, visible) };
+    return { heldOut, candidate: head.equals(visible) ? undefined : await gateRevised(run, step, visible) };
   };
   const { candidate, heldOut } = await withRetries(run, step, 'tester', turn, counter);
 
@@ -64,8 +63,6 @@ async function gateRevised(run: Run, step: Step, tree: Tree): Promise<Candidate>
   }
   const { subject, body } = last;
   const amended = await proposeTests(run, withoutLastCommit(step), tree, { subject, body });
-  const deletesTests = amended.commit.moves.some(({ event }) => event === 'removed');
-  const isRed = amended.report.open.some(({ commit }) => commit !== null);
-  if (isRed || deletesTests) return requireSound(amended);
-  throw new Rejection('gate', 'never-red: no test fails any more. Keep the new tests.', { rules: ['never-red'] });
+  if (openedInRange(amended.report).length > 0 || deletesTests(amended)) return requireSound(amended);
+  throw ruleBroken('never-red', 'no test fails any more. Keep the new tests.');
 }

@@ -9,7 +9,7 @@ import { type HeldOut, pendingIn, requireRunnable, takeHeldOut, withHeldOut } fr
 import { passingTestsMessage, redMessage } from '../messages.ts';
 import { requireNoTestLost } from '../gates/older-tests.ts';
 import { moveOn } from '../progress.ts';
-import { faultOf, Rejection } from '../rejection.ts';
+import { blameTurn, Rejection } from '../rejection.ts';
 import type { Run } from '../run.ts';
 import type { Step } from '../state.ts';
 import { gateFirstTests, proposeTests, requireSound } from '../gates/tests.ts';
@@ -51,7 +51,7 @@ export async function prepareTester(
   return async (tries) => {
     const work = await attempt(run, step, { role: 'tester', sections, stripped, mayEdit, commands }, tries);
     const answer = readWorkAnswer(work.text);
-    const written = await carryBack(repo.judge, stripped, work.tree).catch(faultOf);
+    const written = await carryBack(repo.judge, stripped, work.tree).catch(blameTurn);
     const named = [...pendingIn(head, step.heldOut), ...answer.heldOut];
     return { ...(await takeHeldOut(repo, head, written, named)), answer };
   };

@@ -1,11 +1,11 @@
 import kleur from 'kleur';
 import { createLogUpdate } from 'log-update';
+import { canAnimate, SPINNER } from '../../system/progress.ts';
 import { plain } from '../../system/terminal.ts';
 import type { LoopEvent } from '../events.ts';
 import type { State, Step } from '../state.ts';
 import { describeEvent } from './wording.ts';
 
-const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const TONES = { good: kleur.green, bad: kleur.yellow, red: kleur.red, plain: (text: string) => text };
 const WHOLE_RUN = '';
 const ENDS_OF_WORK: readonly LoopEvent['event'][] = ['agent_turn', 'step_done', 'step_escalated', 'step_paused'];
@@ -13,10 +13,7 @@ const ENDS_OF_WORK: readonly LoopEvent['event'][] = ['agent_turn', 'step_done', 
 /** A line for each event on standard output. On a terminal, a live row for each step stays below them. */
 export class View {
   private readonly json: boolean;
-  private readonly board =
-    process.stderr.isTTY && process.env['TERM'] !== 'dumb'
-      ? createLogUpdate(process.stderr, { showCursor: true })
-      : undefined;
+  private readonly board = canAnimate() ? createLogUpdate(process.stderr, { showCursor: true }) : undefined;
   private readonly timer = this.board && setInterval(() => this.draw(), 120).unref();
   /** By step: the turns that are under way. A step with none is being judged. */
   private readonly busy = new Map<string, { turns: string[]; since: number }>();
@@ -81,7 +78,7 @@ export class View {
     const row = (key: string, words: string): string => {
       const busy = this.busy.get(key);
       if (!busy) return kleur.dim(`  ${words}`);
-      const frame = FRAMES[Math.floor(Date.now() / 120) % FRAMES.length] ?? '';
+      const frame = SPINNER[Math.floor(Date.now() / 120) % SPINNER.length] ?? '';
       const seconds = Math.round((Date.now() - busy.since) / 1000);
       return `${kleur.cyan(frame)} ${words}${busy.turns.join('; ') || 'judging'}  ${kleur.dim(`${seconds} s`)}`;
     };

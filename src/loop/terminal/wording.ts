@@ -1,12 +1,14 @@
 import { pathspecOf } from '../../git/pathspec.ts';
 import { count, shellLine, shortSha } from '../../system/text.ts';
 import type { Events, LoopEvent } from '../events.ts';
-import { onlyNeedsReview, type RepoState, type State, type Step } from '../state.ts';
+import { hasResult, onlyNeedsReview, type RepoState, type State, type Step } from '../state.ts';
 
 export interface Line {
   readonly tone: 'good' | 'bad' | 'red' | 'plain';
   readonly text: string;
 }
+
+const TONES_OF_END = { done: 'good', paused: 'plain', failed: 'bad', running: 'bad' } as const;
 
 export function describePlan(steps: readonly Step[]): string {
   const describe = ({ id, title, repo, testLayer, dependsOn }: Step, index: number): string => {
@@ -39,34 +41,26 @@ export function describeEvent(event: LoopEvent, state: State): Line | undefined 
     case 'attempt_rejected':
       return say('bad', `${event.role}, attempt ${event.attempt}, discarded (${event.cause}). ${event.message}`);
     case 'tdd_red_verified':
-      return say(
-        'red',
-        `red       ${shortSha(event.commit)}  ${count(event.tests.length, 'test fails', 'tests fail')}`,
-      );
+      return say('red', commitLine('red', event, count(event.tests.length, 'test fails', 'tests fail')));
     case 'tdd_green_verified':
-      return say(
-        'good',
-        `green     ${shortSha(event.commit)}  ${count(event.tests.length, 'test passes', 'tests pass')}`,
-      );
+      return say('good', commitLine('green', event, count(event.tests.length, 'test passes', 'tests pass')));
     case 'tdd_refactor_verified':
-      return say('good', `refactor  ${shortSha(event.commit)}`);
+      return say('good', commitLine('refactor', event));
     case 'tdd_characterization_verified':
-      return say('good', `tests     ${shortSha(event.commit)}  ${event.subject}`);
+      return say('good', commitLine('tests', event, event.subject));
     case 'spec_review':
     case 'adversarial_review':
     case 'quality_coach_review': {
       const verdict = `${event.event.replaceAll('_', ' ')}: ${event.approved ? 'approved' : 'rejected'}`;
-      return say(
-        event.approved ? 'plain' : 'bad',
-        [verdict, ...event.findings.map(({ message }) => `- ${message}`)].join('\n'),
-      );
+      const findings = event.findings.map(({ message }) => `- ${message}`);
+      return say(event.approved ? 'plain' : 'bad', [verdict, ...findings].join('\n'));
     }
     case 'exploratory_testing':
       return say('plain', ['explored', ...event.findings.map(({ kind, title }) => `- ${kind}: ${title}`)].join('\n'));
     case 'step_returned':
       return say('bad', `back to the ${event.to}, with the red kept. ${event.reason}`);
     case 'docs_written':
-      return say('good', `docs      ${shortSha(event.commit)}  ${event.files.join(', ')}`);
+      return say('good', commitLine('docs', event, event.files.join(', ')));
     case 'step_conflict':
       return say('bad', `conflict, so it is redone on the result. ${event.message}`);
     case 'step_paused':
@@ -78,10 +72,14 @@ export function describeEvent(event: LoopEvent, state: State): Line | undefined 
     case 'step_skipped':
       return say('bad', event.reason);
     case 'run_finished':
-      return say(toneOfEnd(state), `\n${describeEnd(state, event).join('\n')}`);
+      return say(TONES_OF_END[state.status], `\n${describeEnd(state, event).join('\n')}`);
     default:
       return undefined;
   }
+}
+
+function commitLine(kind: string, { commit }: { commit: string }, ...details: string[]): string {
+  return [kind.padEnd('refactor'.length), shortSha(commit), ...details].join('  ');
 }
 
 export function describeResult({ steps, repos }: State): string[] {
@@ -102,10 +100,6 @@ function describeFinal({ final }: RepoState): string[] {
     `Final audit: ${final.verdict}. Whole suite: ${final.passed} passed, ${final.failed} failed.`,
     ...final.unexpected.map((test) => `${test} passed earlier, and failed in the last run.`),
   ];
-}
-
-function hasResult({ tip, base }: RepoState): boolean {
-  return tip !== base;
 }
 
 /** The cost of some turns, which may be known only in part. */
@@ -144,9 +138,4 @@ function describeEnd(state: State, { unsigned, report }: Events['run_finished'])
     unsigned && status === 'done' ? `To sign its commits: ${sign.join(' && ')}` : '',
     advice[status],
   ].filter(Boolean);
-}
-
-function toneOfEnd({ status }: State): Line['tone'] {
-  if (status === 'paused') return 'plain';
-  return status === 'done' ? 'good' : 'bad';
 }

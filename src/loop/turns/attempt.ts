@@ -1,15 +1,14 @@
 import type * as z from 'zod/mini';
-import { answerSchema, objectsIn, readAnswer } from '../../agents/answer.ts';
+import { answerSchema, readAnswer, reasonToStop } from '../../agents/answer.ts';
 import { bullets, type Sections } from '../../agents/prompts.ts';
 import type { Role } from '../../agents/types.ts';
 import type { Tree } from '../../git/tree.ts';
-import { TddError } from '../../system/errors.ts';
 import { clip } from '../../system/text.ts';
 import { type AllowedEdits, forbiddenEdits, NOTHING } from '../barrier/allowed-edits.ts';
 import { type Stripped, withOpenEdits } from '../barrier/strip.ts';
 import { type Offer, placeCommands } from './commands.ts';
 import { withOtherRepos } from './other-repos.ts';
-import { Escalation, faultOf, Rejection, Stopped } from '../rejection.ts';
+import { blameTurn, Escalation, Rejection, Stopped } from '../rejection.ts';
 import type { Repo, Run } from '../run.ts';
 import type { Step } from '../state.ts';
 import { takeTurn } from './turn.ts';
@@ -74,15 +73,15 @@ export async function attempt(
 
   const { text, failure } = work.value;
   if (failure) throw new Rejection(failure.kind, failure.message);
-  const stop = objectsIn(text).at(-1)?.['stop'];
-  if (typeof stop === 'string' && stop.trim() !== '') throw new Stopped(role, run.redact(stop.trim()));
+  const stop = reasonToStop(text);
+  if (stop) throw new Stopped(role, run.redact(stop));
   if (!work.tree) throw new Rejection('forbidden-change', 'The checkout was left in a state that cannot be read.');
   if (work.committed) {
     throw new Rejection('own-commit', 'A commit was made. Only edit the files: tdd makes the commits.');
   }
 
   const edited = stripped ? withOpenEdits(stripped, work.tree) : work.tree;
-  const forbidden = await forbiddenEdits(repo.judge, mayEdit, real, edited).catch(faultOf);
+  const forbidden = await forbiddenEdits(repo.judge, mayEdit, real, edited).catch(blameTurn);
   if (forbidden.length === 0) return { text, tree: work.tree };
   throw new Rejection('forbidden-change', `The ${role} may not change ${clip(forbidden.join(', '), 1000)}.`);
 }
@@ -144,7 +143,7 @@ export function askFor<T extends z.ZodMiniType>(
   { key, schema, problemIn }: Expected<T>,
 ): Promise<z.output<T>> {
   const ask = async (tries: Tries): Promise<z.output<T>> => {
-    const { text } = await attempt(run, step, { ...task, schema: withWayOut(answerSchema(schema)) }, tries);
+    const { text } = await attempt(run, step, { ...task, schema: withStopKey(answerSchema(schema)) }, tries);
     const read = readAnswer(text, key, schema);
     if ('problem' in read) throw new Rejection('invalid-answer', read.problem);
     const problem = problemIn?.(read.value);
@@ -155,13 +154,7 @@ export function askFor<T extends z.ZodMiniType>(
   return withRetries(run, step, task.role, ask, { tries: 0 });
 }
 
-/** For a role that works on the whole run, and that the run cannot do without. */
-export function stopRun(error: unknown): never {
-  if (!(error instanceof Escalation)) throw error;
-  throw new TddError(error.message, 'Mend the specification or the agent and run again, or give a plan with --plan.');
-}
-
-function withWayOut(schema: { properties?: object }): object {
+function withStopKey(schema: { properties?: object }): object {
   const stop = { type: 'string', description: 'Only where the task is wrong or cannot be done: why.' };
   return { ...schema, properties: { ...schema.properties, stop } };
 }

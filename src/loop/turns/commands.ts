@@ -4,8 +4,7 @@ import { runnerNamed } from '../../runners/index.ts';
 import type { Project, Workspace } from '../../runners/types.ts';
 import { unique } from '../../system/collections.ts';
 import { TddError } from '../../system/errors.ts';
-import type { Command } from '../../system/process.ts';
-import { shellLine } from '../../system/text.ts';
+import { type Command, lineOf } from '../../system/process.ts';
 import type { Repo, Run } from '../run.ts';
 
 /** A command that an agent is told it may run. */
@@ -66,8 +65,7 @@ export async function placeCommands(
   for (const { command: given, project, isRunner } of offers) {
     const canPlace = isRunner && project && workspace;
     const placed = canPlace ? await runnerNamed(project.runner).place?.(project, given, workspace) : undefined;
-    const command = placed?.command ?? given;
-    const line = typeof command === 'string' ? command : shellLine(command);
+    const line = lineOf(placed?.command ?? given);
     result.lines.push(line);
     result.described.push(project && project.dir !== '.' ? `\`${line}\`, in ${project.dir}` : `\`${line}\``);
     // The rest is the environment of replayed tests, with a home in which the agent is not signed in.

@@ -1,4 +1,5 @@
 import { bullets } from '../../agents/prompts.ts';
+import { withEach } from '../../system/promises.ts';
 import type { Repo, Run } from '../run.ts';
 import type { Step } from '../state.ts';
 
@@ -10,6 +11,8 @@ export interface OtherRepos {
   readonly env: Record<string, string>;
 }
 
+type NamedFolder = [repository: string, folder: string];
+
 /** A step sees the result so far in each repository that it depends on. A role of the whole run sees them all. */
 export function withOtherRepos<T>(
   run: Run,
@@ -20,20 +23,12 @@ export function withOtherRepos<T>(
   if (run.repos.length === 1) return use({ folders: [], description: '', env: {} });
   const needed = step ? dependenciesOf(run, step).map((one) => run.repoOf(one)) : run.repos;
   const others = run.repos.filter((repo) => repo !== own && needed.includes(repo));
-  const folders = new Map<string, string>();
-
-  const lendNext = async (): Promise<T> => {
-    const repo = others[folders.size];
-    if (!repo) return use(describe(own, folders));
+  const withCheckout = async (repo: Repo, work: (place: NamedFolder) => Promise<T>): Promise<T> => {
     const { name, tip } = repo.state;
     const contents = { tree: await repo.repository.treeOf(tip), head: tip, needsDependencies: false };
-    const { value } = await repo.checkouts.lend(contents, (folder) => {
-      folders.set(name, folder);
-      return lendNext();
-    });
-    return value;
+    return (await repo.checkouts.lend(contents, (folder) => work([name, folder]))).value;
   };
-  return lendNext();
+  return withEach(others, withCheckout, (folders) => use(describe(own, new Map(folders))));
 }
 
 /** The steps that this one depends on, directly or not, in the order of the plan. */

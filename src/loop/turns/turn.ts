@@ -26,14 +26,8 @@ export async function takeTurn(run: Run, step: Step | undefined, request: TurnRe
   run.emit('agent_started', step, { role, attempt });
 
   const timeoutSeconds = Math.min(policy.agent.timeoutSeconds, Math.ceil(left.seconds));
-  const result = await run.session.agent.take({
-    ...request,
-    step: step?.id,
-    attempt,
-    tier,
-    timeoutSeconds,
-    budget: left.budget,
-  });
+  const limits = { timeoutSeconds, budget: left.budget };
+  const result = await run.session.agent.take({ ...request, ...limits, step: step?.id, attempt, tier });
   const { cost, seconds, model, output, failure } = result;
   const spent = (state.spent[role] ??= { turns: 0, seconds: 0, cost: 0, unpriced: 0 });
   spent.turns += 1;

@@ -38,20 +38,15 @@ export class Arrivals {
   private async arrivalOn(branch: string, head: string, before: ReadonlyMap<string, Branch>): Promise<Arrival[]> {
     const old = before.get(branch)?.sha;
     const log = await movesOf(this.repository, branch);
-    const moves = log.slice(
-      Math.max(
-        0,
-        log.findIndex(({ sha }) => sha === head),
-      ),
-    );
+    const latest = log.findIndex(({ sha }) => sha === head);
+    const moves = log.slice(Math.max(0, latest));
     const last = moves.find(({ sha, action }) => sha === old || !AUTHORED.test(action));
     const seen = [...[...before.values()].map(({ sha }) => sha), ...(last ? [last.sha] : [])];
     const commits = await listCommits(this.repository, ['--first-parent', head, '--not', ...new Set(seen)]);
     const from = commits[0]?.parents[0];
     // With no reflog, only commits that follow straight on from the old tip can be told from replayed ones.
     const isNew = log.length > 0 || old === undefined || from === old;
-    return from !== undefined && isNew && commits.every(({ parents }) => parents.length === 1)
-      ? [{ branch, from, head }]
-      : [];
+    const isLinear = commits.every(({ parents }) => parents.length === 1);
+    return from !== undefined && isNew && isLinear ? [{ branch, from, head }] : [];
   }
 }

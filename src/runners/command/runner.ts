@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { ProjectSettings } from '../../config/schema.ts';
 import { TddError } from '../../system/errors.ts';
 import { isWithin, joinFolder } from '../../system/folders.ts';
-import { shellLine } from '../../system/text.ts';
+import { lineOf } from '../../system/process.ts';
 import { commandEnv, commandPackages } from '../commands.ts';
 import { defineRunner } from '../define.ts';
 import type { CommandProject } from './types.ts';
@@ -18,11 +18,8 @@ export const runner = defineRunner<CommandProject>({
   async start(project, workspace) {
     const { commandSession } = await import('./session.ts');
     const { dir, settings } = project;
-    const line = typeof settings.command === 'string' ? settings.command : shellLine(settings.command);
-    return commandSession(project, workspace, async () => ({
-      ...settings,
-      env: await commandEnv(dir, line, workspace),
-    }));
+    const env = (): Promise<Record<string, string>> => commandEnv(dir, lineOf(settings.command), workspace);
+    return commandSession(project, workspace, async () => ({ ...settings, env: await env() }));
   },
 });
 

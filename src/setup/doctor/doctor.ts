@@ -8,10 +8,18 @@ import { plain, quoted } from '../../system/terminal.ts';
 import { toTddError } from '../../system/errors.ts';
 import { count } from '../../system/text.ts';
 import { describeProjects, filesOnDisk, noRunner } from '../projects.ts';
-import { checkSandbox, checkStore } from './confinement.ts';
 import { checkReplay } from './replay.ts';
-import type { Result } from './result.ts';
-import { checkAgent, checkApp, checkBrowser, checkCi, checkGit, checkHooks } from './surroundings.ts';
+import { ok, type Result, warning } from './result.ts';
+import {
+  checkAgent,
+  checkApp,
+  checkBrowser,
+  checkCi,
+  checkGit,
+  checkHooks,
+  checkSandbox,
+  checkStore,
+} from './machine.ts';
 
 const NAMES = [
   'git',
@@ -60,7 +68,7 @@ export async function diagnose(repository: Repository): Promise<Diagnosis> {
       await check('browser', () => checkBrowser(judge.policy));
       await check('app', () => checkApp(judge.policy, repository.root));
       const own = working.has(POLICY_FILE) || judge.base.tree.has(POLICY_FILE);
-      return { status: 'ok', message: own ? `${POLICY_FILE} is valid.` : 'The defaults apply.' };
+      return ok(own ? `${POLICY_FILE} is valid.` : 'The defaults apply.');
     }),
   );
   const skipped: Result = { status: 'skipped', message: 'It depends on a check above.' };
@@ -85,11 +93,13 @@ export function renderDiagnosis({ checks }: Diagnosis): string {
 
 async function checkRunner({ replay }: Judge, head: Tree, working: Tree): Promise<Result> {
   const projects = await replay.projects(head);
-  if (projects.length > 0) return { status: 'ok', message: `${describeProjects(projects)}.` };
+  if (projects.length > 0) return ok(`${describeProjects(projects)}.`);
   const coming = await replay.projects(working);
   if (coming.length === 0) throw noRunner();
-  const message = `${describeProjects(coming)}, in files that are not committed.`;
-  return { status: 'warning', message, remedy: 'Commit them: only commits are replayed.' };
+  return warning(
+    `${describeProjects(coming)}, in files that are not committed.`,
+    'Commit them: only commits are replayed.',
+  );
 }
 
 function failure(error: unknown): Result {

@@ -3,8 +3,9 @@ import type { Tree } from '../../git/tree.ts';
 import type { Outcomes } from '../../replay/outcomes.ts';
 import { isCode } from '../../model/paths.ts';
 import { TddError } from '../../system/errors.ts';
+import { filterAsync, onError } from '../../system/promises.ts';
 import { count } from '../../system/text.ts';
-import type { Result } from './result.ts';
+import { ok, type Result, warning } from './result.ts';
 
 /** Runs the suite on `HEAD` in a scratch checkout, then once more with the source emptied, which some test must notice. */
 export async function checkReplay(judge: Judge, tree: Tree): Promise<Result> {
@@ -14,11 +15,7 @@ export async function checkReplay(judge: Judge, tree: Tree): Promise<Result> {
     [failure, ...tests.map((test) => test.failure)].flatMap((one) => (one ? `${file}: ${one.message}` : [])),
   );
   if (passed === 0 && failures.length === 0) {
-    return {
-      status: 'warning',
-      message: 'The runner starts, and finds no test.',
-      remedy: 'Commit a first failing test.',
-    };
+    return warning('The runner starts, and finds no test.', 'Commit a first failing test.');
   }
   if (passed > 0 && !(await noticesSource(judge, tree, outcomes))) {
     throw new TddError(
@@ -27,38 +24,28 @@ export async function checkReplay(judge: Judge, tree: Tree): Promise<Result> {
     );
   }
   if (failures.length === 0) {
-    return {
-      status: 'ok',
-      message: `${count(passed, 'test')} passed on HEAD, against the scratch checkout's own code.`,
-    };
+    return ok(`${count(passed, 'test')} passed on HEAD, against the scratch checkout's own code.`);
   }
+  const firstLines = failures.slice(0, 3).map((failure) => failure.split('\n', 1)[0]);
   return {
     status: passed > 0 ? 'warning' : 'failed',
     message: `On HEAD, ${count(passed, 'test')} passed and ${failures.length} failed.`,
-    output: failures
-      .slice(0, 3)
-      .map((failure) => failure.split('\n', 1)[0])
-      .join('\n'),
+    output: firstLines.join('\n'),
     remedy:
       'An open red is fine. If these pass in your checkout, they need something that is not committed: see `copy`, `env` and `prepare` in .tdd.config.json.',
   };
 }
 
 async function noticesSource({ kinds, replay }: Judge, tree: Tree, outcomes: Outcomes): Promise<boolean> {
-  const code = tree.paths().filter(isCode);
-  const kindsOfCode = await Promise.all(code.map((file) => kinds.of(tree, file)));
-  const source = code.filter((_, index) => kindsOfCode[index] === 'source');
+  const isSource = async (file: string): Promise<boolean> => (await kinds.of(tree, file)) === 'source';
+  const source = await filterAsync(tree.paths().filter(isCode), isSource);
   if (source.length === 0) return true;
   const emptied = tree.with(source.map((file) => [file, '']));
   const files = [...outcomes.files.values()].filter(({ tests }) => tests.some(({ status }) => status === 'passed'));
-  try {
-    const after = await replay.outcomes(emptied, { files: files.map(({ file }) => file), bail: true, fresh: true });
-    return passing(after) < passing(outcomes);
-  } catch (error) {
-    // A build or a config that the empty files broke has read them too.
-    if (error instanceof TddError) return true;
-    throw error;
-  }
+  const running = replay.outcomes(emptied, { files: files.map(({ file }) => file), bail: true, fresh: true });
+  const after = await running.catch(onError(TddError, () => undefined));
+  // A build or a config that the empty files broke has read them too.
+  return !after || passing(after) < passing(outcomes);
 }
 
 function passing({ files }: Outcomes): number {
