@@ -49,10 +49,6 @@ export function builtIn(name: string): string {
   return BUILT_IN[`./prompts/${name}.md`] ?? '';
 }
 
-export function bullets(lines: readonly string[]): string {
-  return lines.map((line) => `- ${line}`).join('\n');
-}
-
 /** The text under each heading "TDD Configuration". */
 export function configurationIn(markdown: string): string[] {
   const headings = fromMarkdown(markdown).children.filter((node) => node.type === 'heading');

@@ -51,9 +51,11 @@ export async function withApp<T>(settings: AppSettings, place: AppPlace, use: (a
     return result.code === 0 ? undefined : commandFailed(stage, settings, result);
   };
 
-  const whereabouts = { sandbox, cwd, env, data: site.data, seconds: settings.timeout };
+  const teardownOptions = { sandbox, cwd, env, data: site.data, seconds: settings.timeout };
   const withdraw =
-    settings.teardown === undefined ? undefined : ensureTeardown(expandCommand(settings.teardown, site), whereabouts);
+    settings.teardown === undefined
+      ? undefined
+      : ensureTeardown(expandCommand(settings.teardown, site), teardownOptions);
   let server: Running | undefined;
   let value: T;
   let fault: TddError | undefined;

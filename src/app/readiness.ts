@@ -17,7 +17,7 @@ export async function whyNotReady(
   let obstacle = `${readyPath ?? 'the port'} gave no answer`;
   while (!signal.aborted && !hasEnded()) {
     try {
-      if (readyPath === undefined) return await connect(port, signal);
+      if (readyPath === undefined) return await connect(LOOPBACK, port, signal);
       const status = await statusOf(port, readyPath, signal);
       if (status < 400) return undefined;
       obstacle = `${readyPath} answered ${status}`;
@@ -29,8 +29,9 @@ export async function whyNotReady(
   return obstacle;
 }
 
-async function connect(port: number, signal: AbortSignal): Promise<undefined> {
-  const socket = net.connect(port, LOOPBACK);
+/** Rejects where nothing listens. */
+export async function connect(host: string, port: number, signal?: AbortSignal): Promise<undefined> {
+  const socket = net.connect(port, host);
   await once(socket, 'connect', { signal }).finally(() => socket.destroy());
   return undefined;
 }

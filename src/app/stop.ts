@@ -5,8 +5,10 @@ import { type Command, type Running, type StartOptions, wordsOf } from '../syste
 const GRACE = 3000;
 
 // Once tdd is killed, another may sweep its folders away. The teardown then runs in the data folder, made anew.
-const KEEPER = 'read -r line; command -p mkdir -p "$1"; shift; exec "$@"';
+const AFTER_INPUT_CLOSES = 'read -r line; command -p mkdir -p "$1"; shift; exec "$@"';
 const ENTER = 'cd "$1" || cd "$2" || exit; shift 2; exec "$@"';
+
+type TeardownOptions = Pick<StartOptions, 'sandbox' | 'cwd' | 'env'> & { data: string; seconds: number };
 
 /** Lets a program close its files before it is killed. */
 export async function stopGently(running: Running): Promise<void> {
@@ -17,32 +19,24 @@ export async function stopGently(running: Running): Promise<void> {
 }
 
 /** Has `teardown` run if tdd ends with the app still up. Returns a function that withdraws it. */
-export function ensureTeardown(
-  teardown: Command,
-  {
-    sandbox,
-    cwd,
-    data,
-    seconds,
-    ...place
-  }: Pick<StartOptions, 'sandbox' | 'cwd' | 'env'> & { data: string; seconds: number },
-): () => void {
+export function ensureTeardown(teardown: Command, options: TeardownOptions): () => void {
+  const { sandbox, cwd, data, seconds } = options;
   const entering = ['/bin/sh', '-c', ENTER, 'sh', cwd, data, ...wordsOf(teardown)];
-  const { command, env } = sandbox.wrap({ command: entering, cwd: '/', env: place.env });
+  const { command, env } = sandbox.wrap({ command: entering, cwd: '/', env: options.env });
   const [program = '', ...args] = command;
   // tdd cannot react to SIGKILL. This detached shell outlives it, and runs the teardown once its input closes.
-  const keeper = spawn('/bin/sh', ['-c', KEEPER, 'sh', data, ...command], {
+  const watcher = spawn('/bin/sh', ['-c', AFTER_INPUT_CLOSES, 'sh', data, ...command], {
     env,
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],
   });
   const withdraw = atExit(() => {
-    keeper.kill('SIGKILL');
+    watcher.kill('SIGKILL');
     // A process that is exiting waits only for what is synchronous.
     spawnSync(program, args, { env, stdio: 'ignore', timeout: seconds * 1000, killSignal: 'SIGKILL' });
   });
   return () => {
     withdraw();
-    keeper.kill('SIGKILL');
+    watcher.kill('SIGKILL');
   };
 }

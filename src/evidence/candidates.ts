@@ -6,6 +6,7 @@ import type { Tree } from '../git/tree.ts';
 import type { Replay } from '../replay/replay.ts';
 import { groupBy, remember } from '../system/collections.ts';
 import { shortSha } from '../system/text.ts';
+import { countsAny } from './counts.ts';
 import { contradiction, type PossibleOutput, possibleOutputOf, withOutput } from './possible-output.ts';
 import { runTests } from './runs.ts';
 import type { Statement } from './statements.ts';
@@ -53,18 +54,11 @@ export class Candidates {
     const probes: Candidate[] = [];
     for (const [tree, tests] of groupBy(reds, (test) => test.tree)) {
       const files = tests.map(({ file }) => file);
-      const results = new Map([
-        ...commit.ledger.outcomes.files,
-        ...(await this.replay.outcomes(tree, { files })).files,
-      ]);
+      const probed = await this.replay.outcomes(tree, { files });
+      const results = [...new Map([...commit.ledger.outcomes.files, ...probed.files]).values()];
       const hidden = tests.filter(({ outcome }) => outcome !== 'failed').length;
       probes.push(
-        remember(this.known, tree, () => ({
-          commit,
-          tree,
-          files,
-          possible: possibleOutputOf([...results.values()], hidden),
-        })),
+        remember(this.known, tree, () => ({ commit, tree, files, possible: possibleOutputOf(results, hidden) })),
       );
     }
     return [...probes, this.ofLedger(commit.ledger, commit)];
@@ -77,10 +71,7 @@ export class Candidates {
   async findMismatch(said: Statement, candidates: readonly Candidate[]): Promise<Mismatch | undefined> {
     const agrees = ({ possible }: Candidate): boolean => contradiction(said, possible) === undefined;
     if (candidates.some(agrees)) return undefined;
-    const failing =
-      said.kind === 'counts'
-        ? said.counts.some(({ tally, amount }) => tally === 'failed' && amount > 0)
-        : !('passed' in said && said.passed);
+    const failing = said.kind === 'counts' ? countsAny(said.counts, 'failed') : !('passed' in said && said.passed);
     const unlikely = ({ possible }: Candidate): number => Number((possible.failure !== undefined) !== failing);
     const likeliest = candidates.toSorted((a, b) => unlikely(a) - unlikely(b));
     const [first] = likeliest;

@@ -10,6 +10,8 @@ import { commitNamed, namedAs, type Quoted, type QuotedCommit } from './resolve.
 import type { Statement } from './statements.ts';
 import { type Mismatch, type Candidate, Candidates } from './candidates.ts';
 
+type QuotedOutput = Quoted['outputs'][number];
+
 /** Each mismatch may cost runs of the suite, and the remedy is the same for all. */
 const MOST_MISMATCHES = 3;
 const CONVENTIONAL = /^\w+(\([^)]*\))?!?: /;
@@ -38,12 +40,7 @@ export async function checkEvidence(trail: Trail, quoted: Quoted, tools: Tools):
     );
   };
 
-  const checkOutput = async ({
-    statements,
-    label,
-    red,
-    green,
-  }: Quoted['outputs'][number]): Promise<Mismatch | undefined> => {
+  const checkOutput = async ({ statements, label, red, green }: QuotedOutput): Promise<Mismatch | undefined> => {
     // One block may hold both runs, under the caption of either.
     const { phase, sha } = red && green ? { phase: undefined, sha: undefined } : label;
     const [exact, named] = [commitNamed(trail, sha), namedAs(quoted, phase)];

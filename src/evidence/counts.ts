@@ -43,6 +43,10 @@ export function summaryIn(line: string): Count[] | undefined {
   return counts.length === 0 || onlyErrors || /\p{L}/u.test(rest) ? undefined : counts;
 }
 
+export function countsAny(counts: readonly Count[], wanted: Tally): boolean {
+  return counts.some(({ tally, amount }) => tally === wanted && amount > 0);
+}
+
 export function withoutCounts(words: string): string {
   return removeCounts(words, []);
 }

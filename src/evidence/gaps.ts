@@ -26,23 +26,17 @@ export async function gapIn(
     return quoted.entries.length === 0 ? { message, mild: true } : undefined;
   }
   if (unnamed.length === cycles.length) {
-    return {
-      message: `The pull request does not name a red commit and its green, such as ${pairOf(first)}.`,
-      mild: false,
-    };
+    const message = `The pull request does not name a red commit and its green, such as ${pairOf(first)}.`;
+    return { message, mild: false };
   }
   const lacking = (['red', 'green'] as const).filter((phase) => !showsRun(quoted, phase));
   if (lacking.length > 0) {
-    return {
-      message: `The pull request lacks the runner's output for the ${lacking.join(' and the ')}, in a code block.`,
-      mild: false,
-    };
+    const message = `The pull request lacks the runner's output for the ${lacking.join(' and the ')}, in a code block.`;
+    return { message, mild: false };
   }
   if (!unnamed[0] || text.includes(LEFT_OUT)) return undefined;
-  return {
-    message: `The pull request leaves out ${count(unnamed.length, 'cycle')}, such as ${pairOf(unnamed[0])}.`,
-    mild: true,
-  };
+  const message = `The pull request leaves out ${count(unnamed.length, 'cycle')}, such as ${pairOf(unnamed[0])}.`;
+  return { message, mild: true };
 }
 
 function showsRun(quoted: Quoted, phase: 'red' | 'green'): boolean {

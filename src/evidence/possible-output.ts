@@ -40,21 +40,16 @@ export function possibleOutputOf(files: readonly FileResult[], hidden: number): 
   const failingFiles = files.filter((file) => file.failure ?? file.tests.some(({ status }) => status === 'failed'));
   // A filter on names turns any test into a skipped one, and any file into one that passes.
   const total = tests.length + unseen;
+  const [passed, failed] = [withStatus('passed').length, withStatus('failed').length + unseen];
+  const texts = failures.map(({ kind, message, detail = '' }) => `${USUAL_NAMES[kind]} ${message} ${detail}`);
   return {
     most: {
-      test: {
-        passed: withStatus('passed').length,
-        failed: withStatus('failed').length + unseen,
-        skipped: total,
-        total,
-      },
+      test: { passed, failed, skipped: total, total },
       file: { passed: files.length, failed: failingFiles.length, skipped: files.length, total: files.length },
     },
     passing: titles('passed'),
     failing: titles('failed'),
-    words: spaced(
-      failures.map(({ kind, message, detail = '' }) => `${USUAL_NAMES[kind]} ${message} ${detail}`).join('\n'),
-    ),
+    words: spaced(texts.join('\n')),
     failure: failures[0]?.message,
   };
 }
@@ -66,10 +61,8 @@ export function withOutput(possible: PossibleOutput, output: string): PossibleOu
   const counts = summaries.flat();
   for (const { unit, tally } of counts) {
     const alike = counts.filter((one) => one.unit === unit && one.tally === tally);
-    most[unit][tally] = Math.max(
-      most[unit][tally],
-      alike.reduce((sum, { amount }) => sum + amount, 0),
-    );
+    const printed = alike.reduce((sum, { amount }) => sum + amount, 0);
+    most[unit][tally] = Math.max(most[unit][tally], printed);
   }
   const titles = (passed: boolean): string[] =>
     statements.flatMap((said) => (said.kind === 'test' && said.passed === passed ? said.title : []));

@@ -1,4 +1,4 @@
-import { type Count, countsIn, summaryIn, withoutCounts } from './counts.ts';
+import { type Count, countsAny, countsIn, summaryIn, withoutCounts } from './counts.ts';
 
 /** One thing that quoted output says of a run. `line` is how it was written. */
 export type Statement = { readonly line: string } & (
@@ -40,15 +40,13 @@ export function readOutput(text: string): Reading {
   const lines = text.split(/\r\n?|\n/).map((line) => line.replace(LOG_PREFIX, '').trim().slice(0, 1000));
   const summaries = summariesIn(lines);
   const tests = lines.flatMap(testIn);
-  const fails = (counts: Count[]): boolean => counts.some(({ tally, amount }) => tally === 'failed' && amount > 0);
-  const passes = (counts: Count[]): boolean => counts.some(({ tally, amount }) => tally === 'passed' && amount > 0);
 
   const red =
-    summaries.some(({ counts }) => fails(counts)) ||
+    summaries.some(({ counts }) => countsAny(counts, 'failed')) ||
     tests.some(({ passed, title }) => !passed && title !== 'Console') ||
     lines.some((line) => NOT_COMPILED.test(line));
   const green =
-    summaries.some(({ counts }) => passes(counts) && !fails(counts)) ||
+    summaries.some(({ counts }) => countsAny(counts, 'passed') && !countsAny(counts, 'failed')) ||
     lines.some((line) => GO_PASSED.test(line)) ||
     (!red && tests.some(({ passed }) => passed));
   const files = lines.flatMap((line): Statement[] => {
@@ -71,13 +69,8 @@ export function readResult(line: string): Statement[] {
     .flatMap(countsIn);
   const words = error ? withoutCounts(message).replace(/\)[^()]*$/, '') : '';
   const numbers = withoutCounts(compared).match(/-?\d+/g)?.join(' ') ?? '';
-  const failure = {
-    kind: 'failure',
-    line,
-    error: error ?? '',
-    message: `${words} ${numbers}`,
-    paraphrase: true,
-  } as const;
+  const paraphrased = `${words} ${numbers}`;
+  const failure: Statement = { kind: 'failure', line, error: error ?? '', message: paraphrased, paraphrase: true };
   // Each count is checked by itself, because "1 failed, then 2 passed" for a derived red describes two trees.
   return [
     ...counts.map((one): Statement => ({ kind: 'counts', line, counts: [one] })),

@@ -6,14 +6,14 @@ import type { Policy } from '../config/schema.ts';
 import type { Repository } from '../git/repository.ts';
 import type { Tree } from '../git/tree.ts';
 import type { PlannedStep } from '../config/plan.ts';
-import { bullets, type Prompts } from '../agents/prompts.ts';
+import { type Prompts } from '../agents/prompts.ts';
 import { redactorFor } from '../replay/redact.ts';
 import { Replay } from '../replay/replay.ts';
 import { runnerNamed } from '../runners/index.ts';
 import { hasPackage } from '../runners/javascript/packages.ts';
 import type { Project, Workspace } from '../runners/types.ts';
 import { TddError } from '../system/errors.ts';
-import { count } from '../system/text.ts';
+import { bullets, count } from '../system/text.ts';
 import { type Ask, attemptOnce, type Outcome, Unexplored } from './attempt.ts';
 import { findBrowser } from '../app/browser.ts';
 import { withChromium } from './chromium.ts';
@@ -59,11 +59,8 @@ export async function exploreStage(stage: Stage): Promise<Exploration> {
       await provideApp(settings, projects, workspace);
       return explore(stage, settings, workspace, logs);
     });
-    return {
-      findings,
-      testLayer: projects.some(({ runner }) => runner === 'playwright') ? 'e2e' : 'integration',
-      logs,
-    };
+    const hasPlaywright = projects.some(({ runner }) => runner === 'playwright');
+    return { findings, testLayer: hasPlaywright ? 'e2e' : 'integration', logs };
   } finally {
     await replay.close();
     await redactLogs(stage, Object.values(logs));

@@ -9,15 +9,10 @@ import { describeFinding, type Finding, FINDING_KINDS, needsTest } from './findi
 export function renderExploration({ findings, logs, plan }: Explored): string {
   const sorted = findings.toSorted((a, b) => FINDING_KINDS.indexOf(a.kind) - FINDING_KINDS.indexOf(b.kind));
   const summary = findings.length === 0 ? 'The explorer found nothing' : count(findings.length, 'finding');
-  return [
-    ...sorted.map(renderFinding),
-    [
-      plain(`${summary}. The logs are in ${path.dirname(logs.app)}`),
-      ...(plan === null
-        ? []
-        : [`${kleur.cyan('→')} To make a red and a green of each: tdd run --plan ${plain(shellLine([plan]))}`]),
-    ].join('\n'),
-  ].join('\n\n');
+  const ending = [plain(`${summary}. The logs are in ${path.dirname(logs.app)}`)];
+  if (plan !== null)
+    ending.push(`${kleur.cyan('→')} To make a red and a green of each: tdd run --plan ${plain(shellLine([plan]))}`);
+  return [...sorted.map(renderFinding), ending.join('\n')].join('\n\n');
 }
 
 function renderFinding(finding: Finding): string {

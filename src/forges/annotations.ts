@@ -40,10 +40,8 @@ async function placeAtHead({ commits, head }: Trail, { commit: sha, file, line }
   if (!commit || file === undefined) return {};
   const test = testAtHead(commit, head, { file, line });
   if (test) return test;
-  const [then, now] = [
-    (await commit.tree.text(file)) ?? (await commit.edits.before.text(file)),
-    await head.tree.text(file),
-  ];
+  const then = (await commit.tree.text(file)) ?? (await commit.edits.before.text(file));
+  const now = await head.tree.text(file);
   if (now === undefined) return {};
   return { file, line: line === undefined || then === undefined ? line : followLine(then, now, line) };
 }
@@ -57,15 +55,15 @@ function testAtHead(commit: CommitFacts, head: CommitFacts, { file, line }: Plac
 
 /** Where a line is in a later text. For one that is gone, the place where it was. */
 function followLine(earlier: string, later: string, line: number): number {
+  const lastLine = later.trimEnd().split('\n').length;
+  const parts = diffLines(earlier, later, { ignoreWhitespace: true, maxEditLength: 5000 }) ?? [];
   let [from, to] = [1, 1];
-  for (const { added, removed, count } of diffLines(earlier, later, { ignoreWhitespace: true, maxEditLength: 5000 }) ??
-    []) {
-    if (!added && line < from + count)
-      return removed ? Math.min(to, later.trimEnd().split('\n').length) : to + line - from;
+  for (const { added, removed, count } of parts) {
+    if (!added && line < from + count) return removed ? Math.min(to, lastLine) : to + line - from;
     if (!added) from += count;
     if (!removed) to += count;
   }
-  return Math.min(line, later.trimEnd().split('\n').length);
+  return Math.min(line, lastLine);
 }
 
 function remarkOn({ waived, severity }: Finding): string {

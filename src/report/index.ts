@@ -1,15 +1,11 @@
+import path from 'node:path';
 import type { Report } from '../model/report.ts';
 
 const files = import.meta.glob<(report: Report) => string>('./formats/*.ts', { import: 'render' });
-const nameOf = (file: string): string => file.slice('./formats/'.length, -'.ts'.length);
+const names = Object.keys(files).map((file) => path.basename(file, '.ts'));
 
 /** One for each file in `formats/`, the default first. */
-export const FORMATS: [string, ...string[]] = [
-  'text',
-  ...Object.keys(files)
-    .map(nameOf)
-    .filter((name) => name !== 'text'),
-];
+export const FORMATS: [string, ...string[]] = ['text', ...names.filter((name) => name !== 'text')];
 
 export async function renderReport(report: Report, format: string): Promise<string> {
   const render = await files[`./formats/${format}.ts`]?.();

@@ -45,6 +45,15 @@ export function notesOf(report: Report): { text: string; steps: readonly string[
   ];
 }
 
+/** For a format that has no markup of its own. */
+export function noteLines(report: Report): string[] {
+  return notesOf(report).map(({ text, steps }) => [text, ...steps].join(' '));
+}
+
+export function errorText({ message, output, remedy }: NonNullable<Report['error']>): string {
+  return [message, output, remedy].filter(Boolean).join('\n');
+}
+
 /** One sentence where the tests ran with no sandbox, and otherwise none. */
 export function unconfinedNote({ unconfined }: Report): string[] {
   return unconfined === undefined ? [] : [`The tests ran unconfined, because ${unconfined}.`];

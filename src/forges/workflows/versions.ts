@@ -12,8 +12,8 @@ export async function nodeVersion(tree: Tree): Promise<number> {
 }
 
 /** The number that a version manager's file gives a tool: `3.12.1`, or `21.0.2` for `temurin-21.0.2+13`. */
-export async function pinnedVersion(tree: Tree, tool: string, ...otherNames: string[]): Promise<string | undefined> {
-  return /\d+(\.\d+){0,2}/.exec(await pinOf(tree, [tool, ...otherNames], [`.${tool}-version`]))?.[0];
+export async function pinnedVersion(tree: Tree, tool: string): Promise<string | undefined> {
+  return /\d+(\.\d+){0,2}/.exec(await pinOf(tree, [tool], [`.${tool}-version`]))?.[0];
 }
 
 /** From a file that holds only the version, or from a line such as `python 3.12`, `java=21` or `go = "1.22"`. */

@@ -1,9 +1,9 @@
 import type { Tree } from '../../git/tree.ts';
 import { fullName, isFailing, labelOf } from '../../ledger/observe.ts';
 import type { TestRun } from '../../ledger/types.ts';
-import { bullets } from '../../agents/prompts.ts';
 import { unique } from '../../system/collections.ts';
 import { TddError } from '../../system/errors.ts';
+import { bullets } from '../../system/text.ts';
 import { describeFailures, runTests } from './judging.ts';
 import { blameTurn, Rejection, ruleBroken } from '../rejection.ts';
 import type { Repo } from '../run.ts';

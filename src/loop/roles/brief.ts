@@ -1,8 +1,8 @@
-import { builtIn, bullets, type Sections } from '../../agents/prompts.ts';
+import { builtIn, type Sections } from '../../agents/prompts.ts';
 import type { PlannedStep } from '../../config/plan.ts';
 import { patchOf } from '../../git/branches.ts';
 import type { Guarded } from '../../quality/map/guards.ts';
-import { clip } from '../../system/text.ts';
+import { bullets, clip } from '../../system/text.ts';
 import { patchBetween } from '../changes.ts';
 import { earlierNotes } from '../notes.ts';
 import { dependenciesOf } from '../turns/other-repos.ts';

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { answerSchema, objectsIn, readAnswer } from '../../agents/answer.ts';
+import { bullets } from '../../system/text.ts';
 import { attempt, withRetries } from '../turns/attempt.ts';
-import { bullets } from '../../agents/prompts.ts';
 import { Escalation, Rejection } from '../rejection.ts';
 import type { Run } from '../run.ts';
 

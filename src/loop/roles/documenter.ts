@@ -1,10 +1,10 @@
 import { diffLines } from 'diff';
-import { bullets, configurationIn, type Sections } from '../../agents/prompts.ts';
+import { configurationIn, type Sections } from '../../agents/prompts.ts';
 import { isAncestor, patchOf } from '../../git/branches.ts';
 import type { Tree } from '../../git/tree.ts';
 import { commitTree } from '../../git/write.ts';
 import { isProse } from '../../model/paths.ts';
-import { clip } from '../../system/text.ts';
+import { bullets, clip } from '../../system/text.ts';
 import { attempt, type Tries, withRetries } from '../turns/attempt.ts';
 import type { AllowedEdits } from '../barrier/allowed-edits.ts';
 import { textsOf } from '../changes.ts';

@@ -1,4 +1,4 @@
-import { builtIn, bullets, type Sections } from '../../agents/prompts.ts';
+import { builtIn, type Sections } from '../../agents/prompts.ts';
 import type { Tree } from '../../git/tree.ts';
 import type { Kind } from '../../history/kinds.ts';
 import { openTests } from '../../ledger/ledger.ts';
@@ -7,7 +7,7 @@ import type { TestRun } from '../../ledger/types.ts';
 import { guardsOf } from '../../quality/map/guards.ts';
 import { unique } from '../../system/collections.ts';
 import { filterAsync } from '../../system/promises.ts';
-import { clip } from '../../system/text.ts';
+import { bullets, clip } from '../../system/text.ts';
 import { attempt, recordRejection, type Tries, withRetries } from '../turns/attempt.ts';
 import { changedFiles, patchBetween } from '../changes.ts';
 import { commandsOnRealCode } from '../turns/commands.ts';

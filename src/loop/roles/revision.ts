@@ -1,6 +1,6 @@
-import { builtIn, bullets } from '../../agents/prompts.ts';
+import { builtIn } from '../../agents/prompts.ts';
 import type { Tree } from '../../git/tree.ts';
-import { clip } from '../../system/text.ts';
+import { bullets, clip } from '../../system/text.ts';
 import { type Tries, withRetries } from '../turns/attempt.ts';
 import { patchBetween } from '../changes.ts';
 import { accept, type Candidate, deletesTests, openedInRange, withoutLastCommit } from '../gates/judging.ts';

@@ -1,9 +1,9 @@
 import type * as z from 'zod/mini';
 import { answerSchema, readAnswer, reasonToStop } from '../../agents/answer.ts';
-import { bullets, type Sections } from '../../agents/prompts.ts';
+import { type Sections } from '../../agents/prompts.ts';
 import type { Role } from '../../agents/types.ts';
 import type { Tree } from '../../git/tree.ts';
-import { clip } from '../../system/text.ts';
+import { bullets, clip } from '../../system/text.ts';
 import { type AllowedEdits, forbiddenEdits, NOTHING } from '../barrier/allowed-edits.ts';
 import { type Stripped, withOpenEdits } from '../barrier/strip.ts';
 import { type Offer, placeCommands } from './commands.ts';

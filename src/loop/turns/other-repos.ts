@@ -1,5 +1,5 @@
-import { bullets } from '../../agents/prompts.ts';
 import { withEach } from '../../system/promises.ts';
+import { bullets } from '../../system/text.ts';
 import type { Repo, Run } from '../run.ts';
 import type { Step } from '../state.ts';
 

@@ -1,4 +1,4 @@
-import { type Content, type Html, markup } from '../../report/html/page.ts';
+import { type Content, type Html, markup } from '../../report/html/html.ts';
 import { pool, SPAN } from '../figures.ts';
 import type { Period, Unit } from '../types.ts';
 import { countsText } from './wording.ts';
@@ -6,7 +6,7 @@ import { countsText } from './wording.ts';
 const [WIDTH, HEIGHT] = [1000, 260];
 const [LEFT, RIGHT, TOP, BOTTOM] = [68, WIDTH - 24, 40, HEIGHT - 28];
 /** Periods with no issues have no ratio. They get a row of their own above the scale. */
-const LANE = 12;
+const NO_ISSUES_Y = 12;
 const MOST_LABELS = 10;
 
 interface Frame {
@@ -26,10 +26,10 @@ export function ratioChart(periods: readonly Period[], unit: Unit): Html {
     );
     const marks = periods.map(({ ratio, features }, at) =>
       ratio === null
-        ? features > 0 && markup`<circle class="green ring" cx="${x(at)}" cy="${LANE}" r="${radius}"/>`
+        ? features > 0 && markup`<circle class="green ring" cx="${x(at)}" cy="${NO_ISSUES_Y}" r="${radius}"/>`
         : markup`<circle class="blue dot" cx="${x(at)}" cy="${y(ratio)}" r="${radius}"/>`,
     );
-    return markup`<text class="end" x="${LEFT - 8}" y="${LANE}">no issues</text><path class="blue stroke" d="${line}"/>${marks}`;
+    return markup`<text class="end" x="${LEFT - 8}" y="${NO_ISSUES_Y}">no issues</text><path class="blue stroke" d="${line}"/>${marks}`;
   });
 }
 

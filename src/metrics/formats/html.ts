@@ -1,4 +1,5 @@
-import { type Content, type Html, markup, renderPage } from '../../report/html/page.ts';
+import { type Content, type Html, markup } from '../../report/html/html.ts';
+import { renderPage } from '../../report/html/page.ts';
 import { shortSha } from '../../system/text.ts';
 import { SPAN } from '../figures.ts';
 import type { Figures, Metrics } from '../types.ts';

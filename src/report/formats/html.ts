@@ -1,7 +1,8 @@
 import type { Report } from '../../model/report.ts';
 import { renderFindings, sentence } from '../html/findings.ts';
 import { renderGrid } from '../html/grid.ts';
-import { type Html, markup, renderPage } from '../html/page.ts';
+import { type Html, markup } from '../html/html.ts';
+import { renderPage } from '../html/page.ts';
 import styles from '../html/report.css?raw';
 import { renderSummary } from '../html/summary.ts';
 import { renderTimeline } from '../html/timeline.ts';

@@ -1,8 +1,8 @@
-import { blocks, type Finding, type Report } from '../../model/report.ts';
+import { blocks, type CommitReport, type Finding, type Report } from '../../model/report.ts';
 import { groupBy, unique } from '../../system/collections.ts';
 import { shortSha } from '../../system/text.ts';
-import { markup } from '../html/html.ts';
-import { headlineOf, levelOf, notesOf, placeOf } from '../overview.ts';
+import { type Html, markup } from '../html/html.ts';
+import { errorText, headlineOf, levelOf, noteLines, placeOf } from '../overview.ts';
 import { summaryText } from '../summary.ts';
 
 interface Case {
@@ -16,24 +16,7 @@ interface Case {
 /** One test case a commit. A verdict that no commit accounts for is a case of its own, so that CI never shows green. */
 export function render(report: Report): string {
   const blamed = groupBy(report.findings, ({ commit }) => commit);
-  const commits = report.commits.map(({ sha, subject, phase }): Case => {
-    const findings = blamed.get(sha) ?? [];
-    const errors = findings.filter(blocks);
-    const type = unique(errors.map(({ rule }) => rule)).join(', ');
-    const [first] = errors;
-    return {
-      name: `${shortSha(sha)} ${subject}`,
-      group: phase,
-      file: first?.file,
-      problem: first && {
-        element: 'failure',
-        type,
-        message: `${first.rule}: ${first.message}`,
-        text: describe(errors),
-      },
-      notes: describe(findings.filter((finding) => !blocks(finding))),
-    };
-  });
+  const commits = report.commits.map((commit) => commitCase(commit, blamed.get(commit.sha) ?? []));
   const cases = [...commits, ...verdictCase(report)];
   const amount = (wanted: string): number => cases.filter(({ problem }) => problem?.element === wanted).length;
   const totals = markup`name="tdd" tests="${cases.length}" failures="${amount('failure')}" errors="${amount('error')}" time="${report.stats.seconds}"`;
@@ -47,31 +30,40 @@ ${renderProperties(report)}${cases.map(renderCase)}  </testsuite>
 }
 
 /** The summary goes in the suite's properties, since those come first and add no case. */
-function renderProperties(report: Report): ReturnType<typeof markup> | undefined {
+function renderProperties(report: Report): Html | undefined {
   if (report.error) return undefined;
-  const notes = notesOf(report).map(({ text, steps }) => [text, ...steps].join(' '));
+  const property = (name: string, value: string): Html => markup`      <property name="${name}" value="${value}"/>\n`;
   const properties = [
-    ...summaryText(report).map((line) => ['summary', line]),
-    ...notes.map((note) => ['note', note]),
-  ].map(([name, value]) => markup`      <property name="${name}" value="${value}"/>\n`);
+    summaryText(report).map((line) => property('summary', line)),
+    noteLines(report).map((note) => property('note', note)),
+  ];
   return markup`    <properties>\n${properties}    </properties>\n`;
+}
+
+function commitCase({ sha, subject, phase }: CommitReport, findings: readonly Finding[]): Case {
+  const errors = findings.filter(blocks);
+  const [first] = errors;
+  const type = unique(errors.map(({ rule }) => rule)).join(', ');
+  const problem: Case['problem'] = first && {
+    element: 'failure',
+    type,
+    message: `${first.rule}: ${first.message}`,
+    text: describe(errors),
+  };
+  const notes = describe(findings.filter((finding) => !blocks(finding)));
+  return { name: `${shortSha(sha)} ${subject}`, group: phase, file: first?.file, problem, notes };
 }
 
 function verdictCase(report: Report): Case[] {
   const { verdict, error, review } = report;
   if (!error && verdict !== 'review') return [];
-  const text = (error ? [error.message, error.output, error.remedy] : review).filter(Boolean).join('\n');
-  const message = error?.message ?? headlineOf(report);
-  return [
-    {
-      name: 'verdict',
-      group: 'audit',
-      problem: { element: error ? 'error' : 'failure', type: verdict, message, text },
-    },
-  ];
+  const problem: Case['problem'] = error
+    ? { element: 'error', type: verdict, message: error.message, text: errorText(error) }
+    : { element: 'failure', type: verdict, message: headlineOf(report), text: review.join('\n') };
+  return [{ name: 'verdict', group: 'audit', problem }];
 }
 
-function renderCase({ name, group, file, problem, notes }: Case): ReturnType<typeof markup> {
+function renderCase({ name, group, file, problem, notes }: Case): Html {
   const children = [
     problem &&
       markup`<${problem.element} type="${problem.type}" message="${problem.message}">${problem.text}</${problem.element}>`,

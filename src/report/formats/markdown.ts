@@ -1,6 +1,6 @@
 import { blocks, type CommitReport, type Finding, type Phase, type Report } from '../../model/report.ts';
 import { groupBy, unique } from '../../system/collections.ts';
-import { clip, count, shortSha } from '../../system/text.ts';
+import { bullets, clip, count, shortSha } from '../../system/text.ts';
 import { code, fence, fitting, prose, tableHead, tableRow } from '../markup.ts';
 import {
   byWeight,
@@ -35,22 +35,19 @@ export function render(report: Report): string {
   const rows = commits.map((commit) => renderRow(commit, blamed.get(commit.sha) ?? []));
   const table = fitting(rows, ROOM, 1);
   const shown = fitting(byWeight(findings).map(renderFinding), ROOM, 2);
+  const notChecked = notCheckedOf(report).slice(0, 20);
   const more = (amount: number, noun: string): string => (amount > 0 ? `And ${count(amount, `more ${noun}`)}.` : '');
   return [
     title,
-    list(summaryLines(report).map((line) => `**${line.label}:** ${firstItems(line, TESTS_SHOWN, briefCode)}`)),
+    bullets(summaryLines(report).map((line) => `**${line.label}:** ${firstItems(line, TESTS_SHOWN, briefCode)}`)),
     `**${headlineOf(report)}.** ${figures.join(', ')}. Judged ${code(rangeOf(report))} under ${policyOf(report)}.`,
-    list([...groundsOf(report).map(({ label, text }) => `${label}: ${prose(text)}`), ...report.review.map(prose)]),
-    ...notesOf(report).flatMap(({ text, steps }) => [prose(text), list(steps.map(prose))]),
+    bullets([...groundsOf(report).map(({ label, text }) => `${label}: ${prose(text)}`), ...report.review.map(prose)]),
+    ...notesOf(report).flatMap(({ text, steps }) => [prose(text), bullets(steps.map(prose))]),
     [tableHead(['Phase', 'Commit', 'Subject', 'Tests', 'Findings']), ...table].join('\n'),
     more(rows.length - table.length, 'commit'),
     ...shown,
     more(findings.length - shown.length, 'finding'),
-    list(
-      notCheckedOf(report)
-        .slice(0, 20)
-        .map((line) => `Not checked: ${prose(line)}`),
-    ),
+    bullets(notChecked.map((line) => `Not checked: ${prose(line)}`)),
   ]
     .filter((part) => part !== '')
     .join('\n\n');
@@ -63,13 +60,8 @@ function briefCode(text: string): string {
 function renderRow(commit: CommitReport, findings: readonly Finding[]): string {
   const { phase, sha, subject } = commit;
   const rules = unique(findings.map((finding) => `${markOf(finding)} ${finding.rule}`));
-  return tableRow([
-    `${DOTS[phase] ?? '⚪'} ${phase}`,
-    shortSha(sha),
-    code(subject),
-    effectOf(commit),
-    rules.join(', '),
-  ]);
+  const dot = DOTS[phase] ?? '⚪';
+  return tableRow([`${dot} ${phase}`, shortSha(sha), code(subject), effectOf(commit), rules.join(', ')]);
 }
 
 function renderFinding(finding: Finding): string {
@@ -78,7 +70,7 @@ function renderFinding(finding: Finding): string {
   return [
     `### ${markOf(finding)} ${levelOf(finding)}: ${rule} in ${shortSha(commit)}`,
     prose(message),
-    list([
+    bullets([
       ...(finding.file === undefined ? [] : [`at ${code(placeOf(finding))}`]),
       ...tests.slice(0, TESTS_SHOWN).map(code),
       ...others,
@@ -94,8 +86,4 @@ function renderFinding(finding: Finding): string {
 function markOf(finding: Finding): string {
   if (blocks(finding)) return MARKS.fail;
   return finding.waived || finding.severity === 'review' ? MARKS.review : MARKS.error;
-}
-
-function list(items: readonly string[]): string {
-  return items.map((item) => `- ${item}`).join('\n');
 }

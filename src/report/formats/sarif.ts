@@ -4,7 +4,7 @@ import { digest } from '../../system/digest.ts';
 import { version } from '../../system/package.ts';
 import { plain, toJson } from '../../system/terminal.ts';
 import { shortSha } from '../../system/text.ts';
-import { notesOf } from '../overview.ts';
+import { errorText, noteLines } from '../overview.ts';
 import { summaryText } from '../summary.ts';
 
 /** SARIF has no level for "a person should look". Its `kind: "review"` would hide the result from code scanning. */
@@ -14,13 +14,9 @@ const LEVELS = { error: 'error', review: 'warning', warning: 'note' } as const;
 export function render(report: Report): string {
   const { verdict, error, findings } = report;
   const used = rules.filter(({ id }) => findings.some(({ rule }) => rule === id));
-  const summary = error
-    ? []
-    : [...summaryText(report), ...notesOf(report).map(({ text, steps }) => [text, ...steps].join(' '))];
+  const summary = error ? [] : [...summaryText(report), ...noteLines(report)];
   const notifications = [
-    ...(error
-      ? [{ level: 'error', message: messageOf([error.message, error.output, error.remedy].filter(Boolean).join('\n')) }]
-      : []),
+    ...(error ? [{ level: 'error', message: messageOf(errorText(error)) }] : []),
     ...report.review.map((reason) => ({ level: 'warning', message: messageOf(reason) })),
   ];
   const run = {
@@ -47,10 +43,7 @@ export function render(report: Report): string {
 function resultOf(finding: Finding, report: Report): object {
   const { rule, severity, commit, message, remedy, tests, waived, waiver } = finding;
   const file = finding.file ?? anyFileOf(report, commit);
-  const uri = file
-    .split('/')
-    .map((name) => encodeURIComponent(name))
-    .join('/');
+  const uri = file.split('/').map(encodeURIComponent).join('/');
   return {
     ruleId: rule,
     level: LEVELS[severity],

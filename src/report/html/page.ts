@@ -1,8 +1,6 @@
 import { type Content, Html, markup } from './html.ts';
 import shared from './page.css?raw';
 
-export { type Content, Html, markup } from './html.ts';
-
 export interface Page {
   readonly title: string;
   /** What goes in `<main>`. Build it with `markup`. */

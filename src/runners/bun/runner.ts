@@ -18,11 +18,7 @@ const plain = javascriptRunner({
     ...settings.args,
     ...(only ? ['-t', exactPattern(only.join(' '))] : []),
   ],
-
-  async start(project, workspace) {
-    const [{ coldSession }, { bunTool }] = await Promise.all([import('../cold/session.ts'), import('./tool.ts')]);
-    return coldSession(project, workspace, bunTool(project, workspace));
-  },
+  start: async (project, workspace) => (await import('./tool.ts')).startSession(project, workspace),
 });
 
 export const runner: Runner = {

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path, { posix } from 'node:path';
 import { groupBy } from '../../system/collections.ts';
 import { endedEarly, failureAt, inTree } from '../cold/failure.ts';
-import type { ColdTool } from '../cold/session.ts';
+import { coldSession } from '../cold/session.ts';
 import { runnerCrashed } from '../failures.ts';
 import { projectEnv } from '../javascript/environment.ts';
 import { toFailure } from '../reports/thrown.ts';
@@ -11,6 +11,7 @@ import { cleanMessage } from '../messages.ts';
 import { parseJunit } from '../reports/junit.ts';
 import type { ReportedCase, ReportedError } from '../reports/types.ts';
 import type { Failure, FileResult } from '../result-types.ts';
+import type { Session } from '../session-types.ts';
 import type { Workspace } from '../types.ts';
 
 const TEST_FILE = /[._](test|spec)\.[cm]?[jt]sx?$/;
@@ -18,6 +19,8 @@ const TEST_FILE = /[._](test|spec)\.[cm]?[jt]sx?$/;
 const NO_TEST = /^\((unhandled error|unnamed)\)$/;
 const NO_FILES = /No tests found|0 test files matching|did not match any test files/;
 const DROPPED = /^--(bail|watch|hot|update-snapshots|coverage|reporter)(\b|$)|^-u$/;
+/** The word after one of these is its value. */
+const DROPPED_WITH_VALUE = /^--(reporter(-outfile)?|coverage-(reporter|dir))$/;
 const KINDS: Readonly<Record<string, Failure['kind']>> = {
   BuildMessage: 'syntax',
   AggregateError: 'syntax',
@@ -25,14 +28,12 @@ const KINDS: Readonly<Record<string, Failure['kind']>> = {
   TimeoutError: 'timeout',
 };
 
-export function bunTool(project: JavaScriptProject, workspace: Workspace): ColdTool {
+export function startSession(project: JavaScriptProject, workspace: Workspace): Session {
   const { dir, settings } = project;
-  // Options take their values after `=` or as the next word.
-  const args = settings.args.filter(
-    (word, at) =>
-      !DROPPED.test(word) && !/^--(reporter(-outfile)?|coverage-(reporter|dir))$/.test(settings.args[at - 1] ?? ''),
-  );
-  return {
+  const isDropped = (word: string, at: number): boolean =>
+    DROPPED.test(word) || DROPPED_WITH_VALUE.test(settings.args[at - 1] ?? '');
+  const args = settings.args.filter((word, at) => !isDropped(word, at));
+  return coldSession(project, workspace, {
     install: 'Install Bun, and put it on PATH.',
 
     async list() {
@@ -66,7 +67,7 @@ export function bunTool(project: JavaScriptProject, workspace: Workspace): ColdT
       if (last === undefined) throw runnerCrashed(project, cleanMessage(output, workspace.root));
       return { stopped: true, files: [{ file: last, tests: [], failure: endedEarly(code) }] };
     },
-  };
+  });
 }
 
 function fileResult(

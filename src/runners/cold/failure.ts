@@ -29,7 +29,7 @@ export function placesIn(text: string, project: Project, workspace: Workspace): 
 
 /** The file of the tree that a runner's path names. */
 export function inTree(name: string | undefined, { dir }: Project, { tree, root }: Workspace): string | undefined {
-  return fileNamed(name, { tree, root, dir, files: [] });
+  return fileNamed(name, { tree, root, dir });
 }
 
 /**

@@ -4,7 +4,9 @@ import type { ProjectSettings } from '../../config/schema.ts';
 import type { Tree } from '../../git/tree.ts';
 import { unique } from '../../system/collections.ts';
 import { TddError } from '../../system/errors.ts';
+import { isWithin } from '../../system/folders.ts';
 import { run, UNCONFINED } from '../../system/process.ts';
+import { filterAsync } from '../../system/promises.ts';
 import { wordsOf } from '../compiled/settings.ts';
 import { standingOf } from '../layout.ts';
 import type { Host, Project } from '../types.ts';
@@ -32,9 +34,15 @@ export function foldersWith(tree: Tree, name: RegExp): string[] {
   return tree.find(name).map((file) => posix.dirname(file));
 }
 
+/** The same, where the file's text passes `test`. */
+export async function foldersWithText(tree: Tree, name: RegExp, test: (text: string) => boolean): Promise<string[]> {
+  const files = await filterAsync(tree.find(name), async (file) => test((await tree.text(file)) ?? ''));
+  return files.map((file) => posix.dirname(file));
+}
+
 /** Those of `dirs` that lie in no other. */
 export function outermost(dirs: readonly string[]): string[] {
-  return dirs.filter((dir) => !dirs.some((other) => other !== dir && (other === '.' || dir.startsWith(`${other}/`))));
+  return dirs.filter((dir) => !dirs.some((other) => other !== dir && isWithin(other, dir)));
 }
 
 /** The project that the policy describes. `program` matches the start of the runner's command, up to its arguments. */

@@ -15,7 +15,7 @@ export interface ColdTool {
   /** The files that may hold tests. */
   list(launch: Launch): Promise<Partial<Pick<Listing, 'harness' | 'trace'>> & { files: readonly string[] }>;
   /** Throws where the runner crashed. */
-  attempt(trial: Trial): Promise<Attempt>;
+  attempt(options: AttemptOptions): Promise<Attempt>;
   update?(changes: readonly Change[]): void;
 }
 
@@ -27,7 +27,7 @@ export interface Ended {
   readonly output: string;
 }
 
-export interface Trial {
+export interface AttemptOptions {
   readonly launch: Launch;
   /** The files that stopped earlier attempts, and are out of the checkout for this one. */
   readonly aside: readonly string[];
@@ -51,17 +51,14 @@ export function coldSession(project: Project, workspace: Workspace, tool: ColdTo
       return true;
     },
     async list() {
-      const {
-        files,
-        harness = [],
-        trace = WHOLE_TREE,
-      } = await tool.list(launcher(project, workspace, tool, workspace.timeouts.run));
+      const launch = launcher(project, workspace, tool, workspace.timeouts.run);
+      const { files, harness = [], trace = WHOLE_TREE } = await tool.list(launch);
       return { units: files.length > 0 ? [{ id: '.', files }] : [], harness, serial: false, trace };
     },
     async run(request) {
       if (request.units.length === 0) return [];
       const started = performance.now();
-      const { files, trace = WHOLE_TREE, coverage } = await runAround(project, workspace, tool, request);
+      const { files, trace = WHOLE_TREE, coverage } = await runSkippingBrokenFiles(project, workspace, tool, request);
       return [{ unit: '.', files, trace, ...(coverage && { coverage }), milliseconds: performance.now() - started }];
     },
     close: async () => {},
@@ -69,7 +66,7 @@ export function coldSession(project: Project, workspace: Workspace, tool: ColdTo
 }
 
 /** Most runners run nothing once one file fails to load. Such a file is moved out of the way while the others run. */
-async function runAround(
+async function runSkippingBrokenFiles(
   project: Project,
   workspace: Workspace,
   tool: ColdTool,
@@ -85,12 +82,8 @@ async function runAround(
   try {
     for (;;) {
       const folder = fs.mkdtempSync(path.join(scratch, 'attempt-'));
-      const attempt = await tool.attempt({
-        launch,
-        folder,
-        cover: request.cover,
-        aside: aside.map(({ file }) => file),
-      });
+      const skipped = aside.map(({ file }) => file);
+      const attempt = await tool.attempt({ launch, folder, cover: request.cover, aside: skipped });
       if (!attempt.stopped) {
         return { ...attempt, files: [...aside, ...attempt.files], ...(aside.length > 0 && { trace: undefined }) };
       }

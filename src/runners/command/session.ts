@@ -57,7 +57,12 @@ async function runAll(project: Project, job: Job, workspace: Workspace, timeoutS
 
   const report = readReport(job, pattern === undefined ? [stdout] : readReports(pattern, cwd, root));
   const site = { tree, root, dir, files: await testFilesIn(tree, dir) };
-  return { unit: '.', files: agree(project, job, report, { ...exit, stderr }, site), trace: WHOLE_TREE, milliseconds };
+  return {
+    unit: '.',
+    files: checkedResults(project, job, report, { ...exit, stderr }, site),
+    trace: WHOLE_TREE,
+    milliseconds,
+  };
 }
 
 /** Undefined where there is no report, or any is unreadable. */
@@ -71,8 +76,8 @@ function readReport({ report }: Job, texts: readonly string[]): Report | undefin
   };
 }
 
-/** The results, where the report and the exit code tell the same story. */
-function agree(
+/** The results. It throws where the report and the exit code disagree. */
+function checkedResults(
   project: Project,
   job: Job,
   report: Report | undefined,
@@ -87,12 +92,8 @@ function agree(
 
   if (exit.code !== undefined && exit.code !== 0 && !exit.missing) {
     // Many runners stop, with half a report or none, at a test file that does not load or a test that throws.
-    const failure = failureOf(
-      { type: '', message: '', text: exit.output, presumed: 'exception' },
-      true,
-      site.root,
-      site.dir,
-    );
+    const error = { type: '', message: '', text: exit.output, presumed: 'exception' } as const;
+    const failure = failureOf(error, true, site.root, site.dir);
     const namesTest = fileMentioned(exit.output, site) !== undefined;
     const didNotLoad =
       failure.kind === 'missing' ? namesTest : failure.kind === 'syntax' && (namesTest || failure.file);

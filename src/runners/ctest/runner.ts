@@ -1,8 +1,15 @@
-import { posix } from 'node:path';
 import { isWithin } from '../../system/folders.ts';
 import type { Tree } from '../../git/tree.ts';
 import { digest } from '../../system/digest.ts';
-import { type ColdProject, coldProjects, configureCold, foldersWith, outermost, versionOf } from '../cold/project.ts';
+import {
+  type ColdProject,
+  coldProjects,
+  configureCold,
+  foldersWith,
+  foldersWithText,
+  outermost,
+  versionOf,
+} from '../cold/project.ts';
 import { defineRunner } from '../define.ts';
 import { standingOf } from '../layout.ts';
 import { exactPattern } from '../name-pattern.ts';
@@ -30,12 +37,8 @@ export const runner = defineRunner<ColdProject>({
 });
 
 async function projectFolders(tree: Tree): Promise<string[]> {
-  const enabling = await Promise.all(
-    tree
-      .find(manifest.name)
-      .map(async (file) => (ENABLES.test((await tree.text(file)) ?? '') ? [posix.dirname(file)] : [])),
-  );
+  const enabling = await foldersWithText(tree, manifest.name, (text) => ENABLES.test(text));
   return outermost(foldersWith(tree, manifest.name)).filter((dir) =>
-    enabling.flat().some((inner) => isWithin(dir, inner) && standingOf(inner, false) !== 'sample'),
+    enabling.some((inner) => isWithin(dir, inner) && standingOf(inner, false) !== 'sample'),
   );
 }

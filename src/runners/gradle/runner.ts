@@ -3,7 +3,7 @@ import type { ProjectSettings } from '../../config/schema.ts';
 import type { Tree } from '../../git/tree.ts';
 import { belongsToTests } from '../../model/paths.ts';
 import { unique } from '../../system/collections.ts';
-import { ancestors } from '../../system/folders.ts';
+import { outermost } from '../cold/project.ts';
 import { wordsOf } from '../compiled/settings.ts';
 import { toolchainDigest } from '../jvm/toolchain.ts';
 import { defineRunner } from '../define.ts';
@@ -49,19 +49,8 @@ export function testFilesIn(tree: Tree, dir: string): string[] {
 
 /** The outermost folders with a script and tests. One that has a POM too is left to Maven. */
 function detect(tree: Tree): GradleProject[] {
-  const dirs = unique(
-    tree
-      .find(SCRIPT)
-      .filter((file) => !belongsToTests(file) && !file.includes('node_modules/'))
-      .map(posix.dirname),
-  );
-  return dirs
-    .filter(
-      (dir) =>
-        !ancestors(dir)
-          .slice(1)
-          .some((above) => dirs.includes(above)),
-    )
+  const scripts = tree.find(SCRIPT).filter((file) => !belongsToTests(file) && !file.includes('node_modules/'));
+  return outermost(unique(scripts.map(posix.dirname)))
     .filter((dir) => !tree.has(posix.join(dir, 'pom.xml')) && testFilesIn(tree, dir).length > 0)
     .map((dir) => projectIn(tree, dir, []));
 }

@@ -46,6 +46,7 @@ const FLAGS = [
 ];
 const CRASH =
   /Process 'Gradle Test Executor \d+' finished with non-zero exit value \d+|Test process encountered an unexpected problem|Could not complete execution for Gradle Test Executor/;
+const ENDED_BY_TEST: Failure = { kind: 'exception', message: 'A test ended the process.' };
 
 /** A build script can do anything, so the whole build is one unit. A daemon of the session's own keeps it warm. */
 export class GradleSession implements Session {
@@ -60,16 +61,13 @@ export class GradleSession implements Session {
     this.project = project;
     this.workspace = workspace;
     this.folder = fs.mkdtempSync(path.join(workspace.temp, 'gradle-'));
-    writeInside(
-      path.join(this.folder, 'report.gradle'),
-      script.replace('TEST_JVM_OPTIONS', JSON.stringify(LATE_OPTIMISING)),
-    );
+    const initScript = script.replace('TEST_JVM_OPTIONS', JSON.stringify(LATE_OPTIMISING));
+    writeInside(path.join(this.folder, 'report.gradle'), initScript);
+    const usersOptions = withoutPasswords(process.env['GRADLE_OPTS'] ?? ENGLISH_MESSAGES.join(' '));
     const env = {
       ...gradleHome(workspace),
       // These are for the client, which starts for each build and only talks to the daemon.
-      GRADLE_OPTS: [...QUICK_START, withoutPasswords(process.env['GRADLE_OPTS'] ?? ENGLISH_MESSAGES.join(' '))].join(
-        ' ',
-      ),
+      GRADLE_OPTS: [...QUICK_START, usersOptions].join(' '),
       ...inherited(/^ANDROID_(HOME|SDK_ROOT)$/),
       ...workspace.env,
     };
@@ -101,28 +99,15 @@ export class GradleSession implements Session {
     const byModule = groupBy(testFilesIn(workspace.tree, project.dir), moduleOf);
     const results = [...byModule].map(([dir, files]) => {
       const cases = lines.filter((line) => path.relative(path.join(workspace.root, dir), line.dir) === '').map(caseOf);
-      const error =
-        cases.length === 0
-          ? (errors.find(({ file }) => isWithin(path.posix.join(dir, 'src'), file)) ?? errors[0])
-          : undefined;
-      const failure: Failure | undefined =
-        error ?? (crash ? { kind: 'exception', message: 'A test ended the process.' } : undefined);
+      const ownError = errors.find(({ file }) => isWithin(path.posix.join(dir, 'src'), file));
+      const compileError = cases.length === 0 ? (ownError ?? errors[0]) : undefined;
+      if (!crash) return moduleResults(workspace, files, cases, compileError);
       // The tests that a crash cut off are reported as skipped.
-      return moduleResults(
-        workspace,
-        files,
-        crash ? cases.filter(({ status }) => status !== 'skipped') : cases,
-        failure,
-      );
+      const ran = cases.filter(({ status }) => status !== 'skipped');
+      return moduleResults(workspace, files, ran, compileError ?? ENDED_BY_TEST);
     });
-    return [
-      {
-        unit: '.',
-        files: (await Promise.all(results)).flat(),
-        trace: WHOLE_TREE,
-        milliseconds: performance.now() - started,
-      },
-    ];
+    const files = (await Promise.all(results)).flat();
+    return [{ unit: '.', files, trace: WHOLE_TREE, milliseconds: performance.now() - started }];
   }
 
   async buildUntested(): Promise<FileResult[]> {
@@ -168,12 +153,8 @@ export class GradleSession implements Session {
     const cwd = path.join(workspace.root, project.dir);
     const exit = await this.shell.run(command, { cwd, timeoutSeconds });
     this.daemon = { pid: Number(readInside(pidFile)) || this.daemon.pid, seen: Date.now() };
-    const { code, output } = checkExit(exit, {
-      project,
-      workspace,
-      install: INSTALL,
-      limit: timeLimit(timeoutSeconds),
-    });
+    const limit = timeLimit(timeoutSeconds);
+    const { code, output } = checkExit(exit, { project, workspace, install: INSTALL, limit });
     const lines = (readInside(report) ?? '').split('\n').filter(Boolean);
     return { code, output, lines: lines.map((line) => JSON.parse(line) as Line) };
   }

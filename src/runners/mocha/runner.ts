@@ -18,9 +18,5 @@ export const runner = javascriptRunner({
     ...settings.args,
     ...(only ? ['--grep', exactPattern(only.join(' '))] : []),
   ],
-
-  async start(project, workspace) {
-    const [{ coldSession }, { mochaTool }] = await Promise.all([import('../cold/session.ts'), import('./tool.ts')]);
-    return coldSession(project, workspace, mochaTool(project, workspace));
-  },
+  start: async (project, workspace) => (await import('./tool.ts')).startSession(project, workspace),
 });

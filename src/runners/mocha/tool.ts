@@ -5,7 +5,7 @@ import { writeInside } from '../../sandbox/files.ts';
 import { entryFile } from '../../system/package.ts';
 import { inTree, nothingLoaded } from '../cold/failure.ts';
 import { expandedArguments } from '../javascript/arguments.ts';
-import type { ColdTool, Launch } from '../cold/session.ts';
+import { coldSession, type Launch } from '../cold/session.ts';
 import { runnerCrashed } from '../failures.ts';
 import { ownTestFiles } from '../javascript/detect/layout.ts';
 import { projectEnv } from '../javascript/environment.ts';
@@ -15,6 +15,7 @@ import type { JavaScriptProject } from '../javascript/types.ts';
 import { cleanMessage } from '../messages.ts';
 import { sourceOf } from '../node-test/built.ts';
 import { dependenciesOf } from '../node-test/dependencies.ts';
+import type { Session } from '../session-types.ts';
 import type { Workspace } from '../types.ts';
 import { type Report, type Task, TASK_VARIABLE } from './protocol.ts';
 import { failureOf, fileResult } from './results.ts';
@@ -27,10 +28,10 @@ const OVERRIDES =
   '--no-bail --no-parallel --no-watch --no-forbid-only --no-forbid-pending --no-color --full-trace --exit --reporter=dot';
 
 /** Mocha's files share root hooks, globals and `.only`, so they run in one process here too. */
-export function mochaTool(project: JavaScriptProject, workspace: Workspace): ColdTool {
+export function startSession(project: JavaScriptProject, workspace: Workspace): Session {
   const { root } = workspace;
   const guessed = (): string[] => ownTestFiles(workspace.tree, project.dir);
-  return {
+  return coldSession(project, workspace, {
     install: INSTALL,
 
     async list(launch) {
@@ -51,28 +52,13 @@ export function mochaTool(project: JavaScriptProject, workspace: Workspace): Col
       const report = await runMocha(project, workspace, launch, folder, cover);
       if (report.setupError && !report.collected) {
         const failure = await failureOf(report.setupError, report.trace.loads, project, workspace);
-        return nothingLoaded(
-          guessed().filter((file) => !aside.includes(file)),
-          failure,
-          project,
-        );
+        const remaining = guessed().filter((file) => !aside.includes(file));
+        return nothingLoaded(remaining, failure, project);
       }
       if (!report.collected) return { files: [] };
 
       const files = await Promise.all(report.files.map((file) => fileResult(file, report.trace, project, workspace)));
-      const whole = {
-        file: '.',
-        tests: files.flatMap(({ tests }) => tests),
-        failure: files.find(({ failure }) => failure)?.failure,
-      };
-      const { trace, coverage } = dependenciesOf(
-        [
-          { type: 'trace', trace: report.trace },
-          { type: 'exit', scripts: report.scripts },
-        ],
-        whole,
-        root,
-      );
+      const { trace, coverage } = dependenciesOf(report, files, root);
       const isBuilt = report.collected.some((file) => !workspace.tree.has(path.relative(root, file)));
       return {
         files,
@@ -83,7 +69,7 @@ export function mochaTool(project: JavaScriptProject, workspace: Workspace): Col
         ...(wanted.size > 0 && { coverage }),
       };
     },
-  };
+  });
 }
 
 /** Without `cover`, it stops once Mocha has collected the files. */
@@ -101,15 +87,10 @@ async function runMocha(
   const env = { ...projectEnv(project, workspace), [TASK_VARIABLE]: JSON.stringify(task) };
   const given = await expandedArguments(project, workspace);
   // Mocha before 6 refuses an option that it does not know, and would load the project's compilers before the preload.
+  const preload = ['--require', entryFile('mocha-preload.cjs')];
   const args =
     major < 6
-      ? [
-          '--require',
-          entryFile('mocha-preload.cjs'),
-          path.join(mocha, 'bin', '_mocha'),
-          ...given,
-          ...(major >= 4 ? ['--exit'] : []),
-        ]
+      ? [...preload, path.join(mocha, 'bin', '_mocha'), ...given, ...(major >= 4 ? ['--exit'] : [])]
       : [script, `--require=${entryFile('mocha-start.cjs')}`, ...given, ...OVERRIDES.split(' ')];
   const { output } = await launch([nodeProgram(env), ...project.settings.nodeArgs, ...args], env);
 

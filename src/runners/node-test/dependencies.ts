@@ -3,31 +3,35 @@ import path from 'node:path';
 import { groupBy } from '../../system/collections.ts';
 import { coverageOf, type Evaluation } from '../javascript/coverage.ts';
 import { joinTraces } from '../javascript/traces.ts';
-import type { FileResult, UnitResult } from '../result-types.ts';
-import type { ProcessRecord, Script } from './records.ts';
+import type { FileResult, Trace, UnitResult } from '../result-types.ts';
+import type { Script } from './records.ts';
 
 const DYNAMIC_IMPORT = /^(?!\s*(?:\/?\*|\/\/)).*\bimport\s*\(.*/gm;
 const INLINE_MAP =
   /\/\/# sourceMappingURL=data:application\/json;(?:charset=utf-8;)?base64,([\w+/=]+)\s*(?:\/\/.*\s*)?$/;
 
-/** What the result of a test file depends on, and what it ran. */
+/** What a process was seen to use. It has no `scripts` where it died before it could report them. */
+interface Observed {
+  readonly trace: Trace;
+  readonly scripts: readonly Script[] | undefined;
+}
+
+/** What the results of one process depend on, and what it ran. */
 export function dependenciesOf(
-  records: readonly ProcessRecord[],
-  result: FileResult,
+  { trace: seen, scripts: all }: Observed,
+  results: readonly FileResult[],
   root: string,
 ): Pick<UnitResult, 'trace' | 'coverage'> {
-  const seen = joinTraces(records.flatMap((record) => (record.type === 'trace' ? [record.trace] : [])));
-  const exit = records.find((record) => record.type === 'exit');
-  const unsure =
-    !exit || result.failure !== undefined || result.tests.some(({ failure }) => failure?.kind === 'syntax');
+  const mayBeCutShort = ({ failure, tests }: FileResult): boolean =>
+    failure !== undefined || tests.some((test) => test.failure?.kind === 'syntax');
   const trace = joinTraces([
     seen,
     { lists: seen.loads.some((file) => mayMissAnImport(path.join(root, file))) ? ['.'] : [] },
-    { beyond: unsure ? 'tree' : 'nothing' },
+    { beyond: !all || results.some(mayBeCutShort) ? 'tree' : 'nothing' },
   ]);
-  if (!exit) return { trace };
+  if (!all) return { trace };
 
-  const coverage = [...groupBy(exit.scripts, ({ file }) => file)].map(([file, scripts]) => {
+  const coverage = [...groupBy(all, ({ file }) => file)].map(([file, scripts]) => {
     const source = textOf(file);
     const evaluations = scripts.map((script) => evaluationOf(script, source));
     return [path.relative(root, file), coverageOf(file, source, evaluations)] as const;

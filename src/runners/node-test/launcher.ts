@@ -83,7 +83,9 @@ export class Launcher {
     const records = lines.map((line) => JSON.parse(line) as ProcessRecord);
     if (!records.some(({ type }) => type === 'exit' || type === 'uncaught')) throw runnerCrashed(project, stderr);
     const result = fileResult(sourceOf(unit, workspace.tree), { records, code, stderr }, root, project.dir);
-    const { trace, coverage } = dependenciesOf(records, result, root);
+    const seen = joinTraces(records.flatMap((record) => (record.type === 'trace' ? [record.trace] : [])));
+    const scripts = records.find((record) => record.type === 'exit')?.scripts;
+    const { trace, coverage } = dependenciesOf({ trace: seen, scripts }, [result], root);
     const unseen = !this.direct || result.file !== unit;
     return {
       unit,

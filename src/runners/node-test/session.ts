@@ -42,13 +42,7 @@ export async function startSession(project: JavaScriptProject, workspace: Worksp
         harness: preloads.filter((file) => workspace.tree.has(file)),
         serial: args.serial,
         sharesProcess: args.oneProcess !== undefined && files.length > 1,
-        trace: {
-          loads: [],
-          reads: [],
-          lists: [],
-          packages: [],
-          beyond: 'nothing',
-        },
+        trace: { loads: [], reads: [], lists: [], packages: [], beyond: 'nothing' },
       };
     },
 
@@ -82,12 +76,8 @@ async function findNode(project: JavaScriptProject, workspace: Workspace): Promi
   const node = nodeProgram(env);
   if (realpathSync(node) === realpathSync(process.execPath)) return { node, version: process.version };
   const cwd = path.join(workspace.root, project.dir);
-  const { code, output } = await run([node, '--version'], {
-    sandbox: workspace.sandbox,
-    cwd,
-    env,
-    timeoutSeconds: workspace.timeouts.run,
-  });
+  const options = { sandbox: workspace.sandbox, cwd, env, timeoutSeconds: workspace.timeouts.run };
+  const { code, output } = await run([node, '--version'], options);
   const [version] = /^v\d+\.\d+\.\d+/m.exec(output) ?? [];
   if (code !== 0 || version === undefined) throw runnerCrashed(project, output);
   return { node, version };

@@ -20,29 +20,15 @@ export async function fileResults(
     const namesakes = files.filter((file) => `/${file}`.endsWith(`/${nameOf(one)[0]}.php`));
     return (namesakes.length === 1 ? namesakes[0] : inTree(one.file, project, workspace)) ?? project.dir;
   };
-  const results = [...groupBy(cases.filter(isTest), fileOf)].map(([file, own]) =>
-    completed(
-      workspace.tree,
-      file,
-      own.map((one) => resultOf(one, project, workspace)),
-      undefined,
-    ),
-  );
+  const results = [...groupBy(cases.filter(isTest), fileOf)].map(([file, own]) => {
+    const tests = own.map((one) => resultOf(one, project, workspace));
+    return completed(workspace.tree, file, tests, undefined);
+  });
   return (await Promise.all(results)).flat();
 }
 
 /** `fatal`: it ended the process. */
-export function failureOf(
-  message: string,
-  stack: string,
-  fatal: boolean,
-  project: Project,
-  workspace: Workspace,
-): Failure {
-  return failureAt(kindOf(message, fatal), message, stack, project, workspace);
-}
-
-function kindOf(message: string, fatal: boolean): Failure['kind'] {
+export function kindOf(message: string, fatal: boolean): Failure['kind'] {
   if (MISSING.test(message)) return 'missing';
   const isFromParser = fatal || message.startsWith('ParseError');
   return isFromParser && SYNTAX.test(message) ? 'syntax' : 'exception';
@@ -66,6 +52,6 @@ function resultOf(one: ReportedCase, project: Project, workspace: Workspace): Te
   if (!error || error.type.endsWith('RiskyTestError')) return { name, status: error ? 'passed' : status };
   // The first line repeats the name, and the last ones are the stack.
   const message = error.text.replace(/^.*\n/, '').replace(/(\n+\S.*:\d+)+$/, '');
-  const failure = failureOf(message, error.text, false, project, workspace);
-  return { name, status, failure: error.presumed === 'assertion' ? { ...failure, kind: 'assertion' } : failure };
+  const kind = error.presumed === 'assertion' ? 'assertion' : kindOf(message, false);
+  return { name, status, failure: failureAt(kind, message, error.text, project, workspace) };
 }

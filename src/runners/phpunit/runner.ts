@@ -1,9 +1,18 @@
 import type { Tree } from '../../git/tree.ts';
 import { digest } from '../../system/digest.ts';
-import { type ColdProject, coldProjects, configureCold, foldersWith, versionOf } from '../cold/project.ts';
+import {
+  type ColdProject,
+  coldProjects,
+  configureCold,
+  foldersWith,
+  foldersWithText,
+  versionOf,
+} from '../cold/project.ts';
 import { defineRunner } from '../define.ts';
 import { exactPattern } from '../name-pattern.ts';
 import { installedPackages, provideVendor } from './vendor.ts';
+
+const MANIFEST = /^composer\.json$/;
 
 export const runner = defineRunner<ColdProject>({
   name: 'phpunit',
@@ -24,16 +33,10 @@ export const runner = defineRunner<ColdProject>({
 });
 
 async function projectFolders(tree: Tree): Promise<string[]> {
-  const manifests = await Promise.all(
-    foldersWith(tree, /^composer\.json$/).map(async (dir) => ({
-      dir,
-      text: (await tree.text(dir === '.' ? 'composer.json' : `${dir}/composer.json`)) ?? '',
-    })),
-  );
-  const using = (name: string): string[] =>
-    manifests.filter(({ text }) => text.includes(`"${name}"`)).map(({ dir }) => dir);
+  const using = (name: string): Promise<string[]> =>
+    foldersWithText(tree, MANIFEST, (text) => text.includes(`"${name}"`));
+  const dirs = [...foldersWith(tree, /^phpunit(\.dist)?\.xml(\.dist)?$/), ...(await using('phpunit/phpunit'))];
   // Pest reads PHPUnit's config, but PHPUnit cannot run its tests.
-  return [...foldersWith(tree, /^phpunit(\.dist)?\.xml(\.dist)?$/), ...using('phpunit/phpunit')].filter(
-    (dir) => !using('pestphp/pest').includes(dir),
-  );
+  const pest = await using('pestphp/pest');
+  return dirs.filter((dir) => !pest.includes(dir));
 }

@@ -3,7 +3,7 @@ import path, { posix } from 'node:path';
 import { XMLBuilder, XMLParser } from 'fast-xml-parser';
 import { readInside, writeInside } from '../../sandbox/files.ts';
 import type { ColdProject } from '../cold/project.ts';
-import { endedEarly, inTree, nothingLoaded, placesIn } from '../cold/failure.ts';
+import { endedEarly, failureAt, inTree, nothingLoaded, placesIn } from '../cold/failure.ts';
 import { type Attempt, coldSession, type Ended } from '../cold/session.ts';
 import { runnerCrashed } from '../failures.ts';
 import { cleanMessage } from '../messages.ts';
@@ -11,7 +11,7 @@ import { parseJunit } from '../reports/junit.ts';
 import { parseXml } from '../reports/xml.ts';
 import type { Session } from '../session-types.ts';
 import type { Workspace } from '../types.ts';
-import { failureOf, fileResults } from './results.ts';
+import { fileResults, kindOf } from './results.ts';
 import { INSTALL } from './vendor.ts';
 
 const CONFIGS = ['phpunit.xml', 'phpunit.dist.xml', 'phpunit.xml.dist'];
@@ -84,8 +84,9 @@ function stopped(
   workspace: Workspace,
 ): Attempt {
   const fatal = FATAL.exec(output);
+  const message = fatal?.slice(1).join('') ?? '';
   const failure = fatal
-    ? failureOf(fatal.slice(1).join(''), output.slice(fatal.index), true, project, workspace)
+    ? failureAt(kindOf(message, true), message, output.slice(fatal.index), project, workspace)
     : endedEarly(code);
   const started = [...progress.matchAll(/locationHint='php_qn:\/\/(.+?)::/g)].map(([, name]) =>
     inTree(name, project, workspace),

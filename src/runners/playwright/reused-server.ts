@@ -1,5 +1,4 @@
-import { once } from 'node:events';
-import net from 'node:net';
+import { connect } from '../../app/readiness.ts';
 import { TddError } from '../../system/errors.ts';
 import type { ReportedServer } from './protocol.ts';
 
@@ -29,11 +28,6 @@ function localPortOf(address: string): number | undefined {
 }
 
 async function isListening(port: number): Promise<boolean> {
-  const answers = await Promise.allSettled(
-    ['127.0.0.1', '::1'].map(async (host) => {
-      const socket = net.connect(port, host);
-      await once(socket, 'connect').finally(() => socket.destroy());
-    }),
-  );
+  const answers = await Promise.allSettled(['127.0.0.1', '::1'].map((host) => connect(host, port)));
   return answers.some(({ status }) => status === 'fulfilled');
 }

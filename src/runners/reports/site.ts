@@ -12,7 +12,7 @@ export interface Site {
 }
 
 /** The file of the tree that a path names: an absolute one, or one from the project or the root. */
-export function fileNamed(hint: string | undefined, { tree, root, dir }: Site): string | undefined {
+export function fileNamed(hint: string | undefined, { tree, root, dir }: Omit<Site, 'files'>): string | undefined {
   if (!hint) return undefined;
   const name = hint.replace(/^file:\/\/|::.*$/g, '');
   return [dir, '.']

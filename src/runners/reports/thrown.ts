@@ -68,11 +68,8 @@ function placeOf({ message, stack, place }: ThrownError, kind: Failure['kind'], 
     ...matches(`${stack}\n${message}`, /^\s+at (?:async )?(?:.*? \()?((?:file:|\/).+?):(\d+):\d+\)?(?: \{)?$/gm),
   ];
   for (const [name, line] of candidates) {
-    const absolute = path.resolve(
-      root,
-      dir,
-      name.startsWith('file://') ? unescape(name.slice('file://'.length)) : name,
-    );
+    const given = name.startsWith('file://') ? unescape(name.slice('file://'.length)) : name;
+    const absolute = path.resolve(root, dir, given);
     const parts = path.relative(root, absolute).split(path.sep);
     if (parts[0] !== '..' && !parts.includes('node_modules'))
       return { file: parts.join('/').replace(/\?.*/, ''), line };

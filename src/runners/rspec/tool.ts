@@ -33,13 +33,8 @@ export async function startSession(project: ColdProject, workspace: Workspace): 
       if (!fs.existsSync(report) && NO_GEMS.test(ended.output)) {
         throw runnerMissing(project, INSTALL, cleanMessage(ended.output, workspace.root));
       }
-      return attemptOf(
-        readEvents(report),
-        ended,
-        specs().filter((file) => !aside.includes(file)),
-        project,
-        workspace,
-      );
+      const remaining = specs().filter((file) => !aside.includes(file));
+      return attemptOf(readEvents(report), ended, remaining, project, workspace);
     },
   });
 }
