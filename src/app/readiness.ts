@@ -3,7 +3,7 @@ import http from 'node:http';
 import net from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AppSettings } from '../config/app-schema.ts';
-import { LOOPBACK } from './site.ts';
+import { LOOPBACK } from './reservation.ts';
 
 const PAUSE = 50;
 

@@ -1,5 +1,5 @@
 import type { AuditOptions } from '../model/options.ts';
-import { withCiEvent } from '../forges/subject.ts';
+import { withCiEvent } from '../forges/ci-options.ts';
 import { TddError } from '../system/errors.ts';
 import { count } from '../system/text.ts';
 import { runJudge } from './run-judge.ts';
@@ -13,9 +13,9 @@ export async function fillShard(shard: string, options: AuditOptions, format: st
   if (options.cacheDir === undefined || options.cache === false) {
     throw new TddError('A shard only fills a cache, and has none.', 'Give --cache-dir, and leave out --no-cache.');
   }
-  const subject = await withCiEvent(options, process.env);
-  const stats = await runJudge(subject, async (judge) => {
-    await judge.fillShard(subject, index, shards);
+  const resolved = await withCiEvent(options, process.env);
+  const stats = await runJudge(resolved, async (judge) => {
+    await judge.fillShard(resolved, index, shards);
     return judge.replay.stats;
   });
   const said = `Shard ${index}/${shards} made ${count(stats.ran, 'run')}. Merge the shards' folders, then judge with \`tdd audit --cache-dir\`.`;

@@ -2,7 +2,7 @@ import path from 'node:path';
 import * as z from 'zod/mini';
 import { parseDocument } from './parse.ts';
 import { TddError } from '../system/errors.ts';
-import { oneLine } from '../system/names.ts';
+import { collapseSpace } from '../system/names.ts';
 
 /** Each step makes a few commits, and the result must fit in one audit. */
 const MOST_STEPS = 200;
@@ -12,7 +12,7 @@ export const STATUSES = ['pending', 'red', 'green', 'refactored', 'coached', 'ex
 export type Status = (typeof STATUSES)[number];
 
 /** Text that goes into a commit's subject, where a second line could become a chainer. */
-const line = z.string().check(z.overwrite(oneLine), z.minLength(1));
+const line = z.string().check(z.overwrite(collapseSpace), z.minLength(1));
 const id = z.pipe(
   z.transform((value: unknown) => (typeof value === 'number' ? String(value) : value)),
   line.check(z.refine((text) => /^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._/-]{0,79}$/u.test(text), 'must be a short name')),

@@ -5,7 +5,7 @@ import { listCommits } from '../git/history.ts';
 import { pathspecOf } from '../git/pathspec.ts';
 import { pickOnto } from '../git/merge.ts';
 import type { Repository } from '../git/repository.ts';
-import { keep, keptChanges } from '../git/set-aside.ts';
+import { keepChange, keptChanges } from '../git/set-aside.ts';
 import { belongsToTests } from '../model/paths.ts';
 import { plain } from '../system/terminal.ts';
 import { TddError } from '../system/errors.ts';
@@ -25,7 +25,7 @@ export async function rollBack(repository: Repository, ref: string): Promise<str
     throw new TddError(`${name} is not on this branch.`, 'Switch to a branch that holds it.');
   }
   await revert(repository, commit);
-  await keep(repository, commit.sha);
+  await keepChange(repository, commit.sha);
 
   const tests = filesOf(commit)
     .filter((file) => belongsToTests(file) && commit.tree.has(file))

@@ -12,7 +12,7 @@ import { runTests } from './runs.ts';
 import type { Statement } from './statements.ts';
 
 /** A tree on which quoted output may have been made. */
-export interface Candidate {
+export interface CandidateTree {
   /** Undefined for the base. */
   readonly commit: CommitFacts | undefined;
   readonly tree: Tree;
@@ -33,15 +33,15 @@ export interface Mismatch {
 /** How many trees the runner's own command is run on, for one statement that the replay does not bear out. */
 const MOST_COMMAND_RUNS = 3;
 
-export class Candidates {
+export class CandidateTrees {
   private readonly replay: Replay;
-  private readonly known = new Map<Tree, Candidate>();
+  private readonly known = new Map<Tree, CandidateTree>();
 
   constructor(replay: Replay) {
     this.replay = replay;
   }
 
-  ofLedger({ outcomes, files }: Ledger, commit?: CommitFacts): Candidate {
+  ofLedger({ outcomes, files }: Ledger, commit?: CommitFacts): CandidateTree {
     return remember(this.known, outcomes.tree, () => {
       const hidden = [...files.values()].flat().filter(({ outcome }) => outcome === 'hidden');
       return { commit, tree: outcomes.tree, possible: possibleOutputOf([...outcomes.files.values()], hidden.length) };
@@ -49,9 +49,9 @@ export class Candidates {
   }
 
   /** The commit's own tree. A marked or derived red is seen on another, which comes first. */
-  async ofCommit(commit: CommitFacts, phase: Claim | undefined): Promise<Candidate[]> {
+  async ofCommit(commit: CommitFacts, phase: Claim | undefined): Promise<CandidateTree[]> {
     const reds = phase === 'red' || !phase ? redsOf(commit).filter(({ tree }) => tree.id !== commit.tree.id) : [];
-    const probes: Candidate[] = [];
+    const probes: CandidateTree[] = [];
     for (const [tree, tests] of groupBy(reds, (test) => test.tree)) {
       const files = tests.map(({ file }) => file);
       const probed = await this.replay.outcomes(tree, { files });
@@ -68,11 +68,14 @@ export class Candidates {
    * The runner's own command may count or word things differently from the replay, so it is run before a quote is
    * called false.
    */
-  async findMismatch(said: Statement, candidates: readonly Candidate[]): Promise<Mismatch | undefined> {
-    const agrees = ({ possible }: Candidate): boolean => contradiction(said, possible) === undefined;
+  async findMismatch(statement: Statement, candidates: readonly CandidateTree[]): Promise<Mismatch | undefined> {
+    const agrees = ({ possible }: CandidateTree): boolean => contradiction(statement, possible) === undefined;
     if (candidates.some(agrees)) return undefined;
-    const failing = said.kind === 'counts' ? countsAny(said.counts, 'failed') : !('passed' in said && said.passed);
-    const unlikely = ({ possible }: Candidate): number => Number((possible.failure !== undefined) !== failing);
+    const failing =
+      statement.kind === 'counts'
+        ? countsAny(statement.counts, 'failed')
+        : !('passed' in statement && statement.passed);
+    const unlikely = ({ possible }: CandidateTree): number => Number((possible.failure !== undefined) !== failing);
     const likeliest = candidates.toSorted((a, b) => unlikely(a) - unlikely(b));
     const [first] = likeliest;
     if (!first) return undefined;
@@ -81,15 +84,15 @@ export class Candidates {
       if (agrees(candidate)) return undefined;
     }
     const place = first.commit ? shortSha(first.commit.sha) : 'the base';
-    const quote = said.line.replaceAll(/\s+/g, ' ').slice(0, 200);
+    const quote = statement.line.replaceAll(/\s+/g, ' ').slice(0, 200);
     return {
       commit: first.commit,
-      message: `The pull request says "${quote}", but at ${place} ${contradiction(said, first.possible)}.`,
-      output: said.kind === 'failure' ? first.possible.failure : undefined,
+      message: `The pull request says "${quote}", but at ${place} ${contradiction(statement, first.possible)}.`,
+      output: statement.kind === 'failure' ? first.possible.failure : undefined,
     };
   }
 
-  private async runOwnCommand(candidate: Candidate): Promise<void> {
+  private async runOwnCommand(candidate: CandidateTree): Promise<void> {
     if (candidate.commandRan) return;
     const runs = await runTests(this.replay, candidate.tree, candidate.files);
     candidate.possible = withOutput(candidate.possible, runs.map(({ output }) => output).join('\n'));

@@ -5,10 +5,10 @@ import type { Tools } from '../trail/walk.ts';
 import { unique } from '../system/collections.ts';
 import { shortSha } from '../system/text.ts';
 import { resultOf } from './cycles.ts';
-import { wordsOf } from './gist.ts';
+import { wordsOf } from './normalise.ts';
 import { commitNamed, namedAs, type Quoted, type QuotedCommit } from './resolve.ts';
 import type { Statement } from './statements.ts';
-import { type Mismatch, type Candidate, Candidates } from './candidates.ts';
+import { type Mismatch, type CandidateTree, CandidateTrees } from './candidates.ts';
 
 type QuotedOutput = Quoted['outputs'][number];
 
@@ -18,10 +18,13 @@ const CONVENTIONAL = /^\w+(\([^)]*\))?!?: /;
 
 /** Where a pull request's evidence disagrees with the replay: the first fault of each entry and each output. */
 export async function checkEvidence(trail: Trail, quoted: Quoted, tools: Tools): Promise<Mismatch[]> {
-  const candidates = new Candidates(tools.replay);
-  const firstMismatch = async (statements: readonly Statement[], asked: Candidate[]): Promise<Mismatch | undefined> => {
-    for (const said of statements) {
-      const mismatch = await candidates.findMismatch(said, asked);
+  const candidates = new CandidateTrees(tools.replay);
+  const firstMismatch = async (
+    statements: readonly Statement[],
+    asked: CandidateTree[],
+  ): Promise<Mismatch | undefined> => {
+    for (const statement of statements) {
+      const mismatch = await candidates.findMismatch(statement, asked);
       if (mismatch) return mismatch;
     }
     return undefined;

@@ -1,7 +1,7 @@
 import type { FileResult } from '../runners/result-types.ts';
 import { count } from '../system/text.ts';
 import type { Count, Tally } from './counts.ts';
-import { wordsOf } from './gist.ts';
+import { wordsOf } from './normalise.ts';
 import { readOutput, type Statement } from './statements.ts';
 
 /** What an honest run of one tree, or of a subset of its tests, can have printed. */
@@ -65,7 +65,9 @@ export function withOutput(possible: PossibleOutput, output: string): PossibleOu
     most[unit][tally] = Math.max(most[unit][tally], printed);
   }
   const titles = (passed: boolean): string[] =>
-    statements.flatMap((said) => (said.kind === 'test' && said.passed === passed ? said.title : []));
+    statements.flatMap((statement) =>
+      statement.kind === 'test' && statement.passed === passed ? statement.title : [],
+    );
   return {
     ...possible,
     most,
@@ -76,19 +78,19 @@ export function withOutput(possible: PossibleOutput, output: string): PossibleOu
 }
 
 /** If the statement is false, the truth in a few words: for "adds prices passed", "that test fails". */
-export function contradiction(said: Statement, possible: PossibleOutput): string | undefined {
-  switch (said.kind) {
+export function contradiction(statement: Statement, possible: PossibleOutput): string | undefined {
+  switch (statement.kind) {
     case 'counts':
-      return tooMany(said.counts, possible);
+      return tooMany(statement.counts, possible);
     case 'test': {
-      const [claimed, opposite] = said.passed
+      const [claimed, opposite] = statement.passed
         ? [possible.passing, possible.failing]
         : [possible.failing, possible.passing];
-      const disagrees = opposite.has(said.title) && !claimed.has(said.title);
-      return disagrees ? `that test ${said.passed ? 'fails' : 'passes'}` : undefined;
+      const disagrees = opposite.has(statement.title) && !claimed.has(statement.title);
+      return disagrees ? `that test ${statement.passed ? 'fails' : 'passes'}` : undefined;
     }
     case 'failure':
-      if (isPrinted(said, possible.words)) return undefined;
+      if (isPrinted(statement, possible.words)) return undefined;
       return possible.failure === undefined ? 'no test fails' : 'no test fails in that way';
   }
 }

@@ -4,13 +4,13 @@ import { unseal } from './seal.ts';
 import { readOutput, type Reading, readResult, type Statement } from './statements.ts';
 
 /** All that a pull request's text says of commits and runs. */
-export interface Said {
-  readonly entries: readonly SaidCommit[];
+export interface ParsedText {
+  readonly entries: readonly ParsedEntry[];
   /** The typed outputs that are a test runner's. */
   readonly outputs: readonly (Reading & { label: Label })[];
 }
 
-export interface SaidCommit extends Entry {
+export interface ParsedEntry extends Entry {
   /** What its result says. */
   readonly statements: readonly Statement[];
   /** Of the commit that it was written for, where it is still as `tdd evidence` wrote it. */
@@ -20,15 +20,15 @@ export interface SaidCommit extends Entry {
 /** Suites that need a browser and a running app are not the ones that are replayed. */
 const OTHER_SUITE = /\b(playwright|cypress|e2e|end-to-end)\b/i;
 
-let latest: { text: string; said: Said } | undefined;
+let latest: { text: string; parsed: ParsedText } | undefined;
 
 /** Throws where the text is past a limit. It is asked before the replay and again after it, and reads once. */
-export function readPullRequest(text: string): Said {
-  if (latest?.text !== text) latest = { text, said: withinBudget(() => read(text)) };
-  return latest.said;
+export function readPullRequest(text: string): ParsedText {
+  if (latest?.text !== text) latest = { text, parsed: withinBudget(() => read(text)) };
+  return latest.parsed;
 }
 
-function read(markdown: string): Said {
+function read(markdown: string): ParsedText {
   const { entries, outputs } = readEvidence(markdown);
   return {
     entries: entries.map((entry) => ({

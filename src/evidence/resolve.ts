@@ -1,15 +1,15 @@
 import type { CommitFacts, Trail } from '../trail/facts.ts';
 import type { Claim } from '../model/report.ts';
 import { remember } from '../system/collections.ts';
-import { readPullRequest, type Said, type SaidCommit } from './pull-request.ts';
+import { readPullRequest, type ParsedText, type ParsedEntry } from './pull-request.ts';
 import { fingerprintOf } from './seal.ts';
 
 /** A pull request's evidence, joined to the commits of the range. */
-export interface Quoted extends Said {
+export interface Quoted extends ParsedText {
   readonly entries: readonly QuotedCommit[];
 }
 
-export interface QuotedCommit extends SaidCommit {
+export interface QuotedCommit extends ParsedEntry {
   /** Undefined where the range holds no such commit, even rebased. */
   readonly commit: CommitFacts | undefined;
 }
@@ -21,12 +21,12 @@ export function quotedIn(trail: Trail, text: string): Promise<Quoted> {
   return remember(known, trail, async () => {
     const { entries, outputs } = readPullRequest(text);
     let fingerprints: Promise<string[]> | undefined;
-    const rebased = async ({ fingerprint }: SaidCommit): Promise<CommitFacts | undefined> => {
+    const rebased = async ({ fingerprint }: ParsedEntry): Promise<CommitFacts | undefined> => {
       if (fingerprint === undefined) return undefined;
       fingerprints ??= Promise.all(trail.commits.map(fingerprintOf));
       return trail.commits[(await fingerprints).indexOf(fingerprint)];
     };
-    const resolve = async (entry: SaidCommit): Promise<QuotedCommit> => ({
+    const resolve = async (entry: ParsedEntry): Promise<QuotedCommit> => ({
       ...entry,
       commit: commitNamed(trail, entry.sha) ?? (await rebased(entry)),
     });

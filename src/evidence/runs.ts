@@ -7,16 +7,16 @@ import { groupBy, unique } from '../system/collections.ts';
 import { lineOf } from '../system/process.ts';
 import { shellLine } from '../system/text.ts';
 
-export interface Run extends Executed {
+export interface CommandRun extends Executed {
   /** As a person would type it at the root of the repository. */
   readonly line: string;
 }
 
 /** Runs each project's own command on these test files of a tree, or on all of them. */
-export async function runTests(replay: Replay, tree: Tree, files?: readonly string[]): Promise<Run[]> {
+export async function runTests(replay: Replay, tree: Tree, files?: readonly string[]): Promise<CommandRun[]> {
   const { units } = await replay.outcomes(tree, { files });
   const wanted = units.filter((unit) => !files || unit.files.some(({ file }) => files.includes(file)));
-  const runs: Run[] = [];
+  const runs: CommandRun[] = [];
   for (const group of groupBy(wanted, ({ project }) => JSON.stringify(project)).values()) {
     const project = group[0]?.project as Project;
     const command = runnerNamed(project.runner).command(project, files && unique(group.map(({ unit }) => unit)));

@@ -1,7 +1,7 @@
 import type { CommitFacts } from '../trail/facts.ts';
 import { subtract } from '../system/collections.ts';
 import { digest } from '../system/digest.ts';
-import { steady } from './gist.ts';
+import { normalise } from './normalise.ts';
 
 /** A seal starts with its commit's fingerprint. */
 export const SEAL_LENGTH = 16;
@@ -12,7 +12,7 @@ const FINGERPRINT_LENGTH = 8;
  * change the suite's totals, so without the seal, true evidence would look invented.
  */
 export function sealOf(fingerprint: string, text: string): string {
-  return `${fingerprint}${digest(fingerprint, steady(text).replaceAll(' ', ''))}`.slice(0, SEAL_LENGTH);
+  return `${fingerprint}${digest(fingerprint, normalise(text).replaceAll(' ', ''))}`.slice(0, SEAL_LENGTH);
 }
 
 /** The fingerprint that a seal was made with, if it was made for this text. */

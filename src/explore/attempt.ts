@@ -4,15 +4,15 @@ import { answerSchema, readAnswer, reasonToStop } from '../agents/answer.ts';
 import { READ_ONLY, type Reading, type Turn } from '../agents/types.ts';
 import { TddError } from '../system/errors.ts';
 import { createScratch } from '../system/scratch.ts';
-import { keepConsole, keepScreenshots } from './evidence.ts';
+import { keepConsole, keepScreenshots } from './artifacts.ts';
 import { explorerAnswer, type Finding, needsTest } from './findings.ts';
-import { type Browsing, mcpServer } from './mcp-server.ts';
-import { showsVisit } from './tap.ts';
+import { type McpServerOptions, mcpServer } from './mcp-server.ts';
+import { showsVisit } from './proxy.ts';
 
 /** Takes one turn of the explorer. The caller adds the model, the limits and its own records. */
 export type Ask = (turn: Omit<Turn, 'tier' | 'timeoutSeconds' | 'budget' | 'step'>) => Promise<Reading>;
 
-export interface Attempt extends Omit<Browsing, 'folder'> {
+export interface Attempt extends Omit<McpServerOptions, 'folder'> {
   app: App;
   /** From 1. */
   number: number;

@@ -1,12 +1,12 @@
 import * as z from 'zod/mini';
-import { oneLine } from '../system/names.ts';
+import { collapseSpace } from '../system/names.ts';
 
 export const FINDING_KINDS = ['DEFECT', 'EDGE_CASE', 'UX_ISSUE', 'OBSERVATION'] as const;
 
 /** Begins the id of a step that a finding made, and so the scope of its commits. */
 export const FOUND_PREFIX = 'found-';
 
-const line = z.string().check(z.overwrite(oneLine), z.minLength(1));
+const line = z.string().check(z.overwrite(collapseSpace), z.minLength(1));
 const kind = z.pipe(
   z.string().check(z.overwrite((text) => text.trim().toUpperCase().replaceAll(/[ -]/g, '_'))),
   z.enum(FINDING_KINDS),

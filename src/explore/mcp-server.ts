@@ -5,7 +5,7 @@ import { downloadTool } from '../runners/javascript/dependencies/install/downloa
 import { fillOnce } from '../runners/store.ts';
 import type { Host } from '../runners/types.ts';
 import { entryFile } from '../system/package.ts';
-import type { TapOrders } from './tap.ts';
+import type { ProxyOptions } from './proxy.ts';
 
 const PACKAGE = '@playwright/mcp';
 /** Older versions lack options that are used here. */
@@ -27,7 +27,7 @@ export async function findMcpScript(dir: string, host: Host): Promise<string> {
   return path.join(packageIn(folder), 'cli.js');
 }
 
-export interface Browsing {
+export interface McpServerOptions {
   script: string;
   /** Chromium's DevTools address. */
   endpoint: string;
@@ -39,12 +39,12 @@ export interface Browsing {
 }
 
 /** What an agent starts to drive the browser. */
-export function mcpServer({ script, endpoint, origins, folder, log }: Browsing): McpServer {
+export function mcpServer({ script, endpoint, origins, folder, log }: McpServerOptions): McpServer {
   const options = { 'cdp-endpoint': endpoint, 'allowed-origins': origins.join(';'), 'output-dir': folder };
   const flags = Object.entries(options).map(([name, value]) => `--${name}=${value}`);
   const args = [script, ...flags, '--ignore-roots', '--no-webmcp', '--codegen=none'];
-  const orders: TapOrders = { args, folder, log };
-  return { command: process.execPath, args: [entryFile('mcp-tap.mjs'), JSON.stringify(orders)] };
+  const proxyOptions: ProxyOptions = { args, folder, log };
+  return { command: process.execPath, args: [entryFile('mcp-proxy.mjs'), JSON.stringify(proxyOptions)] };
 }
 
 function isRecent(folder: string): boolean {

@@ -2,7 +2,7 @@ import path from 'node:path';
 import kleur from 'kleur';
 import { plain } from '../system/terminal.ts';
 import { count, shellLine } from '../system/text.ts';
-import type { Explored } from './alone.ts';
+import type { Explored } from './standalone.ts';
 import { describeFinding, type Finding, FINDING_KINDS, needsTest } from './findings.ts';
 
 /** The findings, the gravest first, and what to do with them. */

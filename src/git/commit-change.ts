@@ -14,7 +14,7 @@ export interface Position {
   readonly tree: Tree;
 }
 
-export interface Change {
+export interface PlannedCommit {
   /** Where the checkout was when the change was worked out. */
   readonly position: Position;
   readonly tree: Tree;
@@ -30,7 +30,7 @@ export async function readPosition(repository: Repository): Promise<Position> {
 }
 
 /** Commits a tree in the user's checkout. It changes nothing if the checkout has moved, or their work is in the way. */
-export async function commitChange(repository: Repository, change: Change): Promise<void> {
+export async function commitChange(repository: Repository, change: PlannedCommit): Promise<void> {
   const { position, tree, message } = change;
   const draft = await commitTree(repository, position.sha, tree, 'draft');
   const now = await readPosition(repository);
@@ -59,7 +59,7 @@ export async function commitChange(repository: Repository, change: Change): Prom
 }
 
 /** Resolves to false, and touches nothing, where a hook or a person has edited or committed one of the files since. */
-async function takeBack(repository: Repository, { position, tree }: Change, draft: string): Promise<boolean> {
+async function takeBack(repository: Repository, { position, tree }: PlannedCommit, draft: string): Promise<boolean> {
   const files = position.tree.changedPaths(tree);
   const head = (await readPosition(repository)).tree;
   const isCommitted = position.tree.changedPaths(head).some((file) => files.includes(file));

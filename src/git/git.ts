@@ -45,3 +45,7 @@ export async function git(cwd: string, args: readonly string[], options?: GitOpt
   if (code === 0) return stdout;
   throw new TddError(`git ${args[0]} failed.`, 'Mend what git reports, then run this again.', stderr || stdout);
 }
+
+export async function gitVersion(cwd: string): Promise<string> {
+  return /\d+\.\d+(\.\d+)?/.exec(await git(cwd, ['version']))?.[0] ?? '0.0';
+}

@@ -1,9 +1,11 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import type { Repository } from './repository.ts';
 import type { Tree } from './tree.ts';
 
 /** What the user's working tree holds and git ignores. A folder that is ignored whole stands for its files. */
 export async function ignoredPaths(repository: Repository): Promise<string[]> {
-  return (await listIgnored(repository, ['--directory'])).map((path) => path.replace(/\/$/, ''));
+  return (await listIgnored(repository, ['--directory'])).map((file) => file.replace(/\/$/, ''));
 }
 
 /** Those of these files on disk that git ignores. */
@@ -24,4 +26,13 @@ export async function namesInCode(repository: Repository, tree: Tree, names: rea
   const args = ['grep', ...flags, '--no-column', '-f', '-', origin, '--', ':!*ignore', ':!*.md'];
   const { stdout } = await repository.tryGit(args, { input: names.join('\n') });
   return new Set(stdout.split('\n'));
+}
+
+/** Has git ignore these patterns in this clone alone. */
+export function excludeLocally(repository: Repository, patterns: readonly string[]): void {
+  const file = path.join(repository.commonDir, 'info/exclude');
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  const text = fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '';
+  const lacking = patterns.filter((pattern) => !text.split(/\r?\n/).includes(pattern));
+  if (lacking.length > 0) fs.appendFileSync(file, `${/[^\n]$/.test(text) ? '\n' : ''}${lacking.join('\n')}\n`);
 }

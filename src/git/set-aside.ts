@@ -10,7 +10,7 @@ export async function keptChanges(repository: Repository): Promise<string[]> {
   return output.split('\n').filter(Boolean);
 }
 
-export async function keep(repository: Repository, sha: string): Promise<void> {
+export async function keepChange(repository: Repository, sha: string): Promise<void> {
   await setRef(repository, `${KEPT}${sha}`, sha);
 }
 

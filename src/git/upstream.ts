@@ -36,3 +36,10 @@ export async function commitsNotIn(
   const from = lines.filter((line) => line.startsWith('-')).map((line) => line.slice(1));
   return { size: lines.length - from.length, from };
 }
+
+/** The address of `origin`, or of the first remote. */
+export async function remoteUrl(repository: Repository): Promise<string | undefined> {
+  const remotes = (await repository.git(['remote'])).split('\n');
+  const remote = remotes.includes('origin') ? 'origin' : remotes[0];
+  return remote ? repository.git(['remote', 'get-url', '--', remote]) : undefined;
+}

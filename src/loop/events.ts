@@ -20,7 +20,7 @@ export interface Review {
   findings: ReviewFinding[];
 }
 
-interface Proof {
+interface VerifiedCommit {
   commit: string;
   subject: string;
   tests: string[];
@@ -50,10 +50,10 @@ export interface Events {
   agent_turn: Attempt & { model: string | null; seconds: number; cost: number | null; log: string };
   /** With the cause `gate`, `rules` holds the ids of the rules that were broken. An invalid red has the role `tester`. */
   attempt_rejected: Attempt & { cause: Cause; rules: string[]; message: string };
-  tdd_red_verified: Proof;
-  tdd_green_verified: Proof;
-  tdd_refactor_verified: Proof;
-  tdd_characterization_verified: Proof;
+  tdd_red_verified: VerifiedCommit;
+  tdd_green_verified: VerifiedCommit;
+  tdd_refactor_verified: VerifiedCommit;
+  tdd_characterization_verified: VerifiedCommit;
   spec_review: Review;
   /** `alone`: it is the step's only reviewer. */
   adversarial_review: Review & { alone?: boolean };

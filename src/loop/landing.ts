@@ -7,7 +7,7 @@ import { commitTree } from '../git/write.ts';
 import { onError } from '../system/promises.ts';
 import { accept, judgeFrom, requirePass } from './gates/judging.ts';
 import { fullMessage } from './messages.ts';
-import { countRound, moveOn, startOver } from './progress.ts';
+import { countRound, moveOn, startOver } from './transitions.ts';
 import { blameTurn, Rejection } from './rejection.ts';
 import { advanceBranch } from './result-branch.ts';
 import { diffOf } from './roles/brief.ts';

@@ -1,5 +1,5 @@
 import type { PlannedStep } from '../config/plan.ts';
-import { oneLine } from '../system/names.ts';
+import { collapseSpace } from '../system/names.ts';
 
 // The words of the commits that a run makes, and of its report's title.
 
@@ -42,7 +42,7 @@ export function passingTestsMessage({ id }: PlannedStep, summary: string, body: 
 /** The first sentence of a text, as a heading. */
 export function titleOf(text: string): string {
   const [line = ''] = text.trim().split('\n', 1);
-  const [sentence = ''] = oneLine(line)
+  const [sentence = ''] = collapseSpace(line)
     .replace(/^#+ /, '')
     .split(/(?<=\p{L}{3}|[)`])\.(?: |$)/u, 1);
   return shorten(sentence, WIDTH).replace(/^\p{Ll}(?=\p{Ll}*(\s|$))/u, (letter) => letter.toUpperCase());
@@ -58,7 +58,7 @@ export function titleOfPlan(steps: readonly PlannedStep[]): string {
 function subjectOf(type: string, scope: string | undefined, summary: string, suffix = ''): string {
   const prefix = scope === undefined ? `${type}: ` : `${type}(${scope}): `;
   // An agent may have written a whole subject.
-  const words = oneLine(summary).replace(/^(feat|fix|test|refactor|docs|chore)(\(.*?\))?!?: /, '');
+  const words = collapseSpace(summary).replace(/^(feat|fix|test|refactor|docs|chore)(\(.*?\))?!?: /, '');
   const room = Math.max(50, WIDTH - prefix.length - suffix.length);
   return prefix + shorten(inSentence(words).replace(/\.$/, ''), room) + suffix;
 }
@@ -80,6 +80,6 @@ function shorten(text: string, limit: number): string {
 function wrap(text: string): string {
   const safe = text.replaceAll(/\b(Tdd-[\w-]+)\s*:/gi, '$1');
   const fitting = new RegExp(String.raw`(\S.{0,${WIDTH - 1}}|\S+)(?: |$)`, 'gu');
-  const lines = safe.split('\n').flatMap((line) => oneLine(line).match(fitting) ?? []);
+  const lines = safe.split('\n').flatMap((line) => collapseSpace(line).match(fitting) ?? []);
   return lines.map((line) => line.trim()).join('\n');
 }

@@ -7,7 +7,7 @@ import { parsePlan, type PlannedStep } from '../config/plan.ts';
 import { titleOf, titleOfPlan } from './messages.ts';
 
 /** The ways into `tdd run`. Paths are as the person typed them. */
-export interface Asked {
+export interface RequestFlags {
   text?: string | undefined;
   spec?: string | undefined;
   plan?: string | undefined;
@@ -22,8 +22,8 @@ export type Request = { id: string; title: string } & (
 );
 
 /** What was asked for, read and checked. Undefined where nothing was. */
-export async function readRequest(asked: Asked, root: string): Promise<Request | undefined> {
-  const { text, spec, plan, tests, cover } = asked;
+export async function readRequest(flags: RequestFlags, root: string): Promise<Request | undefined> {
+  const { text, spec, plan, tests, cover } = flags;
   if ([text, spec, plan, tests, cover].filter((one) => one !== undefined).length > 1) {
     throw new TddError(
       'More than one way in was given.',

@@ -40,9 +40,9 @@ export async function shouldResume(
   if (earlier.status === 'done' || (!hasBegun && !options.resume)) return false;
   if (Person.isPresent() && !options.yes) return new Person((work) => work()).offerResume(earlier);
   const isOpen = earlier.status !== 'failed';
-  if (request && !options.resume && (isSame || !isOpen || options.yes)) {
-    return isSame && isOpen && (options.branch ?? branch) === branch;
-  }
+  const needsNoFlag = isSame || !isOpen || options.yes;
+  const isSameBranch = (options.branch ?? branch) === branch;
+  if (request && !options.resume && needsNoFlag) return isSame && isOpen && isSameBranch;
   throw new TddError(
     `An unfinished run, "${earlier.title}", is on the branch ${branch}.`,
     'Go on with `tdd run --resume`, or set it aside with --restart. Its finished steps stay on that branch.',

@@ -14,6 +14,7 @@ export async function schedule(run: Run): Promise<Ending[]> {
   const isDone = (id: string): boolean => state.steps.some((step) => step.id === id && step.status === 'done');
   const isReady = (step: Step): boolean =>
     step.status !== 'done' && !running.has(step) && !endings.has(step) && step.dependsOn.every(isDone);
+  const hasEscalated = (): boolean => [...endings.values()].includes('escalated');
   const begin = async (step: Step): Promise<void> => {
     await workThrough(run, step).then(
       (ending) => endings.set(step, ending),
@@ -24,13 +25,13 @@ export async function schedule(run: Run): Promise<Ending[]> {
 
   do {
     await (running.size > 0 ? Promise.race(running.values()) : undefined);
-    if (halt.signal.aborted || [...endings.values()].includes('escalated')) continue;
+    if (halt.signal.aborted || hasEscalated()) continue;
     const room = policy.execution.maxParallelPairs - running.size;
     for (const step of state.steps.filter(isReady).slice(0, room)) running.set(step, begin(step));
   } while (running.size > 0);
 
   halt.signal.throwIfAborted();
-  if (![...endings.values()].includes('escalated')) skipDependants(run);
+  if (!hasEscalated()) skipDependants(run);
   return [...endings.values()];
 }
 

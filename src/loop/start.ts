@@ -9,14 +9,14 @@ import { drive, EXIT_CODES } from './drive.ts';
 import { addGivenTests, coverSteps } from './unplanned-steps.ts';
 import { withRunLock } from './lock.ts';
 import { chooseRoots, findHome, type Home, type RepoChoice, repoProblem, startRepos, withRepoName } from './repos.ts';
-import { type Asked, readRequest, type Request } from './request.ts';
+import { type RequestFlags, readRequest, type Request } from './request.ts';
 import { earlierState, resume, type ResumeFlags, shouldResume } from './resume.ts';
 import { hasSeveralComponents } from './roles/design.ts';
 import { releaseCommits, Run } from './run.ts';
 import { withSession } from './session.ts';
 import { isPlanned, newState, newStep, type State, STATE_FILE } from './state.ts';
 
-export interface RunOptions extends Asked, ResumeFlags, Omit<RepoChoice, 'config'> {
+export interface RunOptions extends RequestFlags, ResumeFlags, Omit<RepoChoice, 'config'> {
   /** The flags that a resumed run keeps, unless they are given again. */
   kept: State['options'];
   json: boolean;

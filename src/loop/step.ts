@@ -1,5 +1,5 @@
 import { land } from './landing.ts';
-import { moveOn, startOver, takeBackRed } from './progress.ts';
+import { moveOn, startOver, takeBackRed } from './transitions.ts';
 import { Escalation } from './rejection.ts';
 import { diffOf } from './roles/brief.ts';
 import { cover } from './roles/cover.ts';

@@ -39,7 +39,12 @@ export function parseSessionLog(log: string): { events: LoggedEvent[]; unreadLin
 /** What the coach, the explorer and the gates found. A finding that one run repeats counts once. */
 export function loopOccurrences(events: readonly LoggedEvent[]): Occurrence[] {
   const seen = new Set<string>();
-  const isNew = (...key: unknown[]): boolean => seen.size < seen.add(JSON.stringify(key)).size;
+  const isNew = (...parts: unknown[]): boolean => {
+    const key = JSON.stringify(parts);
+    if (seen.has(key)) return false;
+    seen.add(key);
+    return true;
+  };
   const countsOf = ({ event, run, step, role, cause, approved, alone, findings }: LoggedEvent): Count[] => {
     if (event === 'attempt_rejected') return role === 'tester' && cause === 'gate' ? ['invalidReds'] : [];
     if (event === 'exploratory_testing') {

@@ -38,11 +38,11 @@ export function firstItems({ items, none }: SummaryLine, limit: number, show: (i
 /** The summary as plain lines, for a format that has no markup of its own. */
 export function summaryText(report: Report): string[] {
   const lines = summaryLines(report).map((line) => `${line.label}: ${firstItems(line, 10, String)}`);
-  return [...lines, ...groundsOf(report).map(({ label, text }) => `${label}: ${text}`)];
+  return [...lines, ...basisOf(report).map(({ label, text }) => `${label}: ${text}`)];
 }
 
 /** What the verdict rests on: the tests that ran, the proofs by kind, and the code that needed none. */
-export function groundsOf(report: Report): { label: string; text: string }[] {
+export function basisOf(report: Report): { label: string; text: string }[] {
   const proofs = Object.entries(PROOFS).flatMap(([kind, words]) => {
     const amount = report.proofs[kind as ProofKind];
     return amount ? `${amount} ${words}` : [];

@@ -1,4 +1,4 @@
-export function oneLine(text: string): string {
+export function collapseSpace(text: string): string {
   return text.replaceAll(/[\s\p{Cc}]+/gu, ' ').trim();
 }
 

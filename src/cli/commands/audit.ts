@@ -1,7 +1,7 @@
 import type { AuditOptions } from '../../model/options.ts';
 import type { Judgement } from '../../audit/judge.ts';
 import { errorReport, EXIT_CODES, type Report } from '../../model/report.ts';
-import { isClosedAndGone, type Subject, withCiEvent } from '../../forges/subject.ts';
+import { isClosedAndGone, type CiOptions, withCiEvent } from '../../forges/ci-options.ts';
 import { FORMATS, renderReport } from '../../report/index.ts';
 import { renderError } from '../../system/terminal.ts';
 import { readInput } from '../../system/input.ts';
@@ -54,15 +54,15 @@ export const command = defineCommand({
   },
 });
 
-type Judged = { report: Report } & Partial<Judgement> & Pick<Subject, 'event'>;
+type Judged = { report: Report } & Partial<Judgement> & Pick<CiOptions, 'event'>;
 
 async function judge(options: AuditOptions, prBody: string | undefined): Promise<Judged> {
   const pullRequest = prBody === undefined ? undefined : { text: await readInput(prBody, '--pr-body') };
-  const subject = { ...(await withCiEvent({ ...options, pullRequest }, process.env)), trySquash: true };
+  const resolved = { ...(await withCiEvent({ ...options, pullRequest }, process.env)), trySquash: true };
   // Annotations need the trail, and a report alone may come from the cache.
-  const needsTrail = subject.event || process.env['GITHUB_ACTIONS'];
-  const judgement = await runJudge(subject, async (one) =>
-    needsTrail ? one.audit(subject) : { report: await one.report(subject) },
+  const needsTrail = resolved.event || process.env['GITHUB_ACTIONS'];
+  const judgement = await runJudge(resolved, async (one) =>
+    needsTrail ? one.audit(resolved) : { report: await one.report(resolved) },
   );
-  return { ...judgement, event: subject.event };
+  return { ...judgement, event: resolved.event };
 }

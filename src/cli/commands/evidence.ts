@@ -1,6 +1,6 @@
 import { forgeOf } from '../../forges/detect.ts';
-import { withCiEvent } from '../../forges/subject.ts';
-import { remoteUrl } from '../../git/survey.ts';
+import { withCiEvent } from '../../forges/ci-options.ts';
+import { remoteUrl } from '../../git/upstream.ts';
 import { toJson } from '../../system/terminal.ts';
 import { defineCommand, oneOf } from '../command.ts';
 import { JUDGE_FLAGS, judgeOptions } from '../judge-flags.ts';
@@ -19,10 +19,10 @@ export const command = defineCommand({
 
   async run([range], flags) {
     const format = oneOf('--format', flags.format, ['markdown', 'json', 'text']);
-    const subject = { ...(await withCiEvent(judgeOptions(range, flags), process.env)), pullRequest: undefined };
+    const resolved = { ...(await withCiEvent(judgeOptions(range, flags), process.env)), pullRequest: undefined };
     const { LIMITS, writeEvidence } = await import('../../forges/evidence/write.ts');
-    const { report, evidence } = await runJudge(subject, async (judge) => {
-      const judgement = await judge.audit(subject);
+    const { report, evidence } = await runJudge(resolved, async (judge) => {
+      const judgement = await judge.audit(resolved);
       const isShort = flags.short ?? forgeOf(judge.base.tree, await remoteUrl(judge.repository)) === 'gitlab';
       const limit = isShort ? LIMITS.short : LIMITS.full;
       return { report: judgement.report, evidence: await writeEvidence(judge, judgement, limit) };

@@ -1,4 +1,4 @@
-import { exploreAlone } from '../../explore/alone.ts';
+import { exploreStandalone } from '../../explore/standalone.ts';
 import { renderExploration } from '../../explore/text.ts';
 import { withRepository } from '../../git/with-repository.ts';
 import { toJson } from '../../system/terminal.ts';
@@ -22,7 +22,7 @@ export const command = defineCommand({
     const explored = await withProgress((onProgress) => {
       const note = (activity: string): void => onProgress({ activity, done: 0, total: 0 });
       return withRepository(process.cwd(), (repository) =>
-        exploreAlone(repository, { ...options, focus: words.join(' '), head: flags.head, note }),
+        exploreStandalone(repository, { ...options, focus: words.join(' '), head: flags.head, note }),
       );
     });
     console.log(json ? toJson(explored) : renderExploration(explored));

@@ -4,7 +4,7 @@ import { unique } from '../../system/collections.ts';
 import { JOB_FILE, PIPELINE_FILE, readPipeline } from './gitlab-pipeline.ts';
 import template from './gitlab.yml?raw';
 import type { Workflow } from './index.ts';
-import { installLines, type Source } from './source.ts';
+import { installLines, type InstallSource } from './source.ts';
 import { fillTemplate } from './template.ts';
 import { setupsFor, usesLfs } from './toolchains.ts';
 import { nodeVersion } from './versions.ts';
@@ -25,7 +25,7 @@ workflow:
     - when: always
 `;
 
-export async function gitlabWorkflow(tree: Tree, source: Source): Promise<Workflow> {
+export async function gitlabWorkflow(tree: Tree, source: InstallSource): Promise<Workflow> {
   const { placement, stage, includesJob } = await readPipeline(tree);
   const { image, commands } = await machineFor(tree);
   const inBranch = placement === 'branch';

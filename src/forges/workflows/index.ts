@@ -3,7 +3,7 @@ import { forgeOf } from '../detect.ts';
 import { githubWorkflow } from './github.ts';
 import { gitlabWorkflow } from './gitlab.ts';
 import { packTdd } from './pack.ts';
-import type { Source } from './source.ts';
+import type { InstallSource } from './source.ts';
 
 export interface Workflow {
   readonly files: readonly { path: string; content: string | Buffer }[];
@@ -14,7 +14,7 @@ export interface Workflow {
 }
 
 /** The files that make the project's forge run the gate, with tdd itself among them where CI cannot fetch it. */
-export async function workflowFor(tree: Tree, remoteUrl: string | undefined, source: Source): Promise<Workflow> {
+export async function workflowFor(tree: Tree, remoteUrl: string | undefined, source: InstallSource): Promise<Workflow> {
   const write = forgeOf(tree, remoteUrl) === 'github' ? githubWorkflow : gitlabWorkflow;
   const workflow = await write(tree, source);
   if (source.kind === 'committed') {

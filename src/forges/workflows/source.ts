@@ -6,7 +6,7 @@ import { shellLine } from '../../system/text.ts';
 const NPM_REGISTRY = 'https://registry.npmjs.org';
 
 /** Where CI gets the very copy of tdd that is running now. */
-export type Source =
+export type InstallSource =
   | { readonly kind: 'registry'; readonly registry: string }
   /** A git URL with its commit, or the address of a tarball. */
   | { readonly kind: 'url'; readonly url: string }
@@ -14,14 +14,14 @@ export type Source =
   | { readonly kind: 'committed' };
 
 /** npm notes it for a project's dependency. For a global one, the package's own build has noted it. */
-export async function findSource(): Promise<Source> {
+export async function findSource(): Promise<InstallSource> {
   const [lockfile, origin] = await Promise.all([readJson('../.package-lock.json'), readJson('dist/origin.json')]);
   const locked = objectIn(objectIn(lockfile['packages'])['node_modules/tdd-audit']);
   return sourceAt(String(locked['resolved'] ?? origin['resolved'] ?? ''));
 }
 
 /** `resolved` is an address as npm writes it in a lockfile. */
-export function sourceAt(resolved: string): Source {
+export function sourceAt(resolved: string): InstallSource {
   const url = resolved.replace(/(https?:\/\/)[^/@]*@/, '$1');
   if (!/^(git[+:]|https?:)/.test(url)) return { kind: 'committed' };
   const [registry = '', file] = url.split('/tdd-audit/-/');
@@ -29,7 +29,7 @@ export function sourceAt(resolved: string): Source {
 }
 
 /** Shell lines that install tdd in `$TDD_HOME`, outside the checkout. `$BASE` is the base branch. */
-export function installLines(source: Source, tarball: string): string[] {
+export function installLines(source: InstallSource, tarball: string): string[] {
   const install = (...args: string[]): string =>
     `(cd "$TDD_HOME" && echo '{}' > package.json && npm install --no-audit --no-fund ${shellLine(args)})`;
   switch (source.kind) {

@@ -19,8 +19,8 @@ export async function guardStop(event: AgentEvent): Promise<string | undefined> 
   const repository = await Repository.open(event.cwd ?? '.').catch(() => undefined);
   if (!repository) return undefined;
   try {
-    const fault = await findFault(repository);
-    return fault && `The work is not done: ${fault}\n\n${WAY_OUT}`;
+    const problem = await findProblem(repository);
+    return problem && `The work is not done: ${problem}\n\n${WAY_OUT}`;
   } catch (error) {
     // The agent may be unable to mend this, so it is told once.
     if (event.stop_hook_active) throw error;
@@ -30,7 +30,7 @@ export async function guardStop(event: AgentEvent): Promise<string | undefined> 
   }
 }
 
-async function findFault(repository: Repository): Promise<string | undefined> {
+async function findProblem(repository: Repository): Promise<string | undefined> {
   const [work, from, base] = await Promise.all([
     readUncommitted(repository),
     ownWork(repository),

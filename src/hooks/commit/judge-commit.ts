@@ -7,18 +7,18 @@ import { Tree } from '../../git/tree.ts';
 import type { Report } from '../../model/report.ts';
 import { POLICY_NOT_YET } from '../../report/overview.ts';
 import { policyExcuse } from '../advice.ts';
-import { commitUnderWay, type UnderWay } from './under-way.ts';
+import { commitUnderWay, type PendingCommit } from './under-way.ts';
 
 /** `excuse` says why a commit that did not pass is made all the same. */
 export type CommitVerdict =
-  | { kind: 'judged'; commit: UnderWay; report: Report; notes: string[]; excuse?: string }
-  | { kind: 'unverified'; commit?: UnderWay; error: unknown; excuse?: string };
+  | { kind: 'judged'; commit: PendingCommit; report: Report; notes: string[]; excuse?: string }
+  | { kind: 'unverified'; commit?: PendingCommit; error: unknown; excuse?: string };
 
 /** Judges the commit that the git process `gitPid` is making. */
 export async function judgeCommit(repository: Repository, gitPid: string, message: string): Promise<CommitVerdict> {
   // A hook runs the tests on so few trees that a second checkout costs more than it saves.
   const options: LocalOptions = { base: null, jobs: 1 };
-  let commit: UnderWay | undefined;
+  let commit: PendingCommit | undefined;
   try {
     [commit, options.base] = await Promise.all([commitUnderWay(repository, gitPid), policyBase(repository)]);
     const { parents } = commit;

@@ -5,14 +5,14 @@ import { isAmend } from './amend.ts';
 
 const FILE = 'staged';
 
-export interface UnderWay {
+export interface PendingCommit {
   tree: string;
   parents: string[];
   amend: boolean;
 }
 
 /** The commit that the git process `gitPid` is making. */
-export async function commitUnderWay(repository: Repository, gitPid: string): Promise<UnderWay> {
+export async function commitUnderWay(repository: Repository, gitPid: string): Promise<PendingCommit> {
   const [tree, head, merged] = await Promise.all([
     takeHeldTree(repository, gitPid) ?? stagedTree(repository, process.env['GIT_INDEX_FILE']),
     headCommit(repository),

@@ -13,7 +13,7 @@ export function asideOf(folder: string): string {
 export function setAside(folder: string, names: readonly string[], aside: string): boolean {
   if (!names.some((name) => isThere(path.join(folder, name)))) return false;
   fs.mkdirSync(aside, { recursive: true });
-  for (const name of entriesOf(folder).filter((entry) => !entry.endsWith('.sample'))) {
+  for (const name of namesIn(folder).filter((entry) => !entry.endsWith('.sample'))) {
     if (names.includes(name)) fs.renameSync(path.join(folder, name), path.join(aside, name));
     else fs.symlinkSync(path.relative(aside, path.join(folder, name)), path.join(aside, name));
   }
@@ -25,7 +25,7 @@ export function setAside(folder: string, names: readonly string[], aside: string
  * new name from `renamed`, as it would have without tdd.
  */
 export function putBack(aside: string, folder: string, renamed: ReadonlyMap<string, string>): void {
-  for (const name of entriesOf(aside)) {
+  for (const name of namesIn(aside)) {
     const kept = path.join(aside, name);
     const original = path.join(folder, name);
     const isOurLink = fs.lstatSync(kept).isSymbolicLink() && fs.readlinkSync(kept) === path.relative(aside, original);
@@ -52,7 +52,7 @@ export function isThere(file: string): boolean {
   return fs.lstatSync(file, { throwIfNoEntry: false }) !== undefined;
 }
 
-export function entriesOf(folder: string): string[] {
+export function namesIn(folder: string): string[] {
   try {
     return fs.readdirSync(folder);
   } catch {

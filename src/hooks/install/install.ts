@@ -4,7 +4,7 @@ import { activeHooksFolder, hooksPaths, redirectHooks } from '../../git/hooks-pa
 import type { Repository } from '../../git/repository.ts';
 import { TddError } from '../../system/errors.ts';
 import { markStart } from '../../cycle/start.ts';
-import { asideOf, entriesOf, readHook, setAside } from './folder.ts';
+import { asideOf, namesIn, readHook, setAside } from './folder.ts';
 import { GIT_FOLDER, HOOKS, OWN_FOLDER, readShim, shimText } from './shims.ts';
 import { editedHooks, removeShims, withHooksLock } from './uninstall.ts';
 
@@ -36,7 +36,7 @@ export function install(repository: Repository, { midCommit = false } = {}): Pro
     // A commit that is under way has already chosen the folder of its hooks.
     const redirected = (await isFolderTaken(repository)) || (!midCommit && hasHandWrittenHook(before));
     const folder = path.join(repository.commonDir, redirected ? OWN_FOLDER : GIT_FOLDER);
-    const used = entriesOf(before);
+    const used = namesIn(before);
     const forwarded = redirected ? [...FORWARDED, ...FORWARDED_IF_USED.filter((name) => used.includes(name))] : [];
 
     fs.mkdirSync(folder, { recursive: true });
@@ -72,7 +72,7 @@ async function leaveAsItIs(repository: Repository, edited: string): Promise<Inst
 /** The hooks for which git would not run tdd in this worktree. */
 export async function missingHooks(repository: Repository): Promise<string[]> {
   const folder = await activeHooksFolder(repository);
-  const present = entriesOf(folder);
+  const present = namesIn(folder);
   const runs = (file: string): boolean => readShim(file) !== undefined && (fs.statSync(file).mode & 0o100) !== 0;
   return HOOKS.filter((name) => !present.includes(name) || !runs(path.join(folder, name)));
 }
@@ -86,6 +86,6 @@ async function isFolderTaken(repository: Repository): Promise<boolean> {
 
 /** Such a hook may look for files beside itself, or be the target of a link, so it stays where it is. */
 function hasHandWrittenHook(folder: string): boolean {
-  const present = entriesOf(folder).filter((name) => HOOKS.includes(name));
+  const present = namesIn(folder).filter((name) => HOOKS.includes(name));
   return present.some((name) => !GENERATED.test(readHook(path.join(folder, name)) ?? ''));
 }

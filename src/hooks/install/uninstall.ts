@@ -7,7 +7,7 @@ import { unique } from '../../system/collections.ts';
 import { digest } from '../../system/digest.ts';
 import { shellLine } from '../../system/text.ts';
 import { forgetStart } from '../../cycle/start.ts';
-import { asideOf, entriesOf, isThere, putBack, readHook, setAside } from './folder.ts';
+import { asideOf, namesIn, isThere, putBack, readHook, setAside } from './folder.ts';
 import { GIT_FOLDER, OWN_FOLDER, readShim, type Shim } from './shims.ts';
 
 /** A hook file of ours. `entry` is its present name. */
@@ -26,7 +26,7 @@ export function uninstall(repository: Repository): Promise<Uninstalled> {
     const removed = await removeShims(repository);
     forgetStart(repository);
     const own = path.join(repository.commonDir, OWN_FOLDER);
-    return { removed, stranded: unique([...edited, ...entriesOf(own).map((entry) => path.join(own, entry))]) };
+    return { removed, stranded: unique([...edited, ...namesIn(own).map((entry) => path.join(own, entry))]) };
   });
 }
 
@@ -40,7 +40,7 @@ export async function withHooksLock<T>(repository: Repository, work: () => Promi
 export async function removeShims(repository: Repository): Promise<boolean> {
   await endRedirect(repository, OWN_FOLDER);
   let removed = false;
-  for (const folder of foldersOf(repository)) {
+  for (const folder of hookFolders(repository)) {
     const shims = shimsIn(folder);
     for (const { kind, entry } of shims) {
       const file = path.join(folder, entry);
@@ -52,13 +52,13 @@ export async function removeShims(repository: Repository): Promise<boolean> {
     for (const shim of shims) if (shim.kind === 'intact') keepAddedLines(folder, shim);
   }
   const own = path.join(repository.commonDir, OWN_FOLDER);
-  if (isThere(own) && entriesOf(own).length === 0) fs.rmdirSync(own);
+  if (isThere(own) && namesIn(own).length === 0) fs.rmdirSync(own);
   return removed;
 }
 
 /** The hooks in which the user has edited tdd's own part, so that their lines cannot be told from ours. */
 export function editedHooks(repository: Repository): string[] {
-  return foldersOf(repository).flatMap((folder) =>
+  return hookFolders(repository).flatMap((folder) =>
     shimsIn(folder).flatMap(({ kind, entry }) => (kind === 'edited' ? [path.join(folder, entry)] : [])),
   );
 }
@@ -67,14 +67,14 @@ function savedAs(file: string): string {
   return `${file}.edited-${digest(readHook(file)).slice(0, 8)}`;
 }
 
-function foldersOf({ commonDir }: Repository): string[] {
+function hookFolders({ commonDir }: Repository): string[] {
   return [GIT_FOLDER, OWN_FOLDER].map((name) => path.join(commonDir, name));
 }
 
 /** A link is the user's own, wherever it leads. So is an edited copy under another name. */
 function shimsIn(folder: string): Found[] {
   if (fs.lstatSync(folder, { throwIfNoEntry: false })?.isSymbolicLink()) return [];
-  return entriesOf(folder).flatMap((entry) => {
+  return namesIn(folder).flatMap((entry) => {
     const file = path.join(folder, entry);
     const shim = fs.lstatSync(file).isFile() ? readShim(file) : undefined;
     return shim && (shim.kind === 'intact' || shim.name === entry) ? [{ ...shim, entry }] : [];

@@ -80,13 +80,13 @@ function isLeftToPerson({ rule, severity, commit, tests }: Finding, trail: Trail
 export function requirePass(judgement: Judgement, isSettledLater: (finding: Finding) => boolean = () => false): void {
   const { report, trail } = judgement;
   const all = blockingFindings(judgement);
-  const faults = all.filter((finding) => !isSettledLater(finding));
-  if (faults.length > 0) {
-    const messages = unique(faults.map(({ rule, message }) => `${rule}: ${message}`));
+  const blocking = all.filter((finding) => !isSettledLater(finding));
+  if (blocking.length > 0) {
+    const messages = unique(blocking.map(({ rule, message }) => `${rule}: ${message}`));
     const failing = openedInRange(report).map(({ test, message }) => `${test}\n${message}`);
     throw new Rejection('gate', messages.slice(0, 3).join(' '), {
-      rules: unique(faults.map(({ rule }) => rule)),
-      detail: [describeFindings(faults), ...(failing.length > 0 ? ['Failing now:', ...failing] : [])].join('\n\n'),
+      rules: unique(blocking.map(({ rule }) => rule)),
+      detail: [describeFindings(blocking), ...(failing.length > 0 ? ['Failing now:', ...failing] : [])].join('\n\n'),
     });
   }
   const isExplained = all.length > 0 || report.findings.some((finding) => isLeftToPerson(finding, trail));

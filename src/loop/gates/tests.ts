@@ -3,7 +3,7 @@ import { functionsIn, outermost } from '../../history/functions.ts';
 import { fullName, isMarked, labelOf } from '../../ledger/observe.ts';
 import type { TestRun } from '../../ledger/types.ts';
 import { hollowTests } from '../../quality/stub-run/index.ts';
-import { oneLine } from '../../system/names.ts';
+import { collapseSpace } from '../../system/names.ts';
 import { changedFiles } from '../changes.ts';
 import { type Candidate, deletesTests, OLDER_TEST_RULES, propose, requirePass } from './judging.ts';
 import { type HeldOut, pendingIn, requireRunnable, withHeldOut } from './held-out.ts';
@@ -100,7 +100,7 @@ async function testEarlierSteps(run: Run, step: Step, tree: Tree, tests: readonl
 
 function requireTitles({ testTitles }: Step, { commit }: Candidate): void {
   const names = commit.moves.flatMap(({ after }) =>
-    after ? [oneLine(after.name.at(-1) ?? ''), fullName(after.name)] : [],
+    after ? [collapseSpace(after.name.at(-1) ?? ''), fullName(after.name)] : [],
   );
   const lacking = testTitles.filter((title) => !names.includes(title)).map((title) => `"${title}"`);
   if (lacking.length > 0) throw new Rejection('gate', `No test has the required title ${lacking.join(' or ')}.`);

@@ -1,7 +1,7 @@
 import type { Judgement } from '../../audit/judge.ts';
 import { writeEvidence } from '../../forges/evidence/write.ts';
+import { excludeLocally } from '../../git/ignored.ts';
 import { code, fitting, prose, tableHead, tableRow } from '../../report/markup.ts';
-import { excludeLocally } from '../../git/loan.ts';
 import { unique } from '../../system/collections.ts';
 import { TddError } from '../../system/errors.ts';
 import { clip } from '../../system/text.ts';

@@ -5,7 +5,7 @@ import { commandsOnRealCode } from '../turns/commands.ts';
 import { accept, type Candidate, describeFailures } from '../gates/judging.ts';
 import { passingTestsMessage } from '../messages.ts';
 import { requireNoTestLost } from '../gates/older-tests.ts';
-import { moveOn } from '../progress.ts';
+import { moveOn } from '../transitions.ts';
 import { Rejection, ruleBroken } from '../rejection.ts';
 import type { Run } from '../run.ts';
 import type { Step } from '../state.ts';

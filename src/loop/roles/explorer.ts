@@ -3,7 +3,7 @@ import { AppError } from '../../app/errors.ts';
 import { Unexplored } from '../../explore/attempt.ts';
 import { type Exploration, exploreStage } from '../../explore/stage.ts';
 import { roomAfter, stepsFromFindings } from '../../explore/steps.ts';
-import { moveOn } from '../progress.ts';
+import { moveOn } from '../transitions.ts';
 import { contractOf } from './brief.ts';
 import { Escalation } from '../rejection.ts';
 import type { Run } from '../run.ts';

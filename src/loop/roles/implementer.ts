@@ -14,7 +14,7 @@ import { commandsOnRealCode } from '../turns/commands.ts';
 import { accept, type Candidate, describeFailures, judgeFrom, runTests } from '../gates/judging.ts';
 import { FaultyTests, gateGreen, gateRemoval } from '../gates/green.ts';
 import { TooNarrow } from '../gates/held-out.ts';
-import { countRound, moveOn, takeBackRed } from '../progress.ts';
+import { countRound, moveOn, takeBackRed } from '../transitions.ts';
 import { Escalation, Rejection, Stopped } from '../rejection.ts';
 import type { Repo, Run } from '../run.ts';
 import type { Step } from '../state.ts';

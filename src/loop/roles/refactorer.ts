@@ -3,7 +3,7 @@ import { isSmall } from '../changes.ts';
 import { commandsOnRealCode } from '../turns/commands.ts';
 import { accept, propose, requirePass, requireTestsUntouched } from '../gates/judging.ts';
 import { messageOf } from '../messages.ts';
-import { moveOn } from '../progress.ts';
+import { moveOn } from '../transitions.ts';
 import { Rejection } from '../rejection.ts';
 import type { Run } from '../run.ts';
 import type { Step } from '../state.ts';

@@ -8,7 +8,7 @@ import { askFor } from '../turns/attempt.ts';
 import { isSmall } from '../changes.ts';
 import type { ReviewFinding } from '../events.ts';
 import { describeFindings, judgeFrom } from '../gates/judging.ts';
-import { countRound, moveOn } from '../progress.ts';
+import { countRound, moveOn } from '../transitions.ts';
 import type { Run } from '../run.ts';
 import type { Reviewer, Step } from '../state.ts';
 import { briefOf, diffOf, findingsOf, wholeFeature } from './brief.ts';

@@ -6,7 +6,7 @@ import { patchBetween } from '../changes.ts';
 import { accept, type Candidate, deletesTests, openedInRange, withoutLastCommit } from '../gates/judging.ts';
 import { pendingIn, requireRunnable, withHeldOut } from '../gates/held-out.ts';
 import { messageOf } from '../messages.ts';
-import { moveOn } from '../progress.ts';
+import { moveOn } from '../transitions.ts';
 import { Escalation, ruleBroken } from '../rejection.ts';
 import type { Run } from '../run.ts';
 import type { Step } from '../state.ts';

@@ -8,7 +8,7 @@ import { accept, type Candidate } from '../gates/judging.ts';
 import { type HeldOut, pendingIn, requireRunnable, takeHeldOut, withHeldOut } from '../gates/held-out.ts';
 import { passingTestsMessage, redMessage } from '../messages.ts';
 import { requireNoTestLost } from '../gates/older-tests.ts';
-import { moveOn } from '../progress.ts';
+import { moveOn } from '../transitions.ts';
 import { blameTurn, Rejection } from '../rejection.ts';
 import type { Run } from '../run.ts';
 import type { Step } from '../state.ts';

@@ -6,7 +6,7 @@ import type { Tree } from '../../git/tree.ts';
 import { bullets, clip } from '../../system/text.ts';
 import { type AllowedEdits, forbiddenEdits, NOTHING } from '../barrier/allowed-edits.ts';
 import { type Stripped, withOpenEdits } from '../barrier/strip.ts';
-import { type Offer, placeCommands } from './commands.ts';
+import { type AllowedCommand, placeCommands } from './commands.ts';
 import { withOtherRepos } from './other-repos.ts';
 import { blameTurn, Escalation, Rejection, Stopped } from '../rejection.ts';
 import type { Repo, Run } from '../run.ts';
@@ -23,7 +23,7 @@ export interface Task {
   /** What the role sees in place of the step's last commit. It then has no history. */
   readonly stripped?: Stripped;
   readonly mayEdit?: AllowedEdits;
-  readonly commands?: readonly Offer[];
+  readonly commands?: readonly AllowedCommand[];
   readonly schema?: object;
 }
 

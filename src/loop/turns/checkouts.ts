@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Judge } from '../../audit/judge.ts';
 import { asStored } from '../../git/attributes.ts';
-import { hasOwnCommit, lendHistory, unignored } from '../../git/loan.ts';
+import { hasOwnCommit, lendHistory, unignored } from '../../git/agent-checkout.ts';
 import type { Entry, Tree } from '../../git/tree.ts';
 import type { Checkout } from '../../replay/checkout.ts';
 import type { Workplace } from '../../replay/workplace.ts';

@@ -8,7 +8,7 @@ import { type Command, lineOf } from '../../system/process.ts';
 import type { Repo, Run } from '../run.ts';
 
 /** A command that an agent is told it may run. */
-export interface Offer {
+export interface AllowedCommand {
   readonly command: Command;
   /** It runs in this project's folder, or else at the root. */
   readonly project?: Project;
@@ -24,8 +24,8 @@ const COMPILE_TESTS: Record<string, Command> = {
 };
 
 /** For a role that sees the real code: the tests, the type check, and the policy's own commands. */
-export async function commandsOnRealCode(run: Run, repo: Repo, tree: Tree): Promise<Offer[]> {
-  const tests: Offer[] = [];
+export async function commandsOnRealCode(run: Run, repo: Repo, tree: Tree): Promise<AllowedCommand[]> {
+  const tests: AllowedCommand[] = [];
   for (const project of await repo.judge.replay.projects(tree)) {
     tests.push(...(await scriptsOf(tree, project, /^test$/)));
     tests.push({ command: runnerNamed(project.runner).command(project), project, isRunner: true });
@@ -34,12 +34,12 @@ export async function commandsOnRealCode(run: Run, repo: Repo, tree: Tree): Prom
 }
 
 /** No test can pass on hidden bodies. The tester gets those checks that do pass on its checkout. */
-export async function commandsOnStrippedCode(run: Run, repo: Repo, stripped: Tree): Promise<Offer[]> {
-  const working: Offer[] = [];
+export async function commandsOnStrippedCode(run: Run, repo: Repo, stripped: Tree): Promise<AllowedCommand[]> {
+  const working: AllowedCommand[] = [];
   try {
-    for (const offer of await checksOf(repo, stripped)) {
-      const { code } = await repo.judge.replay.execute(stripped, offer.command, offer.project);
-      if (code === 0) working.push(offer);
+    for (const check of await checksOf(repo, stripped)) {
+      const { code } = await repo.judge.replay.execute(stripped, check.command, check.project);
+      if (code === 0) working.push(check);
     }
   } catch (error) {
     // The project's own build may fail on hidden bodies, and then so would each command.
@@ -58,11 +58,11 @@ export interface PlacedCommands {
 
 /** The commands as they must be run in one checkout: with its own virtual environment, for example. */
 export async function placeCommands(
-  offers: readonly Offer[],
+  allowed: readonly AllowedCommand[],
   workspace: Workspace | undefined,
 ): Promise<PlacedCommands> {
   const result: PlacedCommands = { lines: [], described: [], env: {} };
-  for (const { command: given, project, isRunner } of offers) {
+  for (const { command: given, project, isRunner } of allowed) {
     const canPlace = isRunner && project && workspace;
     const placed = canPlace ? await runnerNamed(project.runner).place?.(project, given, workspace) : undefined;
     const line = lineOf(placed?.command ?? given);
@@ -75,21 +75,21 @@ export async function placeCommands(
   return { ...result, lines: unique(result.lines), described: unique(result.described) };
 }
 
-async function checksOf({ judge }: Repo, tree: Tree): Promise<Offer[]> {
-  const offers: Offer[] = judge.policy.checks.map((command) => ({ command }));
+async function checksOf({ judge }: Repo, tree: Tree): Promise<AllowedCommand[]> {
+  const allowed: AllowedCommand[] = judge.policy.checks.map((command) => ({ command }));
   for (const project of await judge.replay.projects(tree)) {
     const command = COMPILE_TESTS[project.runner];
-    if (command) offers.push({ command, project });
-    offers.push(...(await scriptsOf(tree, project, TYPE_CHECK_SCRIPT)));
+    if (command) allowed.push({ command, project });
+    allowed.push(...(await scriptsOf(tree, project, TYPE_CHECK_SCRIPT)));
   }
-  return offers;
+  return allowed;
 }
 
-async function scriptsOf(tree: Tree, project: Project, wanted: RegExp): Promise<Offer[]> {
+async function scriptsOf(tree: Tree, project: Project, wanted: RegExp): Promise<AllowedCommand[]> {
   const commands = await packageScripts(tree, project.dir, wanted);
   return commands.map((command) => ({ command, project }));
 }
 
-function allowedBy({ policy }: Run): Offer[] {
+function allowedBy({ policy }: Run): AllowedCommand[] {
   return policy.agent.allow.map((command) => ({ command }));
 }

@@ -14,7 +14,7 @@ import {
   policyOf,
   rangeOf,
 } from '../overview.ts';
-import { firstItems, groundsOf, summaryLines } from '../summary.ts';
+import { firstItems, basisOf, summaryLines } from '../summary.ts';
 
 /** Characters for the findings, and as many for the table. At three bytes each, both fit in a job summary's 1 MiB. */
 const ROOM = 160_000;
@@ -41,7 +41,7 @@ export function render(report: Report): string {
     title,
     bullets(summaryLines(report).map((line) => `**${line.label}:** ${firstItems(line, TESTS_SHOWN, briefCode)}`)),
     `**${headlineOf(report)}.** ${figures.join(', ')}. Judged ${code(rangeOf(report))} under ${policyOf(report)}.`,
-    bullets([...groundsOf(report).map(({ label, text }) => `${label}: ${prose(text)}`), ...report.review.map(prose)]),
+    bullets([...basisOf(report).map(({ label, text }) => `${label}: ${prose(text)}`), ...report.review.map(prose)]),
     ...notesOf(report).flatMap(({ text, steps }) => [prose(text), bullets(steps.map(prose))]),
     [tableHead(['Phase', 'Commit', 'Subject', 'Tests', 'Findings']), ...table].join('\n'),
     more(rows.length - table.length, 'commit'),

@@ -3,7 +3,7 @@ import { blocks, type Finding, type Phase, type Report, type Verdict } from '../
 import { groupBy } from '../../system/collections.ts';
 import { shortSha } from '../../system/text.ts';
 import { effectOf, figuresOf, notCheckedOf, notesOf, placeOf, policyOf } from '../overview.ts';
-import { firstItems, groundsOf, type SummaryLine, summaryLines } from '../summary.ts';
+import { firstItems, basisOf, type SummaryLine, summaryLines } from '../summary.ts';
 import { oneLine, plain, quoted, renderError } from '../../system/terminal.ts';
 
 const TESTS_SHOWN = 5;
@@ -25,7 +25,7 @@ export function render(report: Report): string {
     renderTrail(report),
     ...renderFindings(report),
     ...(notChecked.length > 0 ? [notChecked.map((line) => kleur.dim(`not checked  ${plain(line)}`)).join('\n')] : []),
-    renderGrounds(report),
+    renderBasis(report),
     ...renderNotes(report),
     renderVerdict(report),
   ].join('\n\n');
@@ -42,8 +42,8 @@ export function renderSummary(report: Report): string {
   return lines.map(renderLine).join('\n');
 }
 
-function renderGrounds(report: Report): string {
-  return groundsOf(report)
+function renderBasis(report: Report): string {
+  return basisOf(report)
     .map(({ label, text }) => kleur.dim(`${label}: ${oneLine(text)}`))
     .join('\n');
 }

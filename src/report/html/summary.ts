@@ -1,15 +1,15 @@
 import type { Report } from '../../model/report.ts';
-import { groundsOf, type SummaryLine, summaryLines } from '../summary.ts';
+import { basisOf, type SummaryLine, summaryLines } from '../summary.ts';
 import { type Content, type Html, markup } from './html.ts';
 
 const ITEMS_SHOWN = 3;
 
 export function renderSummary(report: Report): Html {
   const lines = summaryLines(report).map((line) => markup`<dt>${line.label}</dt><dd>${renderItems(line)}</dd>`);
-  const grounds = groundsOf(report).map(
+  const basis = basisOf(report).map(
     ({ label, text }) => markup`<dt class="muted">${label}</dt><dd class="muted">${text}</dd>`,
   );
-  return markup`<dl class="summary">${lines}${grounds}</dl>`;
+  return markup`<dl class="summary">${lines}${basis}</dl>`;
 }
 
 function renderItems({ items, none }: SummaryLine): Content {

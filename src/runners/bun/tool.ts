@@ -80,7 +80,8 @@ function fileResult(
     const plain = toFailure({ name: type.endsWith('Error') ? type : '', message }, workspace.root);
     const isMissing = /^Export named .* not found|^Missing 'default' export/.test(message);
     // Bun reports a file that does not parse under a type of its own.
-    const kind = KINDS[type] ?? (isMissing ? 'missing' : plain.kind === 'syntax' ? 'exception' : plain.kind);
+    const usualKind = plain.kind === 'syntax' ? 'exception' : plain.kind;
+    const kind = KINDS[type] ?? (isMissing ? 'missing' : usualKind);
     return failureAt(kind, plain.message, text, project, workspace);
   };
   const outside = cases.filter(({ title, error }) => error && NO_TEST.test(title ?? '(unnamed)'));

@@ -1,6 +1,6 @@
 import { runnerCrashed } from '../failures.ts';
 import { cleanMessage } from '../messages.ts';
-import { fileNamed } from '../reports/site.ts';
+import { fileNamed } from '../reports/context.ts';
 import type { Failure } from '../result-types.ts';
 import type { Project, Workspace } from '../types.ts';
 import type { Attempt } from './session.ts';

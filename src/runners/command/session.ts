@@ -7,7 +7,7 @@ import { cleanMessage } from '../messages.ts';
 import { failureOf } from '../reports/failure.ts';
 import { parseJunit } from '../reports/junit.ts';
 import { cutShort, fileResults } from '../reports/results.ts';
-import { fileMentioned, type Site } from '../reports/site.ts';
+import { fileMentioned, type ReportContext } from '../reports/context.ts';
 import { parseTap } from '../reports/tap.ts';
 import { testFilesIn } from '../reports/test-files.ts';
 import type { Report } from '../reports/types.ts';
@@ -15,12 +15,12 @@ import type { FileResult, UnitResult } from '../result-types.ts';
 import type { Session } from '../session-types.ts';
 import type { Project, Workspace } from '../types.ts';
 import { clearReports, readReports } from './report-files.ts';
-import type { Job } from './types.ts';
+import type { TestCommand } from './types.ts';
 
 const PARSERS = { junit: parseJunit, tap: parseTap };
 const FORMATS = { junit: 'JUnit XML', tap: 'TAP' };
 
-export function commandSession(project: Project, workspace: Workspace, jobOf: () => Promise<Job>): Session {
+export function commandSession(project: Project, workspace: Workspace, jobOf: () => Promise<TestCommand>): Session {
   return {
     update: async () => true,
     async list() {
@@ -34,7 +34,12 @@ export function commandSession(project: Project, workspace: Workspace, jobOf: ()
   };
 }
 
-async function runAll(project: Project, job: Job, workspace: Workspace, timeoutSeconds: number): Promise<UnitResult> {
+async function runAll(
+  project: Project,
+  job: TestCommand,
+  workspace: Workspace,
+  timeoutSeconds: number,
+): Promise<UnitResult> {
   const { dir } = project;
   const { root, tree } = workspace;
   const cwd = path.join(root, dir);
@@ -56,17 +61,17 @@ async function runAll(project: Project, job: Job, workspace: Workspace, timeoutS
   const milliseconds = performance.now() - started;
 
   const report = readReport(job, pattern === undefined ? [stdout] : readReports(pattern, cwd, root));
-  const site = { tree, root, dir, files: await testFilesIn(tree, dir) };
+  const context = { tree, root, dir, files: await testFilesIn(tree, dir) };
   return {
     unit: '.',
-    files: checkedResults(project, job, report, { ...exit, stderr }, site),
+    files: checkedResults(project, job, report, { ...exit, stderr }, context),
     trace: WHOLE_TREE,
     milliseconds,
   };
 }
 
 /** Undefined where there is no report, or any is unreadable. */
-function readReport({ report }: Job, texts: readonly string[]): Report | undefined {
+function readReport({ report }: TestCommand, texts: readonly string[]): Report | undefined {
   const parsed = texts.map((text) => (report ? PARSERS[report.format](text) : (parseJunit(text) ?? parseTap(text))));
   const reports = parsed.filter((one) => one !== undefined);
   if (reports.length === 0 || reports.length < parsed.length) return undefined;
@@ -79,36 +84,38 @@ function readReport({ report }: Job, texts: readonly string[]): Report | undefin
 /** The results. It throws where the report and the exit code disagree. */
 function checkedResults(
   project: Project,
-  job: Job,
+  job: TestCommand,
   report: Report | undefined,
   exit: Exit & { stderr: string },
-  site: Site,
+  context: ReportContext,
 ): FileResult[] {
-  const results = fileResults(report ?? { cases: [] }, site, exit.stderr);
+  const results = fileResults(report ?? { cases: [] }, context, exit.stderr);
   const failed = report?.cases.some(({ status }) => status === 'failed') ?? false;
   const isWhole = report !== undefined && report.incomplete === undefined;
-  const hasNoTests = results.length === 0 && site.files.length === 0 && !exit.missing;
-  if (isWhole && exit.code !== undefined && (failed === (exit.code !== 0) || hasNoTests)) return results;
+  const hasNoTests = results.length === 0 && context.files.length === 0 && !exit.missing;
+  const exitAgrees = failed === (exit.code !== 0) || hasNoTests;
+  if (isWhole && exit.code !== undefined && exitAgrees) return results;
 
   if (exit.code !== undefined && exit.code !== 0 && !exit.missing) {
     // Many runners stop, with half a report or none, at a test file that does not load or a test that throws.
     const error = { type: '', message: '', text: exit.output, presumed: 'exception' } as const;
-    const failure = failureOf(error, true, site.root, site.dir);
-    const namesTest = fileMentioned(exit.output, site) !== undefined;
+    const failure = failureOf(error, true, context.root, context.dir);
+    const namesTest = fileMentioned(exit.output, context) !== undefined;
     const didNotLoad =
       failure.kind === 'missing' ? namesTest : failure.kind === 'syntax' && (namesTest || failure.file);
-    if (didNotLoad || (report?.incomplete && (failed || (namesTest && failure.file)))) {
-      const stopped = cutShort(results, failure, site);
+    const stoppedAtTest = report?.incomplete && (failed || (namesTest && failure.file));
+    if (didNotLoad || stoppedAtTest) {
+      const stopped = cutShort(results, failure, context);
       if (failed || stopped.some((result) => result.failure)) return stopped;
     }
   }
-  const output = cleanMessage(exit.output, site.root);
+  const output = cleanMessage(exit.output, context.root);
   if (project.runner !== 'command') throw runnerCrashed(project, output);
   const [cause, remedy] = disagreement(job, report, exit);
   throw new TddError(`The testCommand ${cause}`, remedy, output);
 }
 
-function disagreement(job: Job, report: Report | undefined, exit: Exit): [string, string] {
+function disagreement(job: TestCommand, report: Report | undefined, exit: Exit): [string, string] {
   const ending = exit.code === undefined ? 'was killed' : `exited with ${exit.code}`;
   if (exit.missing)
     return ['names a program that is not installed.', 'Install it, or correct `testCommand` in .tdd.config.json.'];

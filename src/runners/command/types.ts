@@ -13,6 +13,6 @@ export interface CommandProject extends Project {
 }
 
 /** What runs the tests of the tree that is laid. */
-export interface Job extends Settings {
+export interface TestCommand extends Settings {
   readonly env: Readonly<Record<string, string>>;
 }

@@ -2,7 +2,7 @@ import type { Span, TextEdit } from '../../syntax/types.ts';
 import { applyEdits } from '../../syntax/spans.ts';
 
 /** One command of a CMake script. */
-export interface Command {
+export interface CmakeCommand {
   /** In lower case. */
   readonly name: string;
   readonly args: readonly string[];
@@ -15,8 +15,8 @@ export interface Command {
 
 const TOKEN = /#?\[(=*)\[[^]*?\]\1\]|#.*|[()]|(?:"(?:\\[^]|[^"\\])*"|\\.|[^\s()#"\\])+/g;
 
-export function commandsIn(script: string): Command[] {
-  const commands: Command[] = [];
+export function commandsIn(script: string): CmakeCommand[] {
+  const commands: CmakeCommand[] = [];
   const counts = new Map<string, number>();
   let [start, depth, words] = [0, 0, [] as string[]];
   for (const { 0: token, index } of script.matchAll(TOKEN)) {
@@ -36,15 +36,19 @@ export function commandsIn(script: string): Command[] {
 
 export interface Transplant {
   /** The arguments that a command should have, given its two versions. Undefined where it should not be there. */
-  argumentsOf(own: Command | undefined, given: Command | undefined): readonly string[] | undefined;
+  argumentsOf(own: CmakeCommand | undefined, given: CmakeCommand | undefined): readonly string[] | undefined;
   /** A command that only the donor has goes after the one of these that has its subject, or else first. */
   readonly anchor: RegExp;
 }
 
 /** A script with some commands as in another version of it. The very same text where that changes nothing. */
-export function transplant(script: string, donor: readonly Command[], { argumentsOf, anchor }: Transplant): string {
+export function transplant(
+  script: string,
+  donor: readonly CmakeCommand[],
+  { argumentsOf, anchor }: Transplant,
+): string {
   const own = commandsIn(script);
-  const write = ({ name }: Command, args: readonly string[]): string => `${name}(${args.join(' ')})`;
+  const write = ({ name }: CmakeCommand, args: readonly string[]): string => `${name}(${args.join(' ')})`;
   const replaced = own.flatMap((command): TextEdit | [] => {
     const given = donor.find(({ key }) => key === command.key);
     const args = argumentsOf(command, given);

@@ -1,6 +1,6 @@
 import { belongsToTests } from '../../model/paths.ts';
 import type { Manifest } from '../types.ts';
-import { type Command, commandsIn, transplant } from './commands.ts';
+import { type CmakeCommand, commandsIn, transplant } from './commands.ts';
 
 const REGISTERS = /^(add_test|\w+_(discover|add)_tests)$/;
 const TUNES = /^set_(tests_properties|property)$/;
@@ -21,7 +21,7 @@ export const manifest: Manifest = {
 function withTests(script: string, donor: string): string {
   const given = commandsIn(donor);
   const shared = sharedSubjects(commandsIn(script), given, REGISTERS);
-  const definesTest = ({ name, args }: Command): boolean =>
+  const definesTest = ({ name, args }: CmakeCommand): boolean =>
     (REGISTERS.test(name) || (TUNES.test(name) && (name !== 'set_property' || args[0] === 'TEST'))) &&
     args.some((word) => shared.has(word));
   return transplant(script, given, {
@@ -38,12 +38,12 @@ function withTests(script: string, donor: string): string {
 function withWiring(script: string, donor: string): string {
   const [all, given] = [commandsIn(script), commandsIn(donor)];
   const shared = sharedSubjects(all, given, /^add_(executable|library)$/);
-  const isSourceOnly = ({ args }: Command): boolean =>
+  const isSourceOnly = ({ args }: CmakeCommand): boolean =>
     args.slice(1).every((word) => isSource(word) || /^[A-Z]+$/.test(word));
   const fakes = new Set(
     [...all, ...given].filter((one) => one.name === 'add_library' && !isSourceOnly(one)).map(({ subject }) => subject),
   );
-  const isWiring = (command: Command): boolean => {
+  const isWiring = (command: CmakeCommand): boolean => {
     const { name, subject, args } = command;
     if (WIRES_TARGET.test(name)) return shared.has(subject) && !args.slice(1).some((word) => fakes.has(word));
     return (
@@ -65,8 +65,8 @@ function withWiring(script: string, donor: string): string {
   });
 }
 
-function sharedSubjects(some: readonly Command[], others: readonly Command[], names: RegExp): Set<string> {
-  const subjectsOf = (commands: readonly Command[]): string[] =>
+function sharedSubjects(some: readonly CmakeCommand[], others: readonly CmakeCommand[], names: RegExp): Set<string> {
+  const subjectsOf = (commands: readonly CmakeCommand[]): string[] =>
     commands.filter(({ name }) => names.test(name)).map(({ subject }) => subject);
   return new Set(subjectsOf(some).filter((subject) => subjectsOf(others).includes(subject)));
 }

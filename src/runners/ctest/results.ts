@@ -15,7 +15,7 @@ export interface Registered {
   readonly command?: readonly string[];
 }
 
-export interface Run {
+export interface CtestRun {
   readonly programs: readonly Program[];
   readonly registered: readonly Registered[];
   readonly cases: readonly ReportedCase[];
@@ -29,7 +29,7 @@ interface Declared {
 }
 
 /** What is known of one test. Without a name, of all in the file that have no result. */
-interface Word extends Omit<TestResult, 'name'> {
+interface PartialResult extends Omit<TestResult, 'name'> {
   readonly file: string;
   readonly name?: TestName;
 }
@@ -37,19 +37,19 @@ interface Word extends Omit<TestResult, 'name'> {
 const ASSERTION = /Assertion|Failure|FAILED|ERROR: (CHECK|REQUIRE)|^\S+:\d+\n/;
 const NO_REPORT: Failure = { kind: 'exception', message: 'The program ended before GoogleTest wrote its report.' };
 
-export async function fileResults(run: Run, project: Project, workspace: Workspace): Promise<FileResult[]> {
+export async function fileResults(run: CtestRun, project: Project, workspace: Workspace): Promise<FileResult[]> {
   const { programs, registered, cases, googleTests } = run;
   const declared = new Map<Program | undefined, Declared[]>();
   for (const program of programs) declared.set(program, await declaredIn(program, workspace));
   const all = [...declared.values()].flat();
-  const outcomeOf = ({ status, error, output }: ReportedCase): Omit<Word, 'file'> => {
+  const outcomeOf = ({ status, error, output }: ReportedCase): Omit<PartialResult, 'file'> => {
     // CTest leaves a failure empty, and reports what the test printed.
     const text = error?.text || output || error?.message || '';
     const kind = ASSERTION.test(text) ? 'assertion' : 'exception';
     return { status, ...(error && { failure: failureAt(kind, text, '', project, workspace) }) };
   };
 
-  const inner = googleTests.map((one): Word => {
+  const inner = googleTests.map((one): PartialResult => {
     const name = [one.className ?? '', one.title ?? ''].map((part) => part.replace(/^DISABLED_/, ''));
     const file = inTree(one.file, project, workspace) ?? all.find((each) => isNamed(each, name.join('.')))?.file;
     return { file: file ?? project.dir, name, ...outcomeOf(one) };
@@ -57,9 +57,9 @@ export async function fileResults(run: Run, project: Project, workspace: Workspa
   const unbuilt = programs.flatMap((program) => {
     const { sources, failure } = program;
     const files = sources.filter((file) => looksLikeTest(file) || all.some((each) => each.file === file));
-    return failure ? files.map((file): Word => ({ file, status: 'failed', failure })) : [];
+    return failure ? files.map((file): PartialResult => ({ file, status: 'failed', failure })) : [];
   });
-  const outer = cases.flatMap((one): Word[] => {
+  const outer = cases.flatMap((one): PartialResult[] => {
     const { name = '', command } = registered.find((test) => test.name === one.title) ?? {};
     const program = programs.find(({ path }) => command?.includes(path));
     if (!command || program?.failure) return [];
@@ -73,9 +73,9 @@ export async function fileResults(run: Run, project: Project, workspace: Workspa
     return [{ file, name: main && isOnly ? main.test.name : [name], ...outcomeOf(one) }];
   });
 
-  const results = [...groupBy([...inner, ...unbuilt, ...outer], ({ file }) => file)].map(([file, words]) => {
-    const failure = words.find(({ name }) => !name)?.failure;
-    const tests = merged(words);
+  const results = [...groupBy([...inner, ...unbuilt, ...outer], ({ file }) => file)].map(([file, parts]) => {
+    const failure = parts.find(({ name }) => !name)?.failure;
+    const tests = merged(parts);
     const isDeclared = all.some((each) => each.file === file);
     return isDeclared
       ? completed(workspace.tree, file, tests, failure)
@@ -85,7 +85,12 @@ export async function fileResults(run: Run, project: Project, workspace: Workspa
 }
 
 /** What the outcome of one CTest test says of the tests that its program declares. */
-function spread(name: string, outcome: Omit<Word, 'file'>, own: readonly Declared[], inner: readonly Word[]): Word[] {
+function spread(
+  name: string,
+  outcome: Omit<PartialResult, 'file'>,
+  own: readonly Declared[],
+  inner: readonly PartialResult[],
+): PartialResult[] {
   const named = own.find((each) => isNamed(each, name));
   if (named) return [{ file: named.file, name: named.test.name, ...outcome }];
   if (outcome.failure) return own.map(({ file }) => ({ file, ...outcome }));
@@ -96,9 +101,9 @@ function spread(name: string, outcome: Omit<Word, 'file'>, own: readonly Declare
   return own.filter(({ test }) => !test.marker).map(({ file, test }) => ({ file, name: test.name, ...outcome }));
 }
 
-/** One result for each name: the first failure, or else the first word. */
-function merged(words: readonly Word[]): TestResult[] {
-  const tests = words.flatMap(({ file: _file, name, ...outcome }) => (name ? { name, ...outcome } : []));
+/** One result for each name: the first failure, or else the first result. */
+function merged(parts: readonly PartialResult[]): TestResult[] {
+  const tests = parts.flatMap(({ file: _file, name, ...outcome }) => (name ? { name, ...outcome } : []));
   const byName = groupBy(tests, ({ name }) => name.join('.'));
   return [...byName.values()].flatMap((same) => same.find(({ failure }) => failure) ?? same.slice(0, 1));
 }

@@ -79,8 +79,9 @@ function processFailure({ records, code, stderr }: Ending, explained: boolean, r
       : uncaught;
   }
   if (stray) return { ...plain, message: stray.message };
-  if (finished ? code === 0 || explained : code === 0 && !records.some(({ type }) => type === 'start'))
-    return undefined;
+  const hasNoTests = !records.some(({ type }) => type === 'start');
+  const isNormalEnd = finished ? code === 0 || explained : code === 0 && hasNoTests;
+  if (isNormalEnd) return undefined;
   const message = `The process of this file ended with code ${code}${finished ? '' : ' before its tests did'}`;
   return { ...plain, message, detail: cleanMessage(stderr, root) };
 }

@@ -39,8 +39,8 @@ export async function provideVendor(project: Project, workspace: Workspace): Pro
   const earlier = dumped.get(copy);
   const { autoload, 'autoload-dev': forTests } = await readData(tree, manifest);
   const mapsClasses = JSON.stringify([autoload, forTests]).includes('"classmap"');
-  if (earlier && (earlier === tree || (!mapsClasses && earlier.entry(manifest)?.oid === tree.entry(manifest)?.oid)))
-    return;
+  const hasSameManifest = earlier !== undefined && earlier.entry(manifest)?.oid === tree.entry(manifest)?.oid;
+  if (earlier === tree || (hasSameManifest && !mapsClasses)) return;
   const command = ['composer', 'dump-autoload', '--dev', '--no-scripts', '--no-plugins', '--no-interaction'];
   const { code, missing, output } = await run(command, {
     sandbox: workspace.sandbox,

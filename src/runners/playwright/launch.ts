@@ -10,7 +10,7 @@ import { launch as launchProgram, timeLimit } from '../launch.ts';
 import { cleanMessage } from '../messages.ts';
 import type { Workspace } from '../types.ts';
 import { readArguments } from './arguments.ts';
-import { type Account, ACCOUNT_VARIABLE } from './protocol.ts';
+import { type RunReport, REPORT_VARIABLE } from './protocol.ts';
 import { requireNoReusedServer } from './reused-server.ts';
 
 const INSTALL = 'Install @playwright/test 1.50 or later in the project.';
@@ -30,7 +30,7 @@ const UNVERIFIABLE = [
   },
 ];
 
-export interface Launch {
+export interface LaunchRequest {
   args: readonly string[];
   /** Those of the policy's app, if it has one. */
   variables: Readonly<Record<string, string>>;
@@ -38,9 +38,13 @@ export interface Launch {
 }
 
 /** Runs `playwright test` once. */
-export async function launch(project: JavaScriptProject, workspace: Workspace, request: Launch): Promise<Account> {
+export async function launch(
+  project: JavaScriptProject,
+  workspace: Workspace,
+  request: LaunchRequest,
+): Promise<RunReport> {
   const { root, temp } = workspace;
-  const file = path.join(temp, 'playwright-account.json');
+  const file = path.join(temp, 'playwright-report.json');
   fs.rmSync(file, { force: true });
   const command = [
     'playwright',
@@ -57,20 +61,20 @@ export async function launch(project: JavaScriptProject, workspace: Workspace, r
     ...projectEnv(project, workspace),
     ...request.variables,
     PLAYWRIGHT_TEST_BASE_URL: request.variables['TDD_APP_URL'],
-    [ACCOUNT_VARIABLE]: file,
+    [REPORT_VARIABLE]: file,
   };
   const limit = timeLimit(request.timeoutSeconds);
   const exit = await launchProgram(command, { project, workspace, env, limit, install: INSTALL });
   const output = cleanMessage(exit.output, root);
   if (!fs.existsSync(file)) throw runnerCrashed(project, output);
 
-  const account = JSON.parse(fs.readFileSync(file, 'utf8')) as Account;
-  await requireNoReusedServer(account.config.servers, request.variables['TDD_APP_URL']);
-  for (const { message = '' } of [...account.errors, ...account.tests.flatMap(({ errors }) => errors)]) {
+  const report = JSON.parse(fs.readFileSync(file, 'utf8')) as RunReport;
+  await requireNoReusedServer(report.config.servers, request.variables['TDD_APP_URL']);
+  for (const { message = '' } of [...report.errors, ...report.tests.flatMap(({ errors }) => errors)]) {
     const fault = UNVERIFIABLE.find(({ sign }) => sign.test(message));
     if (fault) throw new TddError(fault.cause, fault.remedy, cleanMessage(message, root));
   }
-  const explained = account.errors.length > 0 || account.tests.some(({ outcome }) => /^(unex|flaky)/.test(outcome));
+  const explained = report.errors.length > 0 || report.tests.some(({ outcome }) => /^(unex|flaky)/.test(outcome));
   if (exit.code !== 0 && !explained) throw runnerCrashed(project, output);
-  return account;
+  return report;
 }

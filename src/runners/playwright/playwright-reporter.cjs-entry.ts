@@ -1,7 +1,7 @@
 // Playwright's JSON report lacks the base URL, and does not tell a skipped test from one that never got its turn.
 import { writeFileSync } from 'node:fs';
-import { ACCOUNT_VARIABLE } from './protocol.ts';
-import type { Account, Pattern, ReportedError, ReportedServer, ReportedTest } from './protocol.ts';
+import { REPORT_VARIABLE } from './protocol.ts';
+import type { RunReport, Pattern, ReportedError, ReportedServer, ReportedTest } from './protocol.ts';
 
 type Patterns = string | RegExp | (string | RegExp)[];
 
@@ -58,7 +58,7 @@ export default class Reporter {
   onEnd(): void {
     if (!this.begun) return;
     const { config, suite } = this.begun;
-    const account: Account = {
+    const report: RunReport = {
       config: {
         harness: [config.configFile, config.globalSetup, config.globalTeardown].flatMap((file) => file ?? []),
         servers: serversOf(config),
@@ -72,7 +72,7 @@ export default class Reporter {
       tests: suite.allTests().map(describeTest),
       errors: this.errors,
     };
-    writeFileSync(process.env[ACCOUNT_VARIABLE] ?? '', JSON.stringify(account));
+    writeFileSync(process.env[REPORT_VARIABLE] ?? '', JSON.stringify(report));
   }
 }
 

@@ -1,5 +1,5 @@
-/** Names the file to which the reporter writes its `Account`. */
-export const ACCOUNT_VARIABLE = 'TDD_PLAYWRIGHT_ACCOUNT';
+/** Names the file to which the reporter writes its `RunReport`. */
+export const REPORT_VARIABLE = 'TDD_PLAYWRIGHT_REPORT';
 
 /** A glob, or a regular expression. */
 export type Pattern = string | { source: string; flags: string };
@@ -38,7 +38,7 @@ export interface ReportedConfig {
 }
 
 /** What one run of Playwright did. */
-export interface Account {
+export interface RunReport {
   config: ReportedConfig;
   tests: ReportedTest[];
   /** Those outside any test. */

@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { groupBy } from '../../system/collections.ts';
 import { toFailure } from '../reports/thrown.ts';
 import type { Failure, FileResult, TestResult } from '../result-types.ts';
-import type { Account, ReportedError, ReportedTest } from './protocol.ts';
+import type { RunReport, ReportedError, ReportedTest } from './protocol.ts';
 
 /** Where several browsers ran a test, the first of these outcomes speaks for it. */
 const PRECEDENCE: ReportedTest['outcome'][] = ['unexpected', 'unrun', 'flaky', 'expected', 'skipped'];
@@ -12,7 +12,7 @@ const STATUS = { unexpected: 'failed', flaky: 'passed', expected: 'passed', skip
 const ASSERTION = /^(?:Error: )?(?:Timed out \d+ms waiting for )?expect(?:\.\w+)?\(/m;
 
 /** What a run says of one file of the checkout at `root`. */
-export function fileResult({ tests, errors }: Account, file: string, root: string): FileResult {
+export function fileResult({ tests, errors }: RunReport, file: string, root: string): FileResult {
   const own = tests.filter((test) => test.file === path.join(root, file));
   const merged = [...groupBy(own, ({ name }) => JSON.stringify(name)).values()].flatMap((runs) =>
     runs.toSorted((a, b) => PRECEDENCE.indexOf(a.outcome) - PRECEDENCE.indexOf(b.outcome)).slice(0, 1),

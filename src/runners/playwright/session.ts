@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { LOOPBACK, reserveSite } from '../../app/site.ts';
+import { LOOPBACK, reservePortAndData } from '../../app/reservation.ts';
 import { TddError } from '../../system/errors.ts';
 import { WHOLE_TREE } from '../failures.ts';
 import { hasFailure } from '../results.ts';
@@ -31,16 +31,20 @@ export function startSession(project: JavaScriptProject, workspace: Workspace): 
 
 async function list(project: JavaScriptProject, workspace: Workspace): Promise<Listing> {
   // A config may need the app's variables to load. No file matches the filter, so no test is loaded.
-  const site = workspace.app && (await reserveSite(workspace.app.env));
-  const request = { args: ['^$', '--list'], variables: site?.variables ?? {}, timeoutSeconds: workspace.timeouts.run };
-  const { config } = await launch(project, workspace, request).finally(() => site?.release());
-  if (site) requireOwnApp(config, site.port);
+  const reservation = workspace.app && (await reservePortAndData(workspace.app.env));
+  const request = {
+    args: ['^$', '--list'],
+    variables: reservation?.variables ?? {},
+    timeoutSeconds: workspace.timeouts.run,
+  };
+  const { config } = await launch(project, workspace, request).finally(() => reservation?.release());
+  if (reservation) requireOwnApp(config, reservation.port);
   const files = findTestFiles(config, readArguments(project.settings.args).filters, workspace);
   const harness = config.harness.map((file) => path.relative(workspace.root, file));
   return {
     units: files.map((id) => ({ id, files: [id] })),
     harness,
-    serial: !site || config.servers.length > 0,
+    serial: !reservation || config.servers.length > 0,
     trace: await traceOfConfig(harness[0], workspace),
   };
 }
@@ -71,11 +75,11 @@ async function runUnits(project: JavaScriptProject, workspace: Workspace, reques
   const app = workspace.app && { ...workspace.app, timeout: Math.min(workspace.app.timeout, request.timeoutSeconds) };
   const runFiles = async (files: readonly string[], variables = {}): Promise<FileResult[]> => {
     const args = files.map((file) => exactPattern(path.join(root, file)));
-    const account = await launch(project, workspace, { args, variables, timeoutSeconds: request.timeoutSeconds });
+    const report = await launch(project, workspace, { args, variables, timeoutSeconds: request.timeoutSeconds });
     // One file that does not load, or holds a focused test, stops the others, and the error may not name it.
-    const seen = new Set(account.tests.map(({ file }) => file));
-    const whole = account.errors.length === 0 && files.every((file) => seen.has(path.join(root, file)));
-    if (whole || files.length === 1) return files.map((file) => fileResult(account, file, root));
+    const seen = new Set(report.tests.map(({ file }) => file));
+    const whole = report.errors.length === 0 && files.every((file) => seen.has(path.join(root, file)));
+    if (whole || files.length === 1) return files.map((file) => fileResult(report, file, root));
     const half = Math.ceil(files.length / 2);
     return [...(await runFiles(files.slice(0, half))), ...(await runFiles(files.slice(half)))];
   };

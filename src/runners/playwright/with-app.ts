@@ -18,10 +18,10 @@ export async function runAgainstApp(
     return await withApp(settings, { root, env, sandbox }, async (app) => {
       const results = await runTests(app.variables);
       // The port and the data folder differ from run to run, and reports are compared.
-      const steady = (text: string): string =>
+      const normalise = (text: string): string =>
         text.replaceAll(`:${app.port}`, ':$PORT').replaceAll(app.data, '$TDD_APP_DATA');
       const explain = <T extends { failure?: Failure }>(result: T): T =>
-        result.failure ? { ...result, failure: withLog(result.failure, app.log(), root, steady) } : result;
+        result.failure ? { ...result, failure: withLog(result.failure, app.log(), root, normalise) } : result;
       return results.map((result) => explain({ ...result, tests: result.tests.map(explain) }));
     });
   } catch (error) {
@@ -32,8 +32,8 @@ export async function runAgainstApp(
   }
 }
 
-function withLog(failure: Failure, log: string, root: string, steady = (text: string): string => text): Failure {
+function withLog(failure: Failure, log: string, root: string, normalise = (text: string): string => text): Failure {
   const lines = cleanMessage(log, root).split('\n').slice(-LOG_LINES).join('\n');
   const detail = [failure.detail, lines && `App log:\n${lines}`].filter(Boolean).join('\n\n');
-  return { ...failure, message: steady(failure.message), ...(detail && { detail: steady(detail) }) };
+  return { ...failure, message: normalise(failure.message), ...(detail && { detail: normalise(detail) }) };
 }

@@ -1,7 +1,7 @@
 import type { TestCase } from '../../syntax/types.ts';
 import type { TestName } from '../result-types.ts';
 import { DeclaredTests } from './declared.ts';
-import { fileMentioned, fileNamed, fileOfClass, fileWithText, type Site } from './site.ts';
+import { fileMentioned, fileNamed, fileOfClass, fileWithText, type ReportContext } from './context.ts';
 import type { ReportedCase } from './types.ts';
 
 export interface Located {
@@ -21,33 +21,35 @@ const FILE_FAILURE =
  * Gives a function that finds each case, in the order of the report, in the source. A test must get the same place
  * whether it passed or failed, so a stack never decides.
  */
-export function locator(site: Site): (reported: ReportedCase) => Located {
-  const declared = new DeclaredTests(site.files);
+export function locator(context: ReportContext): (reported: ReportedCase) => Located {
+  const declared = new DeclaredTests(context.files);
   return (reported) => {
-    const located = locate(withoutPrefix(reported, site), declared, site);
+    const located = locate(withoutPrefix(reported, context), declared, context);
     declared.current = located.file;
     return located;
   };
 }
 
-function locate(reported: ReportedCase, declared: DeclaredTests, site: Site): Located {
+function locate(reported: ReportedCase, declared: DeclaredTests, context: ReportContext): Located {
   const { title, className = '', heading, error } = reported;
   const named = [reported.file, className, ...reported.suites, title]
-    .map((hint) => fileNamed(hint, site))
+    .map((hint) => fileNamed(hint, context))
     .find(Boolean);
   const isCollection = error?.message === 'collection failure';
-  const file = named ?? fileOfClass(className || (isCollection ? title : ''), site);
+  const file = named ?? fileOfClass(className || (isCollection ? title : ''), context);
   const ofFile = (): Located => ({
-    file: file ?? fileMentioned(`${title}\n${error?.text}`, site) ?? declared.current ?? site.dir,
+    file: file ?? fileMentioned(`${title}\n${error?.text}`, context) ?? declared.current ?? context.dir,
     name: undefined,
   });
   if (title === undefined || isCollection) return ofFile();
-  if (file !== undefined && fileNamed(title, site) !== undefined) {
+  if (file !== undefined && fileNamed(title, context) !== undefined) {
     // A plain script is a test in itself. A file that declares tests is named only when none of them reported.
-    return site.files.some(({ path, tests }) => path === file && tests.length > 0) ? ofFile() : { file, name: [file] };
+    return context.files.some(({ path, tests }) => path === file && tests.length > 0)
+      ? ofFile()
+      : { file, name: [file] };
   }
 
-  const suites = reported.suites.filter((suite) => fileNamed(suite, site) === undefined);
+  const suites = reported.suites.filter((suite) => fileNamed(suite, context) === undefined);
   const forms = [[...suites, title], [className.split(/[.$\\]/).at(-1) ?? '', title], [className, title], [title]];
   const found = declared.take(forms, title, file);
   if (found) return { file: found.file, name: found.test.name };
@@ -59,12 +61,12 @@ function locate(reported: ReportedCase, declared: DeclaredTests, site: Site): Lo
 
   // Where the report names the class, its suites only repeat it.
   const name = file !== undefined && named === undefined ? [title] : [...suites, title];
-  return { file: file ?? fileWithText(title, declared.current, site) ?? site.dir, name };
+  return { file: file ?? fileWithText(title, declared.current, context) ?? context.dir, name };
 }
 
 /** Once there are two files, AVA puts the path of each before its titles, as in `unit › cart › adds`. */
-function withoutPrefix(reported: ReportedCase, site: Site): ReportedCase {
+function withoutPrefix(reported: ReportedCase, context: ReportContext): ReportedCase {
   const parts = reported.title?.split(' › ') ?? [];
-  const file = reported.className === undefined ? fileOfClass(parts.slice(0, -1).join('/'), site) : undefined;
-  return file === undefined ? reported : { ...reported, file: `${site.root}/${file}`, title: parts.at(-1) };
+  const file = reported.className === undefined ? fileOfClass(parts.slice(0, -1).join('/'), context) : undefined;
+  return file === undefined ? reported : { ...reported, file: `${context.root}/${file}`, title: parts.at(-1) };
 }

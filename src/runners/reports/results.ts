@@ -3,12 +3,12 @@ import { remember } from '../../system/collections.ts';
 import type { Failure, FileResult, TestResult } from '../result-types.ts';
 import { failureOf } from './failure.ts';
 import { locator } from './locate.ts';
-import type { Site } from './site.ts';
+import type { ReportContext } from './context.ts';
 import type { Report, ReportedCase } from './types.ts';
 
 /** A report's cases, by the test file that holds them. `stderr` explains a file that failed without a word. */
-export function fileResults({ cases }: Report, site: Site, stderr = ''): FileResult[] {
-  const locate = locator(site);
+export function fileResults({ cases }: Report, context: ReportContext, stderr = ''): FileResult[] {
+  const locate = locator(context);
   const files = new Map<string, { file: string; tests: TestResult[]; failure?: Failure }>();
   const positions = new Map<TestCase, number>();
   for (const reported of cases.map(withCulprit)) {
@@ -16,7 +16,7 @@ export function fileResults({ cases }: Report, site: Site, stderr = ''): FileRes
     const result = remember(files, file, () => ({ file, tests: [] }));
     const isMute = name === undefined && reported.error?.message === '' && reported.error.text === '';
     const error = reported.error && (isMute ? { ...reported.error, text: stderr } : reported.error);
-    const failure = error && failureOf(error, name === undefined, site.root, site.dir);
+    const failure = error && failureOf(error, name === undefined, context.root, context.dir);
     if (name === undefined) {
       if (failure) result.failure ??= failure;
       continue;
@@ -33,7 +33,7 @@ export function fileResults({ cases }: Report, site: Site, stderr = ''): FileRes
     if (!earlier || earlier.status === 'skipped' || (earlier.status === 'passed' && failure)) result.tests[at] = test;
   }
   // tape says nothing of a skipped test.
-  for (const { path: file, tests } of site.files) {
+  for (const { path: file, tests } of context.files) {
     const reported = files.get(file)?.tests;
     const isUnreported = ({ name }: TestCase): boolean => !reported?.some((test) => test.name.at(-1) === name.at(-1));
     const skipped = tests.filter((test) => test.marker === 'skip' && test.pattern === undefined && isUnreported(test));
@@ -50,7 +50,7 @@ function withCulprit(reported: ReportedCase, at: number, all: readonly ReportedC
 }
 
 /** The results of a run that `failure` cut short: each file that did not report all its tests shares it. */
-export function cutShort(results: readonly FileResult[], failure: Failure, { files }: Site): FileResult[] {
+export function cutShort(results: readonly FileResult[], failure: Failure, { files }: ReportContext): FileResult[] {
   const byFile = new Map(results.map((result) => [result.file, result]));
   for (const { path: file, tests } of files) {
     const result = byFile.get(file) ?? { file, tests: [] };

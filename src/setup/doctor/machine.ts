@@ -1,4 +1,5 @@
 import { withApp } from '../../app/app.ts';
+import { gitVersion } from '../../git/git.ts';
 import { storeLimit } from '../../runners/store-limit.ts';
 import { makeFolder, storeFolder } from '../../runners/store.ts';
 import { findSandbox } from '../../sandbox/availability.ts';
@@ -6,7 +7,6 @@ import { NO_SANDBOX } from '../../sandbox/sandbox.ts';
 import type { Policy } from '../../config/schema.ts';
 import { findBrowser } from '../../app/browser.ts';
 import type { Repository } from '../../git/repository.ts';
-import { gitVersion } from '../../git/survey.ts';
 import type { Tree } from '../../git/tree.ts';
 import { missingHooks } from '../../hooks/install/install.ts';
 import { openAgent } from '../../agents/index.ts';
@@ -17,7 +17,7 @@ const CI_FILE = /^(\.github\/workflows\/|\.gitlab-ci\.yml$|\.circleci\/|\.ci\/|J
 const NO_APP: Result = { status: 'skipped', message: 'The policy names no `app`.' };
 
 export async function checkGit(repository: Repository): Promise<Result> {
-  const version = await gitVersion(repository);
+  const version = await gitVersion(repository.root);
   if (version.localeCompare('2.39', 'en', { numeric: true }) < 0) {
     throw new TddError(`git ${version} is too old.`, 'Install git 2.39 or later.');
   }

@@ -6,7 +6,7 @@ import type { Tree } from '../../git/tree.ts';
 import { projectsOf } from '../../replay/projects.ts';
 import { count } from '../../system/text.ts';
 import { describeProjects, noRunner } from '../projects.ts';
-import { type Habits, readHabits } from './habits.ts';
+import { type CommitStyle, readCommitStyle } from './commit-style.ts';
 import type { Questions } from './questions.ts';
 
 const SCHEMA = './node_modules/tdd-audit/schema.json';
@@ -29,7 +29,7 @@ export async function draftPolicy(repository: Repository, tree: Tree, questions:
   if (existing !== undefined) return { text: undefined, notes: [`The tests run with ${describeProjects(detected)}.`] };
 
   const framework = detected.length > 0 ? undefined : await askForRunner(tree, questions);
-  const { chosen, note } = await askHowToJudge(await readHabits(repository), questions);
+  const { chosen, note } = await askHowToJudge(await readCommitStyle(repository), questions);
   const settings = {
     $schema: existsSync(path.join(repository.root, SCHEMA)) ? SCHEMA : undefined,
     framework,
@@ -40,8 +40,8 @@ export async function draftPolicy(repository: Repository, tree: Tree, questions:
   return { text, notes: [`The tests run with ${describeProjects(projects)}.`, note] };
 }
 
-async function askHowToJudge(habits: Habits, questions: Questions): Promise<{ chosen: object; note: string }> {
-  const { combined, separate, suggestsCombined, squashed, suggestsSquash } = habits;
+async function askHowToJudge(style: CommitStyle, questions: Questions): Promise<{ chosen: object; note: string }> {
+  const { combined, separate, suggestsCombined, squashed, suggestsSquash } = style;
   const squashes = `${count(squashed, 'recent commit')} came from squashed pull requests.`;
   if (suggestsSquash && (await questions.confirm(`${squashes}\nJudge each branch as one commit?`, true))) {
     return {

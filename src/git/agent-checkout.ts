@@ -34,12 +34,3 @@ export async function unignored(repository: Repository, folder: string, paths: r
   // A nested repository is listed as a folder.
   return (await git(folder, args, { env })).split('\0').filter((file) => file !== '' && !file.endsWith('/'));
 }
-
-/** Has git ignore these patterns in this clone alone. */
-export function excludeLocally(repository: Repository, patterns: readonly string[]): void {
-  const file = path.join(repository.commonDir, 'info/exclude');
-  fs.mkdirSync(path.dirname(file), { recursive: true });
-  const text = fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '';
-  const lacking = patterns.filter((pattern) => !text.split(/\r?\n/).includes(pattern));
-  if (lacking.length > 0) fs.appendFileSync(file, `${/[^\n]$/.test(text) ? '\n' : ''}${lacking.join('\n')}\n`);
-}

@@ -11,18 +11,18 @@ import { rulesForQueue } from './queue.ts';
 import type { CiEvent } from './types.ts';
 
 /** The options of a judge and of its range, in one. A null `base` means none. */
-export type Subject = Omit<AuditOptions, 'base'> & Range & { base?: string | null; event?: CiEvent };
+export type CiOptions = Omit<AuditOptions, 'base'> & Range & { base?: string | null; event?: CiEvent };
 
 /** `options`, with what they leave open taken from the CI event, if there is one. */
-export async function withCiEvent(options: AuditOptions, env: NodeJS.ProcessEnv): Promise<Subject> {
+export async function withCiEvent(options: AuditOptions, env: NodeJS.ProcessEnv): Promise<CiOptions> {
   const event = (await githubEvent(env)) ?? gitlabEvent(env);
-  const subject = event
+  const resolved = event
     ? await withRepository(options.cwd ?? process.cwd(), (repository) => fillIn(repository, event, options))
     : options;
   // A text that cannot be read is refused now, and not after the replay.
-  if (subject.pullRequest?.text)
-    (await import('../evidence/pull-request.ts')).readPullRequest(subject.pullRequest.text);
-  return subject;
+  if (resolved.pullRequest?.text)
+    (await import('../evidence/pull-request.ts')).readPullRequest(resolved.pullRequest.text);
+  return resolved;
 }
 
 /** An edit or a label also starts a run on a closed pull request, whose branch may have been deleted. */
@@ -33,9 +33,9 @@ export async function isClosedAndGone(options: AuditOptions, env: NodeJS.Process
   return withRepository(options.cwd ?? process.cwd(), async (repository) => !(await repository.findCommit(event.head)));
 }
 
-async function fillIn(repository: Repository, event: CiEvent, options: AuditOptions): Promise<Subject> {
+async function fillIn(repository: Repository, event: CiEvent, options: AuditOptions): Promise<CiOptions> {
   if (!(await isAbout(repository, event, options))) return options;
-  const findRange = event.push ? pushed : requested;
+  const findRange = event.push ? rangeOfPush : rangeOfRequest;
   const ranged = { ...options, ...(options.base === undefined && (await findRange(repository, event))) };
   return {
     ...ranged,
@@ -61,7 +61,7 @@ async function isAbout(repository: Repository, event: CiEvent, { base, head }: A
  * The event may name an old base commit, whose policy may be looser. So the base branch's tip is used, unless the head
  * has been merged into it.
  */
-async function requested(repository: Repository, { base, branch, head }: CiEvent): Promise<Subject> {
+async function rangeOfRequest(repository: Repository, { base, branch, head }: CiEvent): Promise<CiOptions> {
   const tip = branch && (await repository.findCommit(`refs/remotes/origin/${branch}`));
   if (!tip || !base) return { base };
   const [withBase, withHead] = await Promise.all([mergeBase(repository, tip, base), mergeBase(repository, tip, head)]);
@@ -69,20 +69,20 @@ async function requested(repository: Repository, { base, branch, head }: CiEvent
 }
 
 /** The commits that a push adds. On another branch than the default, the policy is still the default branch's. */
-async function pushed(repository: Repository, { push, branch, head }: CiEvent): Promise<Subject> {
+async function rangeOfPush(repository: Repository, { push, branch, head }: CiEvent): Promise<CiOptions> {
   if (/^0+$/.test(head)) {
     throw new TddError('This push deletes a branch, so there is nothing to audit.', 'Skip the job for such a push.');
   }
   const name = branch ?? (await defaultBranch(repository))?.replace(/^origin\//, '');
   const isNew = /^0*$/.test(push?.before ?? '');
   const before = isNew ? undefined : await repository.findCommit(push?.before ?? '');
-  const other = name !== undefined && name !== push?.branch;
-  const tip = other
+  const isSideBranch = name !== undefined && name !== push?.branch;
+  const tip = isSideBranch
     ? ((await repository.findCommit(`origin/${name}`)) ?? (await repository.findCommit(name)))
     : undefined;
   if (tip) return { base: tip, from: before ? [tip, before] : [tip] };
   if (before) return { base: before };
-  if (isNew && !other) return { base: null };
+  if (isNew && !isSideBranch) return { base: null };
   throw new TddError(
     `This clone lacks ${isNew ? `the default branch, ${name}` : 'the commit that the branch was at before the push'}.`,
     'Set `fetch-depth: 0` (GitHub) or `GIT_DEPTH: 0` (GitLab). After a forced push, name the base with --base.',

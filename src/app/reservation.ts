@@ -5,7 +5,7 @@ import { createScratch } from '../system/scratch.ts';
 export const LOOPBACK = '127.0.0.1';
 
 /** The port and data folder of one running app. */
-export interface Site {
+export interface Reservation {
   readonly url: string;
   readonly port: number;
   /** An absolute folder, empty at first. */
@@ -18,7 +18,7 @@ export interface Site {
 // The ports that are promised to an app. The system would offer them again while its set-up is still running.
 const reserved = new Set<number>();
 
-export async function reserveSite(env: Readonly<Record<string, string>>): Promise<Site> {
+export async function reservePortAndData(env: Readonly<Record<string, string>>): Promise<Reservation> {
   const port = await getPort({ host: LOOPBACK, exclude: reserved });
   reserved.add(port);
   const scratch = createScratch();
@@ -37,8 +37,8 @@ export async function reserveSite(env: Readonly<Record<string, string>>): Promis
   };
 }
 
-/** Expands the site's variables, such as `$PORT`, in a list of arguments. A line for the shell is left to the shell. */
-export function expandCommand(command: Command, { variables }: Site): Command {
+/** Expands the app's variables, such as `$PORT`, in a list of arguments. A line for the shell is left to the shell. */
+export function expandCommand(command: Command, { variables }: Reservation): Command {
   return typeof command === 'string' ? command : command.map((word) => expand(word, variables));
 }
 

@@ -1,5 +1,5 @@
-/** What `mcp-tap.esm-entry.ts` is told. */
-export interface TapOrders {
+/** What `mcp-proxy.esm-entry.ts` is told. */
+export interface ProxyOptions {
   /** The MCP server's script and its arguments. */
   args: string[];
   folder: string;

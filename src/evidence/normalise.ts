@@ -9,13 +9,13 @@ const FOLDERS = /(?<![^\s'"(=[])(?!\d+\/\d)[^\s'"(=[]*[/\\]/g;
 const VOLATILE = /\b\d{4}-\d\d-\d\dT?|\b0x\p{AHex}+|\b\p{AHex}{8}(-\p{AHex}{4,12}){4}|\b(?=[a-f]*\d)[\da-f]{10,}\b/gu;
 
 /** Text without what two honest copies of one run may differ in: colours, timings, folders and spacing. */
-export function steady(text: string): string {
+export function normalise(text: string): string {
   const bare = stripVTControlCharacters(text).normalize('NFKC').replaceAll(/[‘’]/g, "'").replaceAll(/[“”]/g, '"');
   return bare.replaceAll(TIMINGS, '').replaceAll(ROOTED, '').replaceAll(FOLDERS, '').replaceAll(/\s+/g, ' ').trim();
 }
 
 /** The words and numbers of a message that any run of its test would repeat. */
 export function wordsOf(text: string): string[] {
-  const lasting = steady(text).replaceAll(VOLATILE, '').toLowerCase();
+  const lasting = normalise(text).replaceAll(VOLATILE, '').toLowerCase();
   return lasting.match(/(?<![\w-])-\d+|[\p{L}\p{N}]+/gu) ?? [];
 }

@@ -13,7 +13,7 @@ import type { Finding } from './findings.ts';
 import { appOf, exploreStage } from './stage.ts';
 import { stepsFromFindings } from './steps.ts';
 
-export interface AloneOptions {
+export interface StandaloneOptions {
   focus: string;
   /** A commit to explore in place of the working tree. */
   head: string | undefined;
@@ -34,7 +34,7 @@ export interface Explored {
 }
 
 /** `tdd explore`: the explorer's stage, outside any run. */
-export async function exploreAlone(repository: Repository, options: AloneOptions): Promise<Explored> {
+export async function exploreStandalone(repository: Repository, options: StandaloneOptions): Promise<Explored> {
   const { focus, head, note } = options;
   const own = await repository.headTree();
   const { policy } = await loadPolicy(repository, own, options.config);
@@ -61,7 +61,7 @@ export async function exploreAlone(repository: Repository, options: AloneOptions
 function askWithin(
   agent: Agent,
   policy: Policy,
-  { budget = policy.execution.budget, note }: AloneOptions,
+  { budget = policy.execution.budget, note }: StandaloneOptions,
   record: { log: string; cost: number | null },
 ): Ask {
   return async (turn) => {

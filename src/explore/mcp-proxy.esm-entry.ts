@@ -3,9 +3,9 @@ import { spawn } from 'node:child_process';
 import { appendFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
-import { isWithheld, logEntry, type Message, type TapOrders } from './tap.ts';
+import { isWithheld, logEntry, type Message, type ProxyOptions } from './proxy.ts';
 
-const { args, folder, log } = JSON.parse(process.argv[2] ?? '') as TapOrders;
+const { args, folder, log } = JSON.parse(process.argv[2] ?? '') as ProxyOptions;
 
 // The server needs none of the agent's keys, nor any Playwright settings of the user's.
 const server = spawn(process.execPath, args, { cwd: folder, env: { HOME: folder } });

@@ -3,7 +3,7 @@ import type { Tree } from '../../git/tree.ts';
 import type { TestFile } from './test-files.ts';
 
 /** Where a report was made. */
-export interface Site {
+export interface ReportContext {
   readonly tree: Tree;
   /** The absolute path of the checkout. */
   readonly root: string;
@@ -12,7 +12,10 @@ export interface Site {
 }
 
 /** The file of the tree that a path names: an absolute one, or one from the project or the root. */
-export function fileNamed(hint: string | undefined, { tree, root, dir }: Omit<Site, 'files'>): string | undefined {
+export function fileNamed(
+  hint: string | undefined,
+  { tree, root, dir }: Omit<ReportContext, 'files'>,
+): string | undefined {
   if (!hint) return undefined;
   const name = hint.replace(/^file:\/\/|::.*$/g, '');
   return [dir, '.']
@@ -21,7 +24,7 @@ export function fileNamed(hint: string | undefined, { tree, root, dir }: Omit<Si
 }
 
 /** The file of a class or module, such as `com.acme.CartTest$Refunds`, `tests.test_cart.TestRefunds` or `Shop\CartTest`. */
-export function fileOfClass(className: string | undefined, { files }: Site): string | undefined {
+export function fileOfClass(className: string | undefined, { files }: ReportContext): string | undefined {
   const parts = (className ?? '').replace(/\$.*/, '').split(/[.\\]|::/);
   const prefixes = parts.map((_, dropped) => parts.slice(0, parts.length - dropped).join('/'));
   // Node calls every class `test`.
@@ -33,12 +36,16 @@ export function fileOfClass(className: string | undefined, { files }: Site): str
 }
 
 /** The test file whose text holds a title. `previous` comes first. */
-export function fileWithText(title: string, previous: string | undefined, { files }: Site): string | undefined {
+export function fileWithText(
+  title: string,
+  previous: string | undefined,
+  { files }: ReportContext,
+): string | undefined {
   const holding = files.length === 1 ? files : files.filter(({ text }) => title !== '' && text.includes(title));
   return (holding.find((file) => file.path === previous) ?? holding[0])?.path;
 }
 
 /** The first test file that some output names. */
-export function fileMentioned(text: string, { files, dir }: Site): string | undefined {
+export function fileMentioned(text: string, { files, dir }: ReportContext): string | undefined {
   return files.find((file) => text.includes(path.posix.relative(dir, file.path)))?.path;
 }

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { withCiEvent } from '../../src/forges/subject.ts';
+import { withCiEvent } from '../../src/forges/ci-options.ts';
 import { createRepo, tempFolder } from '../support/repo.js';
 import { fee, shopWithCycle } from '../support/shop.js';
 import { mergeGroupEvent, pullRequestEvent, pushEvent } from './events.js';
@@ -17,8 +17,8 @@ const { base, head, merge } = checkOutMerge(repo);
 
 const LABELLED = { action: 'labeled', label: { name: 'tdd-accept' } };
 
-const subjectOf = (env, options) => withCiEvent({ cwd: repo.root, ...options }, env);
-const onGithub = (event, options) => subjectOf(actionsEnv(event), options);
+const optionsIn = (env, options) => withCiEvent({ cwd: repo.root, ...options }, env);
+const onGithub = (event, options) => optionsIn(actionsEnv(event), options);
 
 describe('on GitHub', () => {
   test("a pull request gives its own head, the base's tip and its text, even a null one", async () => {
@@ -128,9 +128,9 @@ describe('on GitLab', () => {
 
   test('a merge request gives its own head, also in a merged-results pipeline', async () => {
     const expected = { base, head, pullRequest: { text: 'Hi', truncated: false } };
-    expect(await subjectOf(request)).toMatchObject(expected);
+    expect(await optionsIn(request)).toMatchObject(expected);
     expect(
-      await subjectOf({ ...request, CI_COMMIT_SHA: merge, CI_MERGE_REQUEST_SOURCE_BRANCH_SHA: head }),
+      await optionsIn({ ...request, CI_COMMIT_SHA: merge, CI_MERGE_REQUEST_SOURCE_BRANCH_SHA: head }),
     ).toMatchObject(expected);
   });
 
@@ -138,7 +138,7 @@ describe('on GitLab', () => {
     { CI_MERGE_REQUEST_DESCRIPTION_IS_TRUNCATED: 'true' },
     { CI_MERGE_REQUEST_DESCRIPTION: 'é'.repeat(2700) },
   ])('a description that was cut is known as such (%#)', async (cut) => {
-    expect((await subjectOf({ ...request, ...cut })).pullRequest.truncated).toBe(true);
+    expect((await optionsIn({ ...request, ...cut })).pullRequest.truncated).toBe(true);
   });
 
   const OPENED_BY_3 = JSON.stringify([{ sha: head, author: { id: 3 } }]);
@@ -149,7 +149,7 @@ describe('on GitLab', () => {
     if (answer !== null) fs.writeFileSync(file, answer);
     const labels = `bug,tdd-accept:${sha.slice(0, 12)}`;
     const env = { ...request, CI_MERGE_REQUEST_LABELS: labels, GITLAB_USER_ID: user, TDD_MERGE_REQUESTS: file };
-    return (await subjectOf(env, options)).acceptWaivers;
+    return (await optionsIn(env, options)).acceptWaivers;
   }
 
   test.each([
@@ -177,6 +177,6 @@ describe('on GitLab', () => {
       CI_COMMIT_BRANCH: 'work',
       CI_DEFAULT_BRANCH: 'main',
     };
-    expect(await subjectOf(push)).toMatchObject({ base, from: [base, first], head });
+    expect(await optionsIn(push)).toMatchObject({ base, from: [base, first], head });
   });
 });

@@ -2,14 +2,14 @@ import { claimOf } from '../../history/claims.ts';
 import { defaultPolicy } from '../../config/parse.ts';
 import { isSquashSubject } from '../../forges/queue.ts';
 import type { Repository } from '../../git/repository.ts';
-import { recentChanges, recentMerges } from '../../git/survey.ts';
+import { recentChanges, recentMerges } from '../../git/timeline.ts';
 import { isCode, looksLikeTest } from '../../model/paths.ts';
 
 const COMMITS_READ = 200;
 /** Fewer commits than this show no habit: a project's first commit often holds a bit of everything. */
 const FEWEST = 3;
 
-export interface Habits {
+export interface CommitStyle {
   /** Commits that change tests together with source, and are no red. */
   combined: number;
   /** Commits that claim red, or change tests and no source. */
@@ -21,7 +21,7 @@ export interface Habits {
 }
 
 /** How the project's recent commits bring tests, by their paths and subjects alone. */
-export async function readHabits(repository: Repository): Promise<Habits> {
+export async function readCommitStyle(repository: Repository): Promise<CommitStyle> {
   const { subjects } = defaultPolicy();
   const recent = await recentChanges(repository, COMMITS_READ);
   const withTests = recent.filter(({ files }) => files.some(looksLikeTest));
