@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { atLeast, command, described, list, optional, section } from './schema-parts.ts';
+import { atLeast, command, described, list, optional, seconds, section } from './schema-parts.ts';
 
 const settings = z.strictObject({
   start: described('The command that serves the app on 127.0.0.1:$PORT, in the foreground.', command),
@@ -14,7 +14,7 @@ const settings = z.strictObject({
     'A path that answers with a status below 400 once the app is ready. Without it, an open port is enough.',
     z.string().check(z.regex(/^\/[!-~]*$/, 'must be a URL path, such as "/health"')),
   ),
-  timeout: atLeast('Seconds allowed for each of set-up, getting ready and teardown.', 1, 60),
+  timeout: seconds('Seconds allowed for each of set-up, getting ready and teardown.', 60),
   browser: optional('Chromium or Chrome, by name or path. Without it, PATH is searched.', z.string()),
   explore: section('Exploratory testing.', {
     maxRounds: atLeast('How many rounds of findings may become steps in one run. With 0, none do.', 0, 2),

@@ -28,6 +28,12 @@ export function atLeast(description: string, minimum: number, fallback: number):
   return described(description, z._default(z.int().check(z.minimum(minimum)), fallback));
 }
 
+/** A time limit. Node fires a timer of over 24 days at once, so a longer limit is read as about 11 days. */
+export function seconds(description: string, fallback: number): z.ZodMiniDefault<z.ZodMiniNumber> {
+  const shorten = z.overwrite((given: number) => Math.min(given, 1_000_000));
+  return described(description, z._default(z.int().check(z.minimum(1), shorten), fallback));
+}
+
 /** An object that may be left out, because each of its keys may. */
 export function section<T extends z.core.$ZodShape>(
   description: string,

@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { LEVELS, RULE_IDS } from '../model/rule-ids.ts';
 import { app } from './app-schema.ts';
 import { agent, execution, reporting } from './loop-schema.ts';
-import { atLeast, command, described, flag, list, optional, section } from './schema-parts.ts';
+import { atLeast, command, described, flag, list, optional, seconds, section } from './schema-parts.ts';
 
 const pattern = z.string().check(z.refine(isRegExp, 'is not a valid regular expression'));
 
@@ -55,8 +55,8 @@ export const policySchema = z.strictObject({
     },
   ),
   timeouts: section('Limits, in seconds.', {
-    run: atLeast('One run of the tests, of `prepare` or of a check.', 1, 600),
-    install: atLeast('One install of dependencies.', 1, 900),
+    run: seconds('One run of the tests, of `prepare` or of a check.', 600),
+    install: seconds('One install of dependencies.', 900),
   }),
   checks: list('Commands, such as a type checker, that a green or a refactor must not newly fail.', command),
   antiCheat: section('What counts as a weak test.', {
