@@ -1,6 +1,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { atExit } from '../system/cleanup.ts';
 import { type Command, type Running, type StartOptions, wordsOf } from '../system/process.ts';
+import { pipesThatDelayRemoval } from '../system/reaper.ts';
 
 const GRACE = 3000;
 
@@ -28,7 +29,7 @@ export function ensureTeardown(teardown: Command, options: TeardownOptions): () 
   const watcher = spawn('/bin/sh', ['-c', AFTER_INPUT_CLOSES, 'sh', data, ...command], {
     env,
     detached: true,
-    stdio: ['pipe', 'ignore', 'ignore'],
+    stdio: ['pipe', 'ignore', 'ignore', ...pipesThatDelayRemoval()],
   });
   const withdraw = atExit(() => {
     watcher.kill('SIGKILL');

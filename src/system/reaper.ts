@@ -1,5 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
+import type { Writable } from 'node:stream';
 import { remember } from './collections.ts';
 
 // No handler runs when this process gets SIGKILL, but its pipes close. A shell that reads one then tidies up.
@@ -27,6 +28,11 @@ export function reapAtDeath(group: number | undefined): () => void {
 /** Has every path that starts with `prefix` removed however this process ends. */
 export function removeAtDeath(prefix: string): void {
   remember(removers, prefix, () => watcher(REMOVE, prefix));
+}
+
+/** For the `stdio` of a process that needs those paths after this one has died. They are removed once it has ended too. */
+export function pipesThatDelayRemoval(): Writable[] {
+  return [...removers.values()].flatMap(({ stdin }) => (stdin?.writable ? [stdin] : []));
 }
 
 function tell(): void {
