@@ -13,6 +13,16 @@ function nodeProject(sources, calls) {
 }
 
 describe('under node:test', () => {
+  it('compares the results of an object that is too large to compare itself', async () => {
+    const source = `export class Table {
+      constructor() { this.rows = Array.from({ length: 9000 }, (_, index) => index); }
+      below(limit) { return this.rows.filter((row) => row < limit).length; }
+    }`;
+    const repo = nodeProject({ 'table.js': source }, 'new table.Table().below(3);');
+    const found = await compareEdits(repo, { 'table.js': ['row < limit', 'row <= limit'] });
+    expect(found.said).toEqual(['new Table().below(0) gave 0, and now gives 1']);
+  });
+
   it('takes the start of a list that is too long to record', async () => {
     const repo = nodeProject(
       { 'prices.js': 'export const top = (items) => Math.max(...items.map((item) => item.price));' },

@@ -87,6 +87,18 @@ class Word:
     expect(found.said).toEqual(['fee(0) gave 0, and now gives 1']);
   });
 
+  it('compares the results of an object that is too large to compare itself', async () => {
+    const source = `class Table:
+    def __init__(self):
+        self.rows = list(range(2500))
+
+    def below(self, limit):
+        return len([row for row in self.rows if row < limit])
+`;
+    const found = await compareEdits(project(source, ['Table().below(3)']), { 'src/shop/pay.py': ['<', '<='] });
+    expect(found.said).toEqual(['Table().below(0) gave 0, and now gives 1']);
+  });
+
   it('takes the start of a list that is too long to record', async () => {
     const repo = project('def top(prices):\n    return max(prices)\n', ['top(list(range(1, 9000)))']);
     const found = await compareEdits(repo, { 'src/shop/pay.py': ['max(prices)', 'prices[-1]'] });
