@@ -1,6 +1,6 @@
 import { types } from 'node:util';
 import { type Call, type Gave, idOf, keyText, type CallStep, type Value } from '../../values.ts';
-import { encodeOutput, encodeResult } from './encode.ts';
+import { encodeIfSmall, encodeOutput, encodeResult } from './encode.ts';
 import { Doubles, LOGGING } from './replay-doubles.ts';
 import { isSpy } from './watch-doubles.ts';
 
@@ -36,11 +36,14 @@ export class Attempt {
     const returned = take(subject, last, args);
     const result = yield* drained(yield* settled(returned));
     const hasReceiver = last.name !== undefined && typeof subject === 'object';
+    const isChained = hasReceiver && result === subject;
+    // With no result, the state of its object is all that a method shows.
+    const encodeReceiver = isChained || result === undefined ? encodeOutput : encodeIfSmall;
     return {
       kind: 'gave',
-      value: hasReceiver && result === subject ? { kind: 'instance', type: '', entries: [] } : encodeResult(result),
+      value: isChained ? { kind: 'instance', type: '', entries: [] } : encodeResult(result),
       args: args.map(encodeOutput),
-      receiver: hasReceiver ? encodeOutput(subject) : undefined,
+      receiver: hasReceiver ? encodeReceiver(subject) : undefined,
       // How often and in which order may change, as when a lookup is no longer repeated.
       sent: [...new Set(this.sent.map((one) => JSON.stringify(one)))].sort().map((one) => JSON.parse(one) as Value),
       asked: this.doubles.asked(),

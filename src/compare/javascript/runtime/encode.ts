@@ -32,12 +32,8 @@ export function encodeInput(value: unknown, known: NonNullable<Policy['known']>)
   const other = (object: object): Value =>
     typeof object === 'function' ? { kind: 'function', text: sourceOf(object) } : refuse();
   for (const mostItems of LIST_LENGTHS) {
-    try {
-      const encoded = encodeWith(value, { known, other, cycle: refuse, mostItems });
-      if (JSON.stringify(encoded).length <= LONGEST_INPUT * 4) return encoded;
-    } catch (error) {
-      if (!(error instanceof Unencodable)) throw error;
-    }
+    const encoded = unlessUnencodable(() => encodeWith(value, { known, other, cycle: refuse, mostItems }));
+    if (encoded && JSON.stringify(encoded).length <= LONGEST_INPUT * 4) return encoded;
   }
   return refuse();
 }
@@ -68,6 +64,19 @@ export function encodeOutput(value: unknown): Value {
     cycle: () => ({ kind: 'instance', type: '', entries: [] }),
   });
   return withMethodsAsInstances(encoded);
+}
+
+export function encodeIfSmall(value: unknown): Value | undefined {
+  return unlessUnencodable(() => encodeOutput(value));
+}
+
+function unlessUnencodable(encode: () => Value): Value | undefined {
+  try {
+    return encode();
+  } catch (error) {
+    if (error instanceof Unencodable) return undefined;
+    throw error;
+  }
 }
 
 /** An object may keep all of its state private, so a result is also compared by its text. */

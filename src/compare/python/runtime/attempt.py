@@ -5,7 +5,7 @@ import inspect
 import types
 
 from .doubles import Doubles
-from .encode import MOST_YIELDED, encode_output, encode_result, instance
+from .encode import MOST_YIELDED, Unencodable, encode_output, encode_result, instance
 
 LISTS = {"tuple": tuple, "set": set}
 
@@ -32,7 +32,13 @@ class Attempt:
             raise Absent
         self.has_begun = True
         result = self.take(subject, last, args)
-        receiver = encode_output(subject) if has_receiver else None
+        try:
+            receiver = encode_output(subject) if has_receiver else None
+        except Unencodable:
+            # With no result, the state of its object is all that a method shows.
+            if result is None or result is subject:
+                raise
+            receiver = None
         # A method that returns its object says nothing more by that.
         is_chained = result is subject and has_receiver and receiver["kind"] == "instance"
         value = instance("") if is_chained else encode_result(result)

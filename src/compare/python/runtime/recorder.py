@@ -127,10 +127,10 @@ def watch_constructor(owner, origin):
     def watched(*args, **keywords):
         receiver = args[0]
         step = None
-        if type(receiver) is owner:
+        if type(receiver) is owner and has_room(origin, None):
             args, keywords = with_spies(args, keywords, 1)
             step = note(origin, {"how": "new"}, args[1:], keywords)
-        with busy(Origin(origin.root), step):
+        with contextlib.nullcontext() if running and not step else busy(None, step):
             if initialise is not object.__init__:
                 initialise(*args, **keywords)
         if step:
@@ -144,7 +144,7 @@ def watch(function, split, action):
 
     def begin(args, keywords):
         origin, own = split(args)
-        if origin is None or origin.is_busy:
+        if origin is None or origin.is_busy or not has_room(origin, action.get("name")):
             return None, None, args, keywords
         first = len(args) - len(own)
         args, keywords = with_spies(args, keywords, first)
@@ -153,6 +153,8 @@ def watch(function, split, action):
     @functools.wraps(function)
     def watched(*args, **keywords):
         origin, step, args, keywords = begin(args, keywords)
+        if running and not origin:
+            return function(*args, **keywords)
         with busy(origin, step):
             result = function(*args, **keywords)
         return finish(origin, step, result)
@@ -198,7 +200,8 @@ class busy:
 
     def __exit__(self, *_):
         running.pop()
-        write_once(unwritten.pop(id(self.step), None))
+        if id(self.step) in unwritten:
+            write_once(unwritten.pop(id(self.step)))
         if self.origin:
             self.origin.is_busy = False
 
@@ -216,18 +219,20 @@ def finish(origin, step, result):
     return result
 
 
+def has_room(origin, name):
+    """Counts a call, and says whether it is to be looked at."""
+    key = (origin.root, name, not running)
+    counts[key] += 1
+    return counts[key] <= MOST_CALLS
+
+
 def note(origin, action, args, keywords):
     """The step of a call that begins. None where it cannot be made again."""
-    is_direct = not running
-    key = (origin.root, action.get("name"), is_direct)
-    counts[key] += 1
-    if counts[key] > MOST_CALLS:
-        return None
     try:
         step = {**action, "args": [encode_input(arg) for arg in (*args, *keywords.values())]}
         if action["how"] != "get":
             step["keywords"] = list(keywords)
-        line = {"call": origin.as_call(step), "isDirect": is_direct}
+        line = {"call": origin.as_call(step), "isDirect": not running}
         if len(json.dumps(line)) > LONGEST_CALL:
             return None
         if origin.root.is_wanted:
@@ -241,6 +246,6 @@ def write_once(line):
     # A double that came to hold itself cannot be written.
     with contextlib.suppress(Exception):
         text = json.dumps(line)
-        if line and len(text) <= LONGEST_CALL and text not in written:
+        if len(text) <= LONGEST_CALL and text not in written:
             written.add(text)
             write(line)
