@@ -99,6 +99,20 @@ class Word:
     expect(found.said).toEqual(['Table().below(0) gave 0, and now gives 1']);
   });
 
+  it('sees the field of a class whose `__slots__` is one string', async () => {
+    const source = `class Bill:
+    __slots__ = "total"
+
+
+def bill(hours):
+    made = Bill()
+    made.total = hours * 2
+    return made
+`;
+    const found = await compareEdits(project(source, ['bill(3)']), { 'src/shop/pay.py': ['* 2', '** 2'] });
+    expect(found.said).toEqual(['bill(1) gave Bill(total=2), and now gives Bill(total=1)']);
+  });
+
   it('takes the start of a list that is too long to record', async () => {
     const repo = project('def top(prices):\n    return max(prices)\n', ['top(list(range(1, 9000)))']);
     const found = await compareEdits(repo, { 'src/shop/pay.py': ['max(prices)', 'prices[-1]'] });
