@@ -44,7 +44,8 @@ export async function goDeeper(tried: ReadonlyMap<Target, Trial[]>, { trials, do
 
     // Each seed is varied by itself. The calls that opened any code at all are varied as one group.
     const groupsOf = (target: Target, own: readonly Trial[]): Call[][] => {
-      const opening = isMissed ? pioneers(own).filter((call) => !target.recorded.includes(call)) : [];
+      const comesNear = round === 0 || own.some((trial) => regions.some((region) => enters(trial, region)));
+      const opening = isMissed && comesNear ? pioneers(own).filter((call) => !target.recorded.includes(call)) : [];
       const alone = seeds.filter((seed) => own.some(({ call }) => call === seed)).map((seed) => [seed]);
       return [...alone, opening.filter((call) => !varied.has(call))].filter(({ length }) => length > 0);
     };

@@ -18,6 +18,8 @@ import sys
 import types
 import uuid
 
+from .parts import public_fields
+
 MOST_VALUES = 2000
 LONGEST = 100_000
 MOST_YIELDED = 200
@@ -189,10 +191,7 @@ class OutputEncoder(Encoder):
         if is_view or (isinstance(value, collections.abc.Iterator) and not hasattr(value, "__dict__")):
             items = [self.encode(item) for item in itertools.islice(value, MOST_YIELDED)]
             return {"kind": "list", "type": "iterator", "items": items}
-        slots = [name for kind in type(value).__mro__ for name in vars(kind).get("__slots__", ())]
-        fields = {**{name: getattr(value, name, None) for name in slots}, **getattr(value, "__dict__", {})}
-        public = {name: item for name, item in fields.items() if not name.startswith("_")}
-        return instance(type(value).__name__, self.data(public)["entries"])
+        return instance(type(value).__name__, self.data(public_fields(value))["entries"])
 
 
 def encode_output(value):

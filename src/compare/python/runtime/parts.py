@@ -1,7 +1,9 @@
-"""Finds the way from a result to an object inside it, through items and public attributes."""
+"""The parts of an object, and the way from a result to an object inside it."""
 
 import collections
+import contextlib
 import itertools
+import types
 
 MOST_PARTS = 500
 DEEPEST = 6
@@ -28,18 +30,20 @@ def parts_of(holder):
         return ((item_step("number", index), item) for index, item in enumerate(holder))
     if type(holder) is dict:
         return ((item_step("string", key), item) for key, item in holder.items() if type(key) is str)
-    return (({"how": "get", "name": name, "args": []}, part) for name, part in fields_of(holder) if name[0] != "_")
+    return (({"how": "get", "name": name, "args": []}, part) for name, part in public_fields(holder).items())
 
 
 def item_step(kind, key):
     return {"how": "method", "name": "__getitem__", "args": [{"kind": kind, "value": key}], "keywords": []}
 
 
-def fields_of(holder):
-    slots = (name for kind in type(holder).__mro__ for name in vars(kind).get("__slots__", ()))
-    for name in (*slots, "__dict__"):
-        try:
-            value = object.__getattribute__(holder, name)
-        except AttributeError:
-            continue
-        yield from value.items() if name == "__dict__" else [(name, value)]
+def public_fields(holder):
+    """What it holds in its slots and its `__dict__`."""
+    members = (member for kind in type(holder).__mro__ for member in vars(kind).values())
+    fields = {}
+    for slot in (member for member in members if isinstance(member, types.MemberDescriptorType)):
+        with contextlib.suppress(AttributeError):
+            fields[slot.__name__] = slot.__get__(holder)
+    with contextlib.suppress(AttributeError):
+        fields.update(object.__getattribute__(holder, "__dict__"))
+    return {name: part for name, part in fields.items() if not str(name).startswith("_")}
