@@ -113,6 +113,26 @@ def bill(hours):
     expect(found.said).toEqual(['bill(1) gave Bill(total=2), and now gives Bill(total=1)']);
   });
 
+  it('records the calls of a class with a mixin', async () => {
+    const source = `class Doubling:
+    def twice(self):
+        return self.pence * 2
+
+
+class Price:
+    def __init__(self, pence):
+        self.pence = pence
+
+
+class Fee(Doubling, Price):
+    pass
+`;
+    const found = await compareEdits(project(source, ['assert Fee(3).pence == 3', 'Fee(3).twice()']), {
+      'src/shop/pay.py': ['* 2', '** 2'],
+    });
+    expect(found.said).toEqual(['Fee(1).twice() gave 2, and now gives 1']);
+  });
+
   it('takes the start of a list that is too long to record', async () => {
     const repo = project('def top(prices):\n    return max(prices)\n', ['top(list(range(1, 9000)))']);
     const found = await compareEdits(repo, { 'src/shop/pay.py': ['max(prices)', 'prices[-1]'] });
