@@ -42,6 +42,7 @@ Root = collections.namedtuple("Root", "file name is_wanted")
 origins = {}
 counts = collections.Counter()
 written = set()
+watched_classes = []
 running = []
 # What the tests' latest calls gave, each with its origin.
 results = collections.deque(maxlen=4)
@@ -91,13 +92,14 @@ def watch_function(function, origin):
 def watch_class(owner, origin):
     if origin:
         remember(owner, origin)
-    inherited = [base for base in reversed(owner.__mro__) if base.__module__ != "enum"]
-    members = {name: member for base in inherited for name, member in vars(base).items()}
-    for name, member in members.items():
-        if not name.startswith("_") or name in SPECIAL_METHODS:
+    bases = [base for base in reversed(owner.__mro__) if base.__module__ != "enum"]
+    members = {name: (base, member) for base in bases for name, member in vars(base).items()}
+    for name, (base, member) in members.items():
+        if base not in watched_classes and (not name.startswith("_") or name in SPECIAL_METHODS):
             watched = watch_member(name, member, origin)
             if watched:
                 setattr(owner, name, watched)
+    watched_classes.append(owner)
     if origin and not issubclass(owner, (enum.Enum, tuple)):
         watch_constructor(owner, origin)
 
@@ -121,9 +123,15 @@ def watch_member(name, member, class_origin):
 
 
 def watch_constructor(owner, origin):
-    initialise = owner.__init__
+    own = vars(owner).get("__init__")
 
-    @functools.wraps(initialise)
+    def initialise(receiver, /, *args, **keywords):
+        # For a mixin, the constructor that comes next depends on the class of the object.
+        method = own.__get__(receiver) if own else super(owner, receiver).__init__
+        if own or getattr(method, "__objclass__", None) is not object:
+            method(*args, **keywords)
+
+    @functools.wraps(owner.__init__)
     def watched(*args, **keywords):
         receiver = args[0]
         step = None
@@ -131,8 +139,7 @@ def watch_constructor(owner, origin):
             args, keywords = with_spies(args, keywords, 1)
             step = note(origin, {"how": "new"}, args[1:], keywords)
         with contextlib.nullcontext() if running and not step else busy(None, step):
-            if initialise is not object.__init__:
-                initialise(*args, **keywords)
+            initialise(*args, **keywords)
         if step:
             remember(receiver, Origin(origin.root, [step]))
 
