@@ -22,6 +22,7 @@ const SUBJECTS = [
   ['tdd(red): refunds', 'red'],
   ['TDD green: refunds', 'green'],
   ['Apply ruff/pyupgrade rule UP031', 'refactor'],
+  ['Enforce ruff/flake8-bugbear rules (B)', 'refactor'],
   ['Enforce ESLint rules', 'refactor'],
   ['chore: run prettier', 'refactor'],
   ['Resolve manual_let_else pedantic clippy lint', 'refactor'],

@@ -1,8 +1,9 @@
 import net from 'node:net';
-import { afterAll, describe, expect, it } from 'vitest';
+import { afterAll, describe, expect, it, vi } from 'vitest';
 import { Repository } from '../../src/git/repository.ts';
 import { connectionsSoFar } from '../../src/replay/connections.ts';
 import { Running } from '../../src/replay/running.ts';
+import { pythonEnv } from '../runners/python/support.js';
 import { createRepo } from '../support/repo.js';
 import { fee, shopWithCycle, spec } from '../support/shop.js';
 
@@ -86,5 +87,42 @@ it('blames no commit for a test that only holds a fixed port', async () => {
   const repo = shopWithCycle({ 'test/fee.test.js': spec('charges', holds, imports) });
   for (const body of ['Math.min(12, hours * 2)', 'Math.min(12, 2 * hours)']) repo.commit('refactor: swap', fee(body));
   const { verdict, findings } = await repo.audit('--jobs', '4');
+  expect({ verdict, findings }).toEqual({ verdict: 'pass', findings: [] });
+});
+
+const python = pythonEnv();
+
+it.runIf(python)('blames no test for sharing a database with a file that another checkout runs', async () => {
+  Object.entries(python).forEach(([name, value]) => vi.stubEnv(name, value));
+  let clients = 0;
+  const database = net.createServer((socket) => {
+    socket.on('close', () => clients--).resume();
+    socket.write(++clients > 1 ? 'busy' : 'free');
+  });
+  await new Promise((resolve) => database.listen(0, '127.0.0.1', resolve));
+  const testOf = (name) => `import socket, time
+from ${name} import fee
+
+
+def test_fee():
+    with socket.create_connection(("127.0.0.1", ${database.address().port})) as database:
+        assert database.recv(4) == b"free"
+        time.sleep(0.5)
+    time.sleep(0.1)
+    assert fee(3) == 6
+`;
+  const source = (note) => `def fee(hours):\n    return hours * 2\n# ${note}\n`;
+  const repo = createRepo({
+    'pyproject.toml': '[project]\nname = "shop"\nversion = "0"\n\n[tool.pytest.ini_options]\npythonpath = ["."]\n',
+    'van.py': source(''),
+    'car.py': source(''),
+    'tests/test_van.py': testOf('van'),
+    'tests/test_car.py': testOf('car'),
+  });
+  repo.git('switch', '-q', '-c', 'work');
+  for (const [step, name] of ['van', 'car', 'van', 'car'].entries()) {
+    repo.commit('test: add a note', { [`tests/test_${name}.py`]: `${testOf(name)}# ${step}\n` });
+  }
+  const { verdict, findings } = await repo.audit('--jobs', '4').finally(() => database.close());
   expect({ verdict, findings }).toEqual({ verdict: 'pass', findings: [] });
 });
