@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Tree } from '../git/tree.ts';
 import type { UnitResult } from '../runners/result-types.ts';
-import { hasFailure } from '../runners/results.ts';
+import { hasFailure, statusesOf } from '../runners/results.ts';
 import { TddError } from '../system/errors.ts';
 import type { KnownResults } from './known-results.ts';
 
@@ -24,15 +24,15 @@ export class Sharing {
   }
 
   async run(units: readonly string[], tree: Tree, run: Run): Promise<UnitResult[]> {
-    const expected = new Map<string, UnitResult>();
+    const expected = new Map<string, unknown>();
     for (const unit of units.filter((one) => !this.loners.has(one))) {
       const pass = await this.known.tidyPass(unit, tree);
-      if (pass) expected.set(unit, pass);
+      if (pass) expected.set(unit, statusesOf(pass));
     }
     if (expected.size < WORTH_SHARING) return run([...units], false);
 
     const isAsExpected = (result: UnitResult): boolean =>
-      !hasFailure(result) && isDeepStrictEqual(statusesOf(result), statusesOf(expected.get(result.unit)));
+      !hasFailure(result) && isDeepStrictEqual(statusesOf(result), expected.get(result.unit));
     const shared = await run([...expected.keys()], true).catch(ignoreCrash);
     const confirmed = shared.filter((result) => result.tidy && isAsExpected(result));
     const settled = new Set(confirmed.map(({ unit }) => unit));
@@ -41,10 +41,6 @@ export class Sharing {
     for (const { unit } of alone.filter(isAsExpected)) this.loners.add(unit);
     return [...confirmed.map((result) => ({ ...result, shared: true })), ...alone];
   }
-}
-
-function statusesOf(result: UnitResult | undefined): unknown {
-  return result?.files.map(({ tests }) => tests.map(({ name, status }) => [name, status]));
 }
 
 /** If the tree is to blame, the runner crashes again when the units run alone. */

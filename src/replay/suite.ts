@@ -34,7 +34,8 @@ export class Suite {
   private readonly listings = new WeakMap<Tree, Promise<BuiltListing>>();
   private readonly outcomes = new WeakMap<UnitResult, UnitOutcome>();
 
-  private keepsToOneCore = false;
+  /** That of the last tree whose results were asked for. */
+  private latest: Listing | undefined;
 
   constructor(project: Project, key: string, context: SuiteContext) {
     this.project = project;
@@ -42,7 +43,11 @@ export class Suite {
     this.context = context;
     this.known = new KnownResults(project, key, context);
     this.sharing = new Sharing(this.known);
-    this.running = new Running(project, () => this.room());
+    this.running = new Running(project, {
+      areSealed: context.checkoutsAreSealed,
+      room: () => (this.latest?.oneCore ? Infinity : context.workers.jobs),
+      takesTurns: () => this.latest?.takesTurns ?? false,
+    });
   }
 
   listing(tree: Tree): Promise<BuiltListing> {
@@ -70,7 +75,7 @@ export class Suite {
 
   async results(tree: Tree, units: readonly string[], query: Query): Promise<UnitOutcome[]> {
     const listing = await this.listing(tree);
-    this.keepsToOneCore = listing.oneCore ?? false;
+    this.latest = listing;
     const needsOwnRun = query.whole && listing.sharesProcess && listing.units.length > 1 && units.length > 0;
     const results = needsOwnRun
       ? (await this.runTogether(tree, listing, query)).filter(({ unit }) => units.includes(unit))
@@ -196,7 +201,7 @@ export class Suite {
     return this.running.run(
       units,
       tree,
-      () => (mayShare ? this.sharing.run(units, tree, runSome) : runSome(units, false)),
+      (some) => (mayShare ? this.sharing.run(some, tree, runSome) : runSome([...some], false)),
       (result) => query.fresh || this.known.keep(result, tree, worker.place.currentBuild, request),
     );
   }
@@ -210,12 +215,6 @@ export class Suite {
     }
     this.context.stats.ran += results.length;
     return Promise.all(results.map((result) => withStableNames(result, tree)));
-  }
-
-  /** How many units may be running before another run would find no free core. */
-  private room(): number {
-    if (!this.context.checkoutsAreSealed) return 0;
-    return this.keepsToOneCore ? Infinity : this.context.workers.jobs;
   }
 
   private async jobFor(tree: Tree): Promise<Job> {

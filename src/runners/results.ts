@@ -7,3 +7,8 @@ export function hasFailure({ files }: UnitResult): boolean {
 export function holdsFailure({ failure, tests }: FileResult): boolean {
   return failure !== undefined || tests.some(({ status }) => status === 'failed');
 }
+
+/** What became of each test, without the words of any failure. */
+export function statusesOf({ files }: UnitResult): unknown {
+  return files.map(({ tests, failure }) => [failure !== undefined, tests.map(({ name, status }) => [name, status])]);
+}

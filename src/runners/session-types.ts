@@ -41,6 +41,8 @@ export interface Listing {
    * a run ever asked to be `whole`.
    */
   readonly sharesProcess?: boolean;
+  /** The project's own command runs one unit after another, so two of them may share a database. */
+  readonly takesTurns?: boolean;
   /** There is code for `Session.buildUntested` to build. */
   readonly hasUntested?: boolean;
   /** A run keeps to one core, so a long one is better shared among checkouts. */

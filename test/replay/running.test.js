@@ -21,17 +21,23 @@ const resultWith = (message) => ({
 });
 
 /** The unit `a` has run once, making this many connections, and is now running on a second tree. */
-async function afterOneRun({ made = 0, room = 2 } = {}) {
+async function afterOneRun({ made = 0, room = 2, takesTurns = false } = {}) {
   let connections = 1;
   const running = new Running(
     { runner: 'node-test', dir: '.', settings: { args: [], nodeArgs: [] } },
-    () => room,
+    { areSealed: true, room: () => room, takesTurns: () => takesTurns },
     () => connections,
   );
   const run = (tree, work, unit = 'a') => running.run([unit], tree, work, () => {});
   await run(treeWith('1'), async () => ((connections += made), [resultWith()]));
-  void run(treeWith('2'), () => new Promise(() => {}));
-  return { run, waitsOn: (tree, unit = 'a') => running.inTheWayOf(unit, tree).length > 0 };
+  let end;
+  void run(treeWith('2'), () => new Promise((resolve) => (end = () => resolve([]))));
+  return {
+    run,
+    end,
+    connect: () => connections++,
+    waitsOn: (tree, unit = 'a') => running.inTheWayOf(unit, tree).length > 0,
+  };
 }
 
 describe('a unit that is running in another checkout', () => {
@@ -44,21 +50,43 @@ describe('a unit that is running in another checkout', () => {
     ['no core is free', { room: 1 }, treeWith('3')],
     ['that run will serve this tree too', {}, treeWith('2', 'A note.')],
   ])('waits where %s', async (_, options, tree) => expect((await afterOneRun(options)).waitsOn(tree)).toBe(true));
-
-  it('keeps an ordinary failure, and drops one over a port', async () => {
-    const { run, waitsOn } = await afterOneRun();
-    expect(await run(treeWith('3'), async () => [resultWith('expected 1')])).toHaveLength(1);
-    expect(await run(treeWith('4'), async () => [resultWith('listen EADDRINUSE')])).toEqual([]);
-    expect(waitsOn(treeWith('4'))).toBe(true);
-  });
 });
 
-it('runs one unit at a time once two different ones have wanted the same port', async () => {
-  const { run, waitsOn } = await afterOneRun();
-  expect(waitsOn(treeWith('3'), 'b')).toBe(false);
-  const collides = async () => [{ ...resultWith('bind: address already in use'), unit: 'b' }];
-  expect(await run(treeWith('3'), collides, 'b')).toEqual([]);
-  expect(waitsOn(treeWith('3'), 'b')).toBe(true);
+describe('a failure beside a run in another checkout', () => {
+  /** The results of `b`, and how often it ran. It fails with `message`, and then gives `alone` once `a` has ended. */
+  async function failBeside(options, message, alone, usesNetwork = false) {
+    const { run, end, connect, waitsOn } = await afterOneRun(options);
+    const answers = [resultWith(message), resultWith(alone)];
+    const work = async () => {
+      if (usesNetwork) connect();
+      setTimeout(end);
+      return [{ ...answers.shift(), unit: 'b' }];
+    };
+    const [{ files }] = await run(treeWith('3'), work, 'b');
+    void run(treeWith('4'), () => new Promise(() => {}), 'c');
+    return { status: files[0].tests[0].status, runs: 2 - answers.length, isSerial: waitsOn(treeWith('5'), 'd') };
+  }
+
+  it.each([
+    ['it used no network', { takesTurns: true }, false],
+    ['the project runs its files side by side', {}, true],
+  ])('is kept where %s', async (_, options, usesNetwork) => {
+    const expected = { status: 'failed', runs: 1, isSerial: false };
+    expect(await failBeside(options, 'expected 1', undefined, usesNetwork)).toEqual(expected);
+  });
+
+  it('is kept where it repeats alone', async () => {
+    const expected = { status: 'failed', runs: 2, isSerial: false };
+    expect(await failBeside({ takesTurns: true }, 'expected 1', 'expected 1', true)).toEqual(expected);
+  });
+
+  it.each([
+    ['over a port', {}, 'bind: address already in use', false],
+    ['over a database', { takesTurns: true }, 'expected 1 row', true],
+  ])('%s gives way to the run alone, and ends parallel runs', async (_, options, message, usesNetwork) => {
+    const expected = { status: 'passed', runs: 2, isSerial: true };
+    expect(await failBeside(options, message, undefined, usesNetwork)).toEqual(expected);
+  });
 });
 
 async function listening() {

@@ -50,6 +50,7 @@ export class CargoSession implements Session {
         units,
         harness: [],
         serial: false,
+        takesTurns: true,
         hasUntested,
         trace: { loads: [], reads: [], lists: [], beyond: 'nothing' },
       };

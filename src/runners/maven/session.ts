@@ -71,6 +71,7 @@ export class MavenSession implements Session {
       units,
       harness: [],
       serial: false,
+      takesTurns: true,
       hasUntested,
       trace: { loads: [], reads: [], lists: [], beyond: 'nothing' },
     };

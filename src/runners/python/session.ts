@@ -66,6 +66,7 @@ class PythonSession implements Session {
       units: tests.map((id) => ({ id, files: [id] })),
       harness: this.entryScript(),
       serial: this.launch.usesService,
+      takesTurns: true,
       sharesProcess: true,
       oneCore: runner !== 'django',
       trace,
