@@ -1,3 +1,4 @@
+import { pathspecOf } from '../git/pathspec.ts';
 import { blocks, type CommitReport, type Finding } from '../model/report.ts';
 import { shellLine } from '../system/text.ts';
 
@@ -13,7 +14,7 @@ function remedyBeforeCommit(finding: Finding, commit: CommitReport, amend: boole
     return 'Take out of the merge what is not needed to join the two sides, and make it in a cycle of its own.';
   }
   const named = (wanted: (kind: string) => boolean, otherwise: string): string => {
-    const files = commit.files.filter(({ kind }) => wanted(kind)).map(({ path }) => `:/${path}`);
+    const files = commit.files.filter(({ kind }) => wanted(kind)).map(({ path }) => pathspecOf(path));
     return files.length > FILES_SHOWN ? otherwise : shellLine(files);
   };
   const source = named((kind) => kind === 'source', '<the source files>');
@@ -33,7 +34,7 @@ function remedyBeforeCommit(finding: Finding, commit: CommitReport, amend: boole
     'still-red': 'Make the test pass, stage all that it needs, and commit again. Only staged changes were tested.',
     'hollow-test': amend
       ? undefined
-      : `Make the test call the real function and check the exact result. Commit that first, then this change: ${red(shellLine([`:/${finding.file}`]))}`,
+      : `Make the test call the real function and check the exact result. Commit that first, then this change: ${red(shellLine([pathspecOf(finding.file ?? '')]))}`,
     regression:
       'Make it pass again, stage that, and commit again. If the test is out of date, change it first, in a red of its own.',
   };

@@ -12,8 +12,8 @@ const PLAIN_WORDS = wordsIn(`
   rule rules source style suggestions violations warning warnings
   a all and by for from more on remaining some the to using with`);
 
-/** `UP031`, `no-unused-vars`, `manual_let_else`, or the number of a pull request. */
-const RULE_NAME = /[\d_-]/;
+/** `UP031`, `B`, `no-unused-vars`, `manual_let_else`, or the number of a pull request. */
+const RULE_NAME = /[\d_-]|^.$/;
 
 /**
  * Whether a subject says only that a linter was obeyed, as "Fix flake8 warnings" does. Any other word may describe
