@@ -23,6 +23,8 @@ export interface Version {
   readonly sources: readonly SourceFile[];
   /** See `Probe.loaded`. */
   readonly loaded: readonly string[];
+  /** The runs of the tests that use it, where those are known. */
+  readonly runs?: readonly UnitOutcome[] | undefined;
   readonly moved: Job['moved'];
   rootsOf(source: SourceFile): (Root & { isWanted: boolean })[];
 }
@@ -37,6 +39,14 @@ export class Runs {
   constructor(replay: Replay, adapter: Adapter) {
     this.replay = replay;
     this.adapter = adapter;
+  }
+
+  /** The version, with its own runs of these units. Only a commit is sure to have had them. */
+  async withOwnRuns(version: Version, units: readonly UnitOutcome[]): Promise<Version> {
+    if (version.tree.recipe.edits.length > 0) return version;
+    const files = units.flatMap((unit) => unit.files.map(({ file }) => file));
+    const own = (await this.replay.outcomes(version.tree, { files })).units;
+    return own.length === units.length ? { ...version, runs: own } : version;
   }
 
   /** The calls that the tests of these units make. The units are of one project. */
@@ -76,6 +86,7 @@ export class Runs {
     const request = {
       units: units.map(({ unit }) => unit),
       timeoutSeconds: Math.ceil(SPARE_SECONDS + 3 * usualSeconds),
+      like: version.runs,
     };
     return this.replay.collect(tree.with(edits), project, request, (workspace) => readLines<T>(workspace, session));
   }

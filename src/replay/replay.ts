@@ -25,7 +25,7 @@ import { secretsRedactor } from './redact.ts';
 import { WorkerPool } from './pool.ts';
 import { unlessTestless } from './listing.ts';
 import { gather, type Outcomes, type Query, type UnitOutcome } from './outcomes.ts';
-import { OutputUse } from './output-use.ts';
+import { type Needs, OutputUse, usesOutput } from './output-use.ts';
 import { projectsOf } from './projects.ts';
 import { Suite } from './suite.ts';
 import { Workplace, type WorkplaceSetup } from './workplace.ts';
@@ -184,17 +184,22 @@ export class Replay {
     return executed;
   }
 
-  /** Runs units of a probe, and lets `read` take the files that they wrote. Nothing is listed or cached. */
+  /**
+   * Runs units of a probe, and lets `read` take the files that they wrote. Nothing is listed or cached.
+   * `like` are runs that used all that it will. The tree is built anew unless they used no output that may differ.
+   */
   async collect<T>(
     tree: Tree,
     project: Project,
-    { units, timeoutSeconds }: Pick<RunRequest, 'units' | 'timeoutSeconds'>,
+    { units, timeoutSeconds, like }: Pick<RunRequest, 'units' | 'timeoutSeconds'> & { like?: readonly UnitOutcome[] },
     read: (workspace: Workspace) => T,
   ): Promise<T> {
     const projects = await this.projects(tree);
     const request = { units, timeoutSeconds, cover: new Set<string>(), bail: false };
     this.stats.ran += units.length;
-    return this.context.workers.use((worker) => worker.collect({ tree, projects, project }, request, read), tree);
+    const needs: Needs = (outputs) => like?.some(({ trace }) => usesOutput(trace, outputs)) ?? true;
+    const job = { tree, projects, project };
+    return this.context.workers.use((worker) => worker.collect(job, request, needs, read), tree);
   }
 
   /** The text, without the secrets that the policy lends to the tests. */

@@ -52,10 +52,10 @@ export class Worker {
   }
 
   /** Runs units for the files that they write. Those count even where the runner then crashes or runs out of time. */
-  async collect<T>(job: Job, request: RunRequest, read: (workspace: Workspace) => T): Promise<T> {
+  async collect<T>(job: Job, request: RunRequest, needs: Needs, read: (workspace: Workspace) => T): Promise<T> {
     let hasStarted = false;
     await this.place
-      .withSession(job, UNTRACED, (session) => {
+      .withSession(job, { ...UNTRACED, needs }, (session) => {
         hasStarted = true;
         return logged(`probe: ${describeRun(request)}`, job.tree, () => session.run(request));
       })

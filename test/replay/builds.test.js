@@ -186,3 +186,18 @@ it("gives a probe whose trace nobody reads its own tree's build", async () => {
   expect(await outputOn(tree)).toBe('price 0\n');
   expect(await outputOn(tree.with([['price.md', 'price 1\n']]))).toBe('price 1\n');
 });
+
+it.runIf(notesReads(os.tmpdir()))('builds nothing more for a comparison whose tests use no output', async () => {
+  const { file: log, policy } = spyFile();
+  const scripts = { pretest: `cp fee.js copy.txt && cat fee.js >> ${log}`, test: 'node --test' };
+  const repo = createRepo({
+    '.tdd.config.json': JSON.stringify(policy),
+    'package.json': JSON.stringify({ type: 'module', scripts }),
+    'fee.js': 'export const fee = (hours) => hours * 2;\n',
+    'fee.test.js':
+      "import test from 'node:test';\nimport { fee } from './fee.js';\ntest('charges', () => void fee(3));\n",
+  }).branch();
+  repo.commit('refactor: add', { 'fee.js': 'export const fee = (hours) => hours + hours;\n' });
+  expect((await repo.audit('--jobs', '1')).proofs).toEqual({ compared: 1 });
+  expect(fs.readFileSync(log, 'utf8')).not.toContain('__tdd');
+});
