@@ -13,6 +13,7 @@ import { literalsOf } from './literals.ts';
 import { regionsNearChange } from './reach.ts';
 import type { Runs } from './runs.ts';
 import { type Result, searchForDifferences } from './search.ts';
+import { seedsAmong } from './seeds.ts';
 import { Signatures } from './signatures.ts';
 import { shortName, type SourceFile } from './source.ts';
 import { summarise } from './summary.ts';
@@ -50,7 +51,9 @@ export async function compareInProject(
   const texts = await Promise.all(units.flatMap((unit) => unit.files).map(({ file }) => after.text(file)));
   const wordsInTests = new Set(texts.flatMap((text) => text?.match(/[\p{L}\d_$]+/gu) ?? []));
   const versions = await versionsOf(adapter, request, change, { loaded, wordsInTests });
-  const results = await callBoth(runs, { ...versions, change, units, wordsInTests });
+  const earlier = await runs.withOwnRuns(versions.before, units);
+  const later = { ...versions.after, runs: units };
+  const results = await callBoth(runs, { ...versions, before: earlier, after: later, change, units, wordsInTests });
 
   const isUnread = (file: string, tree: Tree, read: readonly SourceFile[]): boolean =>
     tree.has(file) && !read.some((source) => source.file === file);
@@ -73,9 +76,7 @@ async function callBoth(
   if (!hostUnit || !hostFile || !hasWork) return new Map();
   const host = { file: hostFile, text: (await after.tree.text(hostFile)) ?? '' };
 
-  const inAnyOrder = await runs.record(after, [hostUnit, ...units.filter((unit) => unit !== hostUnit)]);
-  const byText = new Map(inAnyOrder.map((one) => [JSON.stringify(one), one]));
-  const recorded = [...byText].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, one]) => one);
+  const recorded = seedsAmong(await runs.record(after, [hostUnit, ...units.filter((unit) => unit !== hostUnit)]));
   const all = [...recorded, ...inventCalls(recorded, change, after.loaded)];
 
   const privateNames = new Set([...after.sources, ...before.sources].flatMap((source) => source.privateNames));

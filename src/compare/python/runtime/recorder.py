@@ -16,6 +16,7 @@ from .parts import steps_to
 # For each function: so many calls are looked at, apart for those that tests make and those that source makes.
 MOST_CALLS = 400
 MOST_STEPS = 16
+USUAL_SIZE = 1500
 LONGEST_CALL = 40_000
 LIST_LENGTHS = (None, 16, 3)
 OPERATORS = "call str repr len bool iter contains getitem setitem delitem eq ne lt le gt ge add sub mul truediv neg and or"
@@ -240,7 +241,10 @@ def note(origin, action, args, keywords):
         if action["how"] != "get":
             step["keywords"] = list(keywords)
         line = {"call": origin.as_call(step), "isDirect": not running}
-        if len(json.dumps(line)) > LONGEST_CALL:
+        size = len(json.dumps(line))
+        # A large call is slow to write, so it counts as several.
+        counts[origin.root, action.get("name"), not running] += size // USUAL_SIZE
+        if size > LONGEST_CALL:
             return None
         if origin.root.is_wanted:
             unwritten[id(step)] = line
