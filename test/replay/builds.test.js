@@ -189,10 +189,11 @@ it("gives a probe whose trace nobody reads its own tree's build", async () => {
 
 it.runIf(notesReads(os.tmpdir()))('builds nothing more for a comparison whose tests use no output', async () => {
   const { file: log, policy } = spyFile();
-  const scripts = { pretest: `cp fee.js copy.txt && cat fee.js >> ${log}`, test: 'node --test' };
+  const scripts = { pretest: 'sh build.sh', test: 'node --test' };
   const repo = createRepo({
     '.tdd.config.json': JSON.stringify(policy),
     'package.json': JSON.stringify({ type: 'module', scripts }),
+    'build.sh': `cp fee.js copy.txt && cat fee.js >> ${log}`,
     'fee.js': 'export const fee = (hours) => hours * 2;\n',
     'fee.test.js':
       "import test from 'node:test';\nimport { fee } from './fee.js';\ntest('charges', () => void fee(3));\n",
