@@ -31,10 +31,12 @@ function mayBeData({ kind, path }: FileEdit): boolean {
 /** A trace does not say who read a file. Source that reads one names it, or its folder, in a string. */
 async function isNamedBySource({ before, after }: Edits, file: string): Promise<boolean> {
   const { base, name, dir } = posix.parse(file);
-  const words =
-    dir === '' ? [base] : [base, name, posix.basename(dir)].filter((word) => !/^(?:src|lib|docs?)$/.test(word));
-  const inString = new RegExp(`(?:['"\`/]|embed )(?:${words.map(literally).join('|')})(?:['"\`/]|$)`, 'm');
   const tree = after.has(file) ? after : before;
+  // The name of a folder of modules stands for those modules.
+  const holdsModules = tree.list(dir).some((own) => isCode(own) && !/^(?:index|__init__)\./.test(own));
+  const folders = holdsModules ? [] : [posix.basename(dir)];
+  const words = dir === '' ? [base] : [base, name, ...folders].filter((word) => !/^(?:src|lib|docs?)$/.test(word));
+  const inString = new RegExp(`(?:['"\`/]|embed )(?:${words.map(literally).join('|')})(?:['"\`/]|$)`, 'm');
   const isSource = (other: string): boolean => !belongsToTests(other) && !isToolConfig(tree, other);
   return (await codeWhere(tree, isSource, (text) => inString.test(text))).length > 0;
 }

@@ -9,7 +9,11 @@ import type { TestName, Trace } from '../result-types.ts';
 import type { Project, Runner } from '../types.ts';
 import { manifest } from './manifest.ts';
 import { detectProjects, PYTEST_CONFIG, withScripts } from './project/detect.ts';
+import { tomlAt, valueAt } from './project/toml.ts';
 import type { Framework, PythonProject } from './types.ts';
+
+/** These never run a setup.py. A backend of the project's own may. */
+const OTHER_BACKEND = /^(?:flit|hatchling|poetry|pdm|uv_build)/;
 
 type Settings = PythonProject['settings'];
 
@@ -81,7 +85,9 @@ async function configure(
 async function folderWithExtensions(tree: Tree, projectDir: string): Promise<string | undefined> {
   for (const dir of ancestors(projectDir)) {
     const texts = await Promise.all(['setup.py', 'pyproject.toml'].map((name) => tree.text(posix.join(dir, name))));
-    if (/\bext[_-]modules\b/.test(texts.join('\n'))) return dir;
+    if (!/\bext[_-]modules\b/.test(texts.join('\n'))) continue;
+    const backend = valueAt(await tomlAt(tree, dir, 'pyproject.toml'), 'build-system.build-backend');
+    return OTHER_BACKEND.test(String(backend)) ? undefined : dir;
   }
   return undefined;
 }
