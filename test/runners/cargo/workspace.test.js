@@ -87,3 +87,15 @@ it("tells a manifest's test settings from its dependencies", () => {
   const restored = manifest.restoreHarness('Cargo.toml', crate('shop'), `${later}[lib]\ntest = false\n`);
   expect([restored.includes('itoa'), restored.includes('test = false')]).toEqual([true, false]);
 });
+
+it.runIf(needs('cargo'))('runs a test with `harness = false` as one test', async () => {
+  const repo = createRepo({
+    '.gitignore': 'target\nCargo.lock\n',
+    'Cargo.toml': crate('money', '[[test]]\nname = "own"\nharness = false\n'),
+    'src/lib.rs': 'pub fn cents(euros: u32) -> u32 {\n    euros * 100\n}\n',
+    'tests/own.rs': 'fn main() {\n    assert_eq!(money::cents(2), 200);\n}\n',
+  }).branch();
+  repo.commit('refactor: tidy cents', { 'src/lib.rs': replace('100', '101') });
+  const { findings } = await repo.audit();
+  expect(findings).toMatchObject([{ rule: 'regression', tests: ['tests/own.rs > own'] }]);
+});
