@@ -7,7 +7,7 @@ import { readInside, writeInside } from '../../sandbox/files.ts';
 /** What it refuses stays unbuilt. A build script, which has `CARGO_CFG_TARGET_ARCH`, may compile what it likes. */
 const COMPILE = `#!/bin/sh
 if [ -n "$TDD_WANTED" ] && [ -n "$CARGO_CRATE_NAME" ] && [ -z "$CARGO_CFG_TARGET_ARCH" ]; then
-  case " $* " in *" --test "*) mode=tests ;; *) mode=plain ;; esac
+  case " $* " in *" --test "*|*" --cfg test "*) mode=tests ;; *) mode=plain ;; esac
   grep -qxF "$CARGO_PKG_NAME $CARGO_CRATE_NAME $mode" "$TDD_WANTED" || exit 1
 fi
 `;
