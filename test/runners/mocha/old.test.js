@@ -40,6 +40,23 @@ for (const major of [2, 3, 4, 5, 6]) {
   );
 }
 
+const strict = await npmPackages('mocha@6.1.4');
+
+it.runIf(needs('Mocha 6.1', strict ?? false))(
+  'runs a script that names a reporter, which Mocha 6.1 takes only once',
+  async () => {
+    const files = {
+      'package.json': '{}',
+      'test/a.js': "it('adds', function () { require('assert').equal(1 + 1, 2); });",
+    };
+    const suite = await openSuite(runner, files, {
+      args: ['--reporter', 'spec'],
+      prepare: ({ root }) => copyModules(strict, root),
+    });
+    expect(await suite.run()).toEqual({ 'test/a.js': ['adds: passed'] });
+  },
+);
+
 const withEsm = await npmPackages('mocha@8', 'esm@3');
 
 it.runIf(needs('Mocha with esm', withEsm ?? false))('runs under a compiler that knows only old syntax', async () => {
