@@ -25,7 +25,7 @@ const NO_FILES = /^(Error: )?No test files found|cannot resolve path \(or patter
 const NOT_INSTALLED = /^Cannot find (package |module '[^./])|[\\/]mocha[\\/]lib[\\/].*\.js$/;
 /** These outrank the script and the config, so that every test reports and the process ends. */
 const OVERRIDES =
-  '--no-bail --no-parallel --no-watch --no-forbid-only --no-forbid-pending --no-color --full-trace --exit --reporter=dot';
+  '--no-bail --no-parallel --no-watch --no-forbid-only --no-forbid-pending --no-color --full-trace --exit';
 
 /** Mocha's files share root hooks, globals and `.only`, so they run in one process here too. */
 export function startSession(project: JavaScriptProject, workspace: Workspace): Session {
