@@ -19,6 +19,8 @@ from_pypi() {
 }
 
 environment python python=3.13 pip 'pytest>=8'
+# conda-forge lags behind the pytest that users get.
+"$tools/python/bin/python" -m pip install --quiet 'pytest>=9.2'
 environment python-old python=3.8 pytest=7 pytest-cov pytest-xdist pytest-rerunfailures
 environment python-pytest6 python=3.8 pytest=6.2
 from_pypi python-django django-admin 'django>=5.2,<6' pytest-django

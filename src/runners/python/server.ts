@@ -33,15 +33,12 @@ export interface Request {
   readonly bail: boolean;
 }
 
-/** The versions of pytest whose private members the host is tested with. */
-const OLDEST_TESTED = 7;
-const NEWEST_TESTED = [9, 1] as const;
+/** The major versions of pytest whose private members the host is tested with. They are the same from 7.0 to 9.2. */
+const TESTED_MAJORS = [7, 8, 9];
 
 /** Whether pytest may be kept loaded and forked. Any other is started afresh for each file, by its public hooks. */
 export function canFork({ runner }: PythonProject, { pytestVersion = '' }: Launch): boolean {
-  const [major = 0, minor = 0] = pytestVersion.split('.').map((part) => Number.parseInt(part));
-  const isTested = major < NEWEST_TESTED[0] || (major === NEWEST_TESTED[0] && minor <= NEWEST_TESTED[1]);
-  return runner === 'pytest' && major >= OLDEST_TESTED && isTested;
+  return runner === 'pytest' && TESTED_MAJORS.includes(Number.parseInt(pytestVersion));
 }
 
 /** The process of host/server.py. */
