@@ -108,16 +108,12 @@ async function attempt(
   const { buildFlags, testFlags } = project.settings;
   const folder = fs.mkdtempSync(path.join(workspace.temp, 'go-'));
   const [log, profile] = [path.join(folder, 'log'), path.join(folder, 'profile')];
-  const cover =
-    covered.length > 0
-      ? [`-coverpkg=${covered.map(({ importPath }) => importPath).join(',')}`, `-coverprofile=${profile}`]
-      : [];
   const options = [
     '-json',
     '-count=1',
     ...buildFlags,
     ...testFlags,
-    ...cover,
+    ...coverFlags(tested, covered, profile),
     ...flags,
     ...(request.bail ? ['-failfast'] : []),
   ];
@@ -141,6 +137,13 @@ async function attempt(
   if (wasKilled || (built && !text.includes('"Package":')))
     throw runnerCrashed(project, transcript.output || exit.output);
   return found;
+}
+
+function coverFlags(tested: Package, covered: readonly Package[], profile: string): string[] {
+  if (covered.length === 0) return [];
+  // Go covers the tested package by default. To name it would have it compiled a second time, without its tests.
+  const named = covered.some((one) => one !== tested) ? covered.map(({ importPath }) => importPath) : [];
+  return [`-coverprofile=${profile}`, ...(named.length > 0 ? [`-coverpkg=${named.join(',')}`] : [])];
 }
 
 /** What Go printed before a timeout is JSON events. */
