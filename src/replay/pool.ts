@@ -136,13 +136,13 @@ export class WorkerPool {
     return this.waiting.slice(0, LOOK_AHEAD).map(({ tree }) => tree);
   }
 
-  /** Whether a worker can take a tree as it is: with its last build, or else with its packages and its warm runners. */
+  /** Whether a worker can take a tree as it is: with its packages, its warm runners and its last build. */
   private serves(worker: Worker, tree: Tree | undefined): boolean {
     if (tree === undefined) return true;
     const lentFor = this.lentFor.get(worker);
-    return this.builds
-      ? worker.place.builds.serves(tree, this.setup.outputUse.ofSuite(), lentFor)
-      : needSameSetUp(lentFor ?? worker.place.checkout.tree, tree);
+    const { builds, checkout } = worker.place;
+    if (!needSameSetUp(lentFor ?? checkout.tree, tree)) return false;
+    return !this.builds || builds.serves(tree, this.setup.outputUse.ofSuite(), lentFor);
   }
 
   private takeTurn<T>(worker: Worker, work: (worker: Worker) => Promise<T>): Promise<T> {

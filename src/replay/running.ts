@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Tree } from '../git/tree.ts';
+import { manifestOf } from '../runners/manifests.ts';
 import { hasFailure, statusesOf } from '../runners/results.ts';
 import type { Trace, UnitResult } from '../runners/result-types.ts';
 import type { Project } from '../runners/types.ts';
@@ -58,9 +59,12 @@ export class Running {
     const trace = this.offline.get(unit);
     const busy = [...this.runs].reduce((sum, { units }) => sum + units.length, 0);
     const hasRoom = this.limits.areSealed && busy < this.limits.room();
+    // A change to a manifest often turns out to be harmless, so that run's result is worth waiting for.
     const cannotServe = (run: Run): boolean =>
       trace !== undefined &&
-      changesBetween(run.tree, tree).some((change) => effectOf(change, trace, this.project, run.tree, tree) !== 'none');
+      changesBetween(run.tree, tree).some(
+        (change) => !manifestOf(change.path) && effectOf(change, trace, this.project, run.tree, tree) !== 'none',
+      );
     return hasRoom && own.every(cannotServe) ? [] : own.map(({ ended }) => ended);
   }
 

@@ -167,7 +167,9 @@ export class Suite {
       if (busy.length === wanted.length) await Promise.any(busy.flat()).catch(() => {});
       else {
         const most = oneCore && !query.bail ? this.context.workers.jobs : 1;
-        const shares = Math.min(most, Math.ceil((wanted.length - busy.length) / UNITS_PER_WORKER));
+        // Every other tree waits for the head, so the other checkouts are free, and will start their runners anyway.
+        const least = query.alone ? 1 : UNITS_PER_WORKER;
+        const shares = Math.min(most, Math.ceil((wanted.length - busy.length) / least));
         const share = shares > 1 ? Math.ceil(wanted.length / shares) : Infinity;
         await Promise.all(
           Array.from({ length: shares }, () => this.context.workers.use((worker) => runShare(worker, share), tree)),

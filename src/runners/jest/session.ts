@@ -57,7 +57,7 @@ export class JestSession implements Session {
     const { harness, serial, trace } = opened;
     // In one process, files share Node's own modules, which the host puts back after each.
     const sharesProcess = serial && files.length > 1;
-    return { units: files.map((id) => ({ id, files: [id] })), harness, serial, sharesProcess, trace };
+    return { units: files.map((id) => ({ id, files: [id] })), harness, serial, sharesProcess, oneCore: true, trace };
   }
 
   async related(paths: readonly string[]): Promise<string[]> {
