@@ -23,12 +23,15 @@ export async function unreportedFailures(
 ): Promise<Judged[]> {
   const recorded = new Map([...trail.head.ledger.files.values()].flat().map((test) => [labelOf(test), test]));
   const isReported = reportedBy(judged, trail, atHead);
-  let failures = (await failuresIn(atHead)).filter(
-    (run) => !isReported(run) && !trail.flaky.has(labelOf(run)) && !failedAtBase(run, recorded),
-  );
+  // The ledger runs files apart. A test that needs another file fails there, and may pass in the project's own run.
+  const ranApart = ({ file }: TestRun): boolean =>
+    atHead.files.get(file)?.unit === trail.head.ledger.outcomes.files.get(file)?.unit;
+  let failures = (await failuresIn(atHead))
+    .filter((run) => !isReported(run) && !trail.flaky.has(labelOf(run)))
+    .filter((run) => !(failedAtBase(run, recorded) && ranApart(run)));
   for (const base of failures.length > 0 ? basesOf(trail) : []) {
     const outcomes = await replay.outcomes(base, { whole: true });
-    failures = failures.filter((run) => !fails(outcomes, run));
+    failures = failures.filter((run) => (failedAtBase(run, recorded) ? passes(outcomes, run) : !fails(outcomes, run)));
   }
 
   const blamed = await Promise.all(
@@ -68,6 +71,11 @@ async function failuresIn(outcomes: Outcomes): Promise<TestRun[]> {
 function fails(outcomes: Outcomes, run: TestRun): boolean {
   if (run.name.length === 0) return outcomes.files.get(run.file)?.failure !== undefined;
   return ['failed', 'hidden'].includes(outcomeOf(outcomes, run).outcome);
+}
+
+function passes(outcomes: Outcomes, run: TestRun): boolean {
+  if (run.name.length === 0) return outcomes.files.has(run.file) && !fails(outcomes, run);
+  return outcomeOf(outcomes, run).outcome === 'passed';
 }
 
 /** Whether a finding that was not downgraded names the test, or one in the unit that it cannot load with. */
