@@ -21,7 +21,7 @@ import { type Target, targetsOf } from './targets.ts';
 import type { CompareRequest, Comparison } from './types.ts';
 import { type Ask, Trials } from './trials.ts';
 import { inventCalls } from './uncalled.ts';
-import { bestUnits } from './units.ts';
+import { bestUnits, wordsIn } from './units.ts';
 import { type Versions, versionsOf } from './versions.ts';
 
 interface Plan extends Versions {
@@ -47,9 +47,8 @@ export async function compareInProject(
   ];
   const loaded = unique(users.flatMap(usedBy)).filter(isSource).sort();
   const change = await readChange(adapter, request, files, loaded);
-  const units = bestUnits(users, change);
-  const texts = await Promise.all(units.flatMap((unit) => unit.files).map(({ file }) => after.text(file)));
-  const wordsInTests = new Set(texts.flatMap((text) => text?.match(/[\p{L}\d_$]+/gu) ?? []));
+  const units = await bestUnits(users, change, after);
+  const wordsInTests = await wordsIn(units, after);
   const versions = await versionsOf(adapter, request, change, { loaded, wordsInTests });
   const earlier = await runs.withOwnRuns(versions.before, units);
   const later = { ...versions.after, runs: units };

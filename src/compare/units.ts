@@ -1,6 +1,9 @@
+import { posix } from 'node:path';
+import type { Tree } from '../git/tree.ts';
 import type { UnitOutcome } from '../replay/outcomes.ts';
 import { contains, overlaps } from '../syntax/spans.ts';
 import type { Change, Definition } from './change.ts';
+import { shortName } from './source.ts';
 
 const MOST_UNITS = 8;
 /** Further units are taken only while all of them together ran for less than this. */
@@ -15,12 +18,23 @@ export function unitsUsing(units: readonly UnitOutcome[], files: readonly string
   return traced.length > 0 ? traced : units.filter((unit) => hasRun(unit) && unit.trace.beyond === 'tree');
 }
 
+/** Each word in the test files of some units. */
+export async function wordsIn(units: readonly UnitOutcome[], tree: Tree): Promise<Set<string>> {
+  const texts = await Promise.all(units.flatMap((unit) => unit.files).map(({ file }) => tree.text(file)));
+  return new Set(texts.flatMap((text) => text?.match(/[\p{L}\d_$]+/gu) ?? []));
+}
+
 /** A few units: first those that ran the most of the edited code, and of those the ones that load the least. */
-export function bestUnits(units: readonly UnitOutcome[], change: Change): UnitOutcome[] {
+export async function bestUnits(units: readonly UnitOutcome[], change: Change, tree: Tree): Promise<UnitOutcome[]> {
   const edited = change.edited.filter(({ declaration }) => declaration.kind !== 'wiring');
   const runsAllEdits = edited.length > 0 && edited.every((definition) => units.some((unit) => ran(unit, definition)));
-  const ranked = units
-    .map((unit) => ({ unit, edits: edited.filter((definition) => ran(unit, definition)).length }))
+  const scored = units.map(async (unit) => {
+    // Where a runner measures no coverage, a test that names the code probably runs it.
+    const words = unit.coverage ? undefined : await wordsIn([unit], tree);
+    const edits = edited.filter((definition) => (words ? names(words, definition) : ran(unit, definition)));
+    return { unit, edits: edits.length };
+  });
+  const ranked = (await Promise.all(scored))
     .filter(({ edits }) => edits > 0 || !runsAllEdits)
     .sort((a, b) => b.edits - a.edits || a.unit.trace.loads.length - b.unit.trace.loads.length)
     .map(({ unit }) => unit);
@@ -29,6 +43,10 @@ export function bestUnits(units: readonly UnitOutcome[], change: Change): UnitOu
     milliseconds += unit.milliseconds;
     return index === 0 || milliseconds < ENOUGH_MILLISECONDS;
   });
+}
+
+function names(words: ReadonlySet<string>, { source, declaration }: Definition): boolean {
+  return words.has(shortName(declaration.name)) || words.has(posix.parse(source.file).name);
 }
 
 function ran({ coverage }: UnitOutcome, { source, declaration }: Definition): boolean {

@@ -469,4 +469,22 @@ describe.runIf(needs('the npm registry', registry ?? false))('under other runner
     expect(found.said).toEqual(['shop.check(18) gave undefined, and now throws TypeError: too young']);
     expect(found.notCompared).toEqual([]);
   });
+
+  it('finds the one test file that calls the code, under a Jest that measures no coverage', async () => {
+    const others = [...'abcdefghij'].map((name) => [
+      `test/${name}.test.js`,
+      `// ${name.repeat(400)}\nit('passes', () => {});`,
+    ]);
+    const repo = await project(
+      ['jest@26'],
+      { scripts: { test: 'jest' }, devDependencies: { jest: '*' }, jest: { testEnvironment: 'node' } },
+      {
+        ...Object.fromEntries(others),
+        'shop.js': 'exports.delivery = (pounds) => (pounds >= 50 ? 0 : 4);',
+        'test/z.test.js': "it('delivers', () => { require('../shop').delivery(20); });",
+      },
+    );
+    const found = await compareEdits(repo, { 'shop.js': ['50', '40'] });
+    expect(found.said).toEqual([expect.stringContaining('delivery(40) gave 4, and now gives 0')]);
+  });
 });

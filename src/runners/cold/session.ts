@@ -33,7 +33,7 @@ export interface AttemptOptions {
   readonly aside: readonly string[];
   /** An empty folder for reports. */
   readonly folder: string;
-  readonly cover: ReadonlySet<string>;
+  readonly request: RunRequest;
 }
 
 export interface Attempt extends Partial<Pick<UnitResult, 'trace' | 'coverage'>> {
@@ -83,7 +83,7 @@ async function runSkippingBrokenFiles(
     for (;;) {
       const folder = fs.mkdtempSync(path.join(scratch, 'attempt-'));
       const skipped = aside.map(({ file }) => file);
-      const attempt = await tool.attempt({ launch, folder, cover: request.cover, aside: skipped });
+      const attempt = await tool.attempt({ launch, folder, request, aside: skipped });
       if (!attempt.stopped) {
         return { ...attempt, files: [...aside, ...attempt.files], ...(aside.length > 0 && { trace: undefined }) };
       }

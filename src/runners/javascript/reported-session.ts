@@ -6,8 +6,8 @@ import { projectEnv } from './environment.ts';
 import { findProgram, nodeProgram } from './node.ts';
 import type { JavaScriptProject } from './types.ts';
 import { cleanMessage } from '../messages.ts';
-import type { FileResult, UnitResult } from '../result-types.ts';
-import type { Session } from '../session-types.ts';
+import type { FileResult } from '../result-types.ts';
+import type { RunRequest, Session } from '../session-types.ts';
 import type { Workspace } from '../types.ts';
 import { coldSession, type Ended, type Launch } from '../cold/session.ts';
 
@@ -18,7 +18,7 @@ import { coldSession, type Ended, type Launch } from '../cold/session.ts';
 export interface ReportedRunner {
   /** The package whose program is started. */
   readonly program: string;
-  readonly args: readonly string[];
+  args(request: RunRequest): string[];
   list(call: (args: readonly string[]) => Promise<Ended>): Promise<string[]>;
 }
 
@@ -37,21 +37,12 @@ export function reportedSession(project: JavaScriptProject, workspace: Workspace
   const session = coldSession(project, workspace, {
     install: 'Install Node, and put it on PATH.',
     list: async (launch) => ({ files: await runner.list((args) => call(launch, args)) }),
-    async attempt({ launch, folder }) {
+    async attempt({ launch, folder, request }) {
       const report = path.join(folder, 'report.json');
-      const { output } = await call(launch, runner.args, report);
+      const { output } = await call(launch, runner.args(request), report);
       if (!fs.existsSync(report)) throw runnerCrashed(project, cleanMessage(output, root));
       return { files: JSON.parse(fs.readFileSync(report, 'utf8')) as FileResult[] };
     },
   });
   return { ...session, update: async () => installedVersion(root, project.dir, runner.program) === version };
-}
-
-/** The results of one command, for a session whose units are its test files. */
-export function byFile(results: readonly UnitResult[], units: readonly string[]): UnitResult[] {
-  return results.flatMap((result) =>
-    result.files
-      .filter(({ file }) => units.includes(file))
-      .map((own) => ({ ...result, unit: own.file, files: [own], milliseconds: result.milliseconds / units.length })),
-  );
 }

@@ -5,7 +5,6 @@ import type { Change } from '../../git/tree.ts';
 import { isWithin } from '../../system/folders.ts';
 import { RunTimeout } from '../failures.ts';
 import { hasFailure } from '../results.ts';
-import { byFile } from '../javascript/reported-session.ts';
 import { joinTraces } from '../javascript/traces.ts';
 import type { JavaScriptProject } from '../javascript/types.ts';
 import type { Trace, UnitResult } from '../result-types.ts';
@@ -86,7 +85,7 @@ export class JestSession implements Session {
     // What a test left open in a warm process, such as a port, would be in the way.
     await Promise.all(this.workers.map((worker) => worker.close()));
     const { coldSession } = await import('./cold.ts');
-    return byFile(await coldSession(this.project, this.workspace).run({ ...request, units: ['.'] }), request.units);
+    return coldSession(this.project, this.workspace).run(request);
   }
 
   private async runUnits(request: RunRequest, opened: Opened, setup: Trace): Promise<UnitResult[]> {

@@ -46,7 +46,7 @@ export function startSession(project: JavaScriptProject, workspace: Workspace): 
       };
     },
 
-    async attempt({ launch, folder, aside, cover: wanted }) {
+    async attempt({ launch, folder, aside, request: { cover: wanted } }) {
       const cover = path.join(folder, 'cover.json');
       writeInside(cover, JSON.stringify([...wanted].map((file) => path.join(root, file))));
       const report = await runMocha(project, workspace, launch, folder, cover);

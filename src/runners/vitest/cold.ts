@@ -21,7 +21,7 @@ export function coldSession(project: JavaScriptProject, workspace: Workspace, is
   const args = given.filter((word, at) => !DROPPED.test(word) && !TAKES_VALUE.test(given[at - 1] ?? ''));
   const session = reportedSession(project, workspace, {
     program: 'vitest',
-    args: ['run', ...args, '--no-coverage', '--allowOnly', `--reporter=${entryFile('vitest-reporter.mjs')}`],
+    args: () => ['run', ...args, '--no-coverage', '--allowOnly', `--reporter=${entryFile('vitest-reporter.mjs')}`],
     async list(call) {
       // Old versions have no `list`.
       if (!isNewer) return ownTestFiles(workspace.tree, project.dir);
