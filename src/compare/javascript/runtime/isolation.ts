@@ -131,7 +131,8 @@ export class Isolation {
     const RealDate = Date;
     this.replace(Math, 'random', (world) => world.random());
     this.replace(Date, 'now', (world) => world.now);
-    this.replace(performance, 'now', (world) => world.now % 1e9);
+    // An old Jest gives its tests no `performance`.
+    this.replace(globalThis.performance ?? {}, 'now', (world) => world.now % 1e9);
     this.replace(globalThis, 'setInterval', (world) => world.setTimer(() => {}, Infinity));
     this.replace(globalThis, 'setTimeout', (world, [run, delay, ...args]) =>
       world.setTimer(() => (run as Callable)(...args), delay),
