@@ -21,7 +21,7 @@ const LOOSE_SCRIPT =
   /^(?:[^/]+\.(?:sh|bash|zsh|ps1)|(?:build|release|publish|bench\w*|examples?|demo)\.(?:[cm]?[jt]s|py))$/;
 const PYTHON_PACKAGE = /^__init__\.py$/;
 const TOOL_CONFIG =
-  /^(\..+|.+\.(config|conf)(\.\w+)?\.\w+|(gulp|grunt|danger)file\.\w+|setup\.py|noxfile\.py|manage\.py|.+\.gradle\.kts)$/i;
+  /^(\..+|.+\.(config|conf)(\.\w+)?\.\w+|(gulp|grunt|danger)file\.\w+|setup\.py|build\.rs|noxfile\.py|manage\.py|.+\.gradle\.kts)$/i;
 
 /** What a file of code is, where it is no part of the product: "a script". Undefined for the product's own code. */
 export async function roleBesideProduct(tree: Tree, file: string): Promise<string | undefined> {
