@@ -1,4 +1,5 @@
 import { isProse } from '../../model/paths.ts';
+import { these } from '../../trail/wording.ts';
 import { settleSource } from '../obligations/source.ts';
 import type { Rule } from '../rule.ts';
 import { describeDifference, placeOfChange } from '../source-wording.ts';
@@ -22,11 +23,14 @@ export const rule: Rule = {
       const [place, ...others] = source.beyondStubs;
       if (place && settleSource(commit)?.rule === 'code-in-red') {
         const what = `${place.name ? `\`${place.name}\` in ` : ''}${place.path}${others.length > 0 ? ', and more' : ''}`;
+        // Its author may not know that the commit's own tests fail.
+        const why =
+          commit.claim === 'red' ? '' : ` It counts as a red, since it leaves ${these(commit.opened)} failing.`;
         return {
           commit,
           file: place.path,
           line: place.line,
-          message: `This red changes more than stubs: ${what}.`,
+          message: `This red changes more than stubs: ${what}.${why}`,
           basis: commit.opened,
         };
       }
