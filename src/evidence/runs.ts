@@ -21,7 +21,14 @@ export async function runTests(replay: Replay, tree: Tree, files?: readonly stri
     const project = group[0]?.project as Project;
     const command = runnerNamed(project.runner).command(project, files && unique(group.map(({ unit }) => unit)));
     const line = project.dir === '.' ? lineOf(command) : `cd ${shellLine([project.dir])} && ${lineOf(command)}`;
-    runs.push({ ...(await replay.execute(tree, command, project)), line });
+    const hang = group.flatMap((unit) => unit.files).find(({ failure }) => failure?.neverEnded)?.failure;
+    const executed = hang ? stopped(hang.message) : await replay.execute(tree, command, project);
+    runs.push({ ...executed, line });
   }
   return runs;
+}
+
+/** A command that is known never to end is not run. */
+function stopped(output: string): Executed {
+  return { code: undefined, output, timedOut: true, missing: false };
 }

@@ -8,6 +8,7 @@ import type { Replay } from '../replay/replay.ts';
 import { outlineOf } from '../syntax/index.ts';
 import { unique } from '../system/collections.ts';
 import { TddError } from '../system/errors.ts';
+import { runOnOtherSource } from './endless.ts';
 import { graft } from './graft.ts';
 import { followSource, type Renames } from './mapping.ts';
 import { outcomeOf } from './outcome-of.ts';
@@ -45,7 +46,8 @@ export async function runAcross(
   const withoutHarness = { ...changed, testing: changed.testing.filter(({ kind }) => kind !== 'harness') };
   const run = async (tree: Tree, some: readonly Subject[]): Promise<[Transition, TestRun][]> => {
     const found = await uncover(tree, some, async (probed, due) => {
-      const outcomes = await replay.outcomes(probed, { files: due.map(({ test }) => test.file) });
+      const files = due.map(({ test }) => test.file);
+      const outcomes = await runOnOtherSource(replay, { own: crossing.tests, crossed: probed }, files);
       return due.map((subject) => [subject, outcomeOf(outcomes, subject.test, subject.other)]);
     });
     return [...found].map(([{ move }, run]) => [move, run]);

@@ -24,6 +24,7 @@ import { type HostOptions, type OpenedHost, openHost } from './host.ts';
 import { secretsRedactor } from './redact.ts';
 import { WorkerPool } from './pool.ts';
 import { unlessTestless } from './listing.ts';
+import { Hangs } from './hangs.ts';
 import { gather, type Outcomes, type Query, type UnitOutcome } from './outcomes.ts';
 import { type Needs, OutputUse, usesOutput } from './output-use.ts';
 import { projectsOf } from './projects.ts';
@@ -40,6 +41,7 @@ export interface ReplayOptions extends HostOptions {
 export class Replay {
   /** Units that were run, and results that were reused. */
   readonly stats = { ran: 0, reused: 0 };
+  readonly hangs = new Hangs();
   /** Why the tests run with no sandbox, where they do. */
   readonly unconfined: string | undefined;
   private readonly opened: OpenedHost;
@@ -139,9 +141,17 @@ export class Replay {
     const files = query.files && new Set(query.files);
     if (files?.size === 0) return gather(tree, []);
     const covering = [...(query.covering ?? [])];
-    const wanted = (unit: Unit): boolean =>
-      !files || unit.files.length === 0 || unit.files.some((file) => files.has(file));
-    return gather(tree, await this.results(tree, wanted, { ...query, covering }));
+    const isAsked = (own: readonly string[]): boolean =>
+      !files || own.length === 0 || own.some((file) => files.has(file));
+    const hung = this.hangs.on(tree).filter((unit) => isAsked(unit.files.map(({ file }) => file)));
+    const hungFiles = new Set(gather(tree, hung).files.keys());
+    const wanted = (unit: Unit): boolean => isAsked(unit.files) && !unit.files.some((file) => hungFiles.has(file));
+    return gather(tree, [...(await this.results(tree, wanted, { ...query, covering })), ...hung]);
+  }
+
+  /** The policy's limit for one run. */
+  get timeoutSeconds(): number {
+    return this.context.timeoutSeconds;
   }
 
   /** See `Session.screen`. The answer may be shorter than `texts`, and is empty where the runner has no such way. */

@@ -51,6 +51,8 @@ export interface Failure {
   readonly message: string;
   /** Of a file: its tests ran to their end, and the error came from work that one of them left running. */
   readonly unhandled?: boolean;
+  /** Of a file: its run had to be stopped, so the runner said nothing. */
+  readonly neverEnded?: boolean;
   /** The runner's diff or code frame, if the message lacks it. */
   readonly detail?: string;
   /** Where it was thrown, or the file that does not parse: the nearest place in the tree. */
