@@ -74,6 +74,7 @@ dependencies = ["freezegun"]`,
   it.each([
     ['nothing says which', {}, '--extra cli --extra gpu'],
     ['CI names one', { '.github/workflows/ci.yml': '- run: uv sync --extra cli' }, '--extra cli'],
+    ['tox installs the project with one', { 'tox.ini': '[testenv]\ndeps =\n  pytest\n  -e .[gpu]' }, '--extra gpu'],
     ['a Makefile names all', { Makefile: 'a:\n\tuv sync --all-extras' }, '--extra cli --extra gpu'],
     ['a Makefile names none', { Makefile: 'a:\n\tuv run pytest' }, ''],
   ])('has the right extras where %s', async (_, more, expected) => {
