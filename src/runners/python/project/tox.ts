@@ -30,9 +30,15 @@ export async function toxEnvironment(tree: Tree, dir: string, release = ''): Pro
   const ini = [...texts, ...textsIn(valueAt(pyproject, 'tool.tox.legacy_tox_ini'))].find((text) =>
     text?.includes('[testenv'),
   );
-  if (ini !== undefined) return fromIni(parseIni(ini), release);
+  if (ini !== undefined) return withOwnExtras(fromIni(parseIni(ini), release));
   const config = { ...tableAt(pyproject, 'tool.tox'), ...(await tomlAt(tree, dir, 'tox.toml')) };
-  return 'env_run_base' in config || 'env' in config ? fromToml(config) : undefined;
+  return 'env_run_base' in config || 'env' in config ? withOwnExtras(fromToml(config)) : undefined;
+}
+
+/** A dependency such as `.[yaml]` is the project itself, with extras. */
+function withOwnExtras(tox: ToxEnvironment): ToxEnvironment {
+  const named = tox.deps.flatMap((line) => /^(?:-e\s*)?\.\/?\[(.*)\]$/.exec(line)?.[1]?.match(/[\w.-]+/g) ?? []);
+  return { ...tox, extras: [...tox.extras, ...named] };
 }
 
 function fromToml(config: Json): ToxEnvironment {
