@@ -15,7 +15,11 @@ interface Trees {
 }
 
 /** Runs test files on other source. The test of a fix for an endless loop fails there by never ending. */
-export async function runOnOtherSource(replay: Replay, trees: Trees, files: readonly string[]): Promise<Outcomes> {
+export function runOnOtherSource(replay: Replay, trees: Trees, files: readonly string[]): Promise<Outcomes> {
+  return replay.hangs.inTurn(trees.crossed, () => runWithLimit(replay, trees, files));
+}
+
+async function runWithLimit(replay: Replay, trees: Trees, files: readonly string[]): Promise<Outcomes> {
   const { units } = await replay.outcomes(trees.own, { files });
   const usual = units.reduce((sum, { milliseconds }) => sum + milliseconds / 1000, 0);
   const timeoutSeconds = Math.min(Math.ceil(START_SECONDS + SLOWDOWN * usual), replay.timeoutSeconds);
