@@ -1,5 +1,6 @@
 import assert from 'node:assert';
 import { CacheEntry } from '../../../src/replay/cache.ts';
+import { Hangs } from '../../../src/replay/hangs.ts';
 import { gather } from '../../../src/replay/outcomes.ts';
 
 const PROJECT = { runner: 'node-test', dir: '.', settings: {} };
@@ -14,6 +15,8 @@ export async function load(tree, file) {
 export function fakeReplay() {
   const testFiles = (tree) => tree.paths('test');
   return {
+    hangs: new Hangs(),
+    timeoutSeconds: 600,
     watch() {},
     projects: async () => [PROJECT],
     listings: async (tree) => [
