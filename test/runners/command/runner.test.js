@@ -82,6 +82,14 @@ describe('the runner for any command', () => {
     ]);
   });
 
+  it('takes a Perl test file that dies after its first test for an outcome', async () => {
+    const died = 'Undefined subroutine &Shop::tip called at t/shop.t line 6.';
+    const files = { 't/shop.t': `echo 'ok 1 - charges a fee'; echo '${died}' >&2; exit 255` };
+    expect(await resultsOf(files, { testCommand: 'sh t/shop.t' })).toMatchObject([
+      { file: 't/shop.t', tests: [{ status: 'passed' }], failure: { kind: 'missing', message: died, line: 6 } },
+    ]);
+  });
+
   const report = { format: 'junit', path: '*.xml' };
   it.each([
     [{ testCommand: 'true', report }, 'exited with 0 and left no valid JUnit XML in *.xml.'],

@@ -48,6 +48,16 @@ describe('JUnit XML', () => {
 });
 
 describe('TAP', () => {
+  it.each([
+    ['last', 'ok 1 a\n1..1\nnot ok 1 b\n# got 2\n1..1\nok 1 c\n1..1'],
+    ['first', '1..1\nok 1 a\n1..1\nnot ok 1 b\n# got 2\n1..1\nok 1 c'],
+    ['first and last', '1..1\nok 1 a\nnot ok 1 b\n# got 2\n1..1\n1..0 # SKIP\n1..1\nok 1 c'],
+  ])('is read from streams with no version line, whose plans come %s', (_, text) => {
+    const { cases, incomplete } = parseTap(text);
+    expect(cases.map(({ title, status }) => `${title} ${status}`)).toEqual(['a passed', 'b failed', 'c passed']);
+    expect([cases[1].error.text, incomplete]).toEqual(['got 2', undefined]);
+  });
+
   const point = ({ title, status }, at) =>
     `${status === 'failed' ? 'not ok' : 'ok'} ${at + 1} - ${title.replaceAll(/[\\#]/g, '\\$&')}${status === 'skipped' ? ' # SKIP' : ''}`;
   const lines = (cases) => ['TAP version 14', ...cases.map(point), `1..${cases.length}`];
