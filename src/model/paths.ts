@@ -12,6 +12,8 @@ const CODE = new Set(
 const PROSE =
   /\.(md|markdown|mdx|rst|adoc)$|(^|\/)(readme|licen[cs]e|changelog|notice|authors|copying)(\.txt)?$|^docs?\/.*\.txt$/i;
 const TEST_NAME = /([._-](test|spec|cy|e2e)s?(-d)?\.|^test[_-].*\.|^tests?\.)\w+$|[a-z0-9]Tests?\.(java|kt|cs|php)$/;
+/** Only tests have these extensions. */
+const TEST_EXTENSION = /\.(t|bats|phpt)$/;
 /** In these languages `api_spec.go` and the like are ordinary source. */
 const OWN_TEST_NAMES: Record<string, RegExp> = { '.go': /_test\.go$/, '.py': /^test_|(^|_)tests?\.py$/ };
 const TEST_FOLDER = /(^|\/)(tests?|__tests?__|__specs?__|[\w.]+\.Tests?)\/|^(specs?|e2e|cypress)\//i;
@@ -27,6 +29,7 @@ export function isProse(file: string): boolean {
 }
 
 export function isTestName(file: string): boolean {
+  if (TEST_EXTENSION.test(file)) return true;
   return isCode(file) && (OWN_TEST_NAMES[path.extname(file)] ?? TEST_NAME).test(path.basename(file));
 }
 

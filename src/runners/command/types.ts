@@ -14,5 +14,6 @@ export interface CommandProject extends Project {
 
 /** What runs the tests of the tree that is laid. */
 export interface TestCommand extends Settings {
+  /** The whole environment. Start from `workspace.env`. */
   readonly env: Readonly<Record<string, string>>;
 }

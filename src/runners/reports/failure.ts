@@ -10,6 +10,8 @@ const CLASS = /(?:Error|Exception|Failure)$/;
 const THROWN =
   /^(?:E +| *cause: |Caused by: )?((?:\w+(?:\.|\\|::))*\w*(?:Error|Exception))(?: \[(\w+)\])?(?:: ?(.*)|$)/gm;
 const RELATIVE_FRAME = /(?<=^\s+at .*\()[\w.][^():]*:\d+:\d+(?=\)$)/gm;
+/** How Perl dies: `Undefined subroutine &tip called at t/shop.t line 6.` */
+const PERL_DEATH = /^[^#\s].* at (\S+) line (\d+)\.$/m;
 
 const ASSERTION = /^[\w.\\:]*(Assert|Expectation|Comparison)|^(assert\b|Failed(:| asserting))/;
 const TIMEOUT = /^[\w.\\:]*Timed?Out|^((Error|Failed): )?(test |execution )?(timed out|timeout (of|>))/i;
@@ -20,10 +22,12 @@ const SYNTAX = /\b(SyntaxError|IndentationError|TabError|ParseError)\b/;
 /** Classifies an error of any language. `ofFile`: it is a file's failure, and not one test's. */
 export function failureOf(error: ReportedError, ofFile: boolean, root: string, dir: string): Failure {
   const text = stripVTControlCharacters(error.text);
-  const { name, message } = thrownBy({ ...error, text });
+  const death = ofFile ? PERL_DEATH.exec(text) : null;
+  const { name, message } = thrownBy({ ...error, text, message: error.message || (death?.[0] ?? '') });
   const headline = name === '' || message.startsWith(name) ? message : `${name}: ${message}`;
   const stack = text.replaceAll(RELATIVE_FRAME, (place) => path.join(root, dir, place));
-  const { kind: script, file, line } = toFailure({ name, message, stack }, root, dir);
+  const place = death ? `${death[1]}:${death[2]}` : '';
+  const { kind: script, file, line } = toFailure({ name, message, stack, place }, root, dir);
   const kind = kindOf(headline.split('\n', 1)[0] ?? '', script, ofFile) ?? (name === '' ? error.presumed : 'exception');
   const [words, detail] = [cleanMessage(headline, root), cleanMessage(text, root)];
   return {

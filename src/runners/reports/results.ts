@@ -49,12 +49,14 @@ function withCulprit(reported: ReportedCase, at: number, all: readonly ReportedC
   return { ...reported, file: ended.find(Boolean) };
 }
 
-/** The results of a run that `failure` cut short: each file that did not report all its tests shares it. */
+/** The results of a run that `failure` cut short: its own file shares it, and each that did not report all its tests. */
 export function cutShort(results: readonly FileResult[], failure: Failure, { files }: ReportContext): FileResult[] {
   const byFile = new Map(results.map((result) => [result.file, result]));
   for (const { path: file, tests } of files) {
     const result = byFile.get(file) ?? { file, tests: [] };
-    if (result.tests.length < Math.max(1, tests.length)) byFile.set(file, { failure, ...result });
+    const lacksTests = result.tests.length < Math.max(1, tests.length);
+    const diedUnreported = file === failure.file && !result.tests.some(({ status }) => status === 'failed');
+    if (lacksTests || diedUnreported) byFile.set(file, { failure, ...result });
   }
   return [...byFile.values()];
 }

@@ -15,6 +15,9 @@ interface Point {
 }
 
 const TAP_LINE = /^(TAP version \d|\d+\.\.\d+\s*(#|$)|(not )?ok( \d| -|$)|Bail out!)/m;
+const PLAN = /^1\.\.(\d+)\s*(?:#|$)/;
+const POINT = /^(not )?ok( |$)/;
+const STREAM_START = /^((not )?ok 1( |$)|1\.\.\d|# Subtest)/;
 
 /** Reads the TAP in `text`, which may have other output in it. Undefined where there is none. */
 export function parseTap(text: string): Report | undefined {
@@ -22,11 +25,29 @@ export function parseTap(text: string): Report | undefined {
   // A loop over test files prints one stream after another.
   const streams = clean
     .split(/^(?=TAP version \d)/m)
+    .flatMap((part) => (part.startsWith('TAP version') ? part : splitAtPlans(part)))
     .filter((stream) => TAP_LINE.test(stream))
     .map((stream) => Parser.parse(`${stream}\n`) as unknown as Event[]);
   if (streams.length === 0) return undefined;
   const incomplete = streams.map(whyIncomplete).find(Boolean);
   return { cases: streams.flatMap((events) => casesIn(events, [])), ...(incomplete && { incomplete }) };
+}
+
+/** With no version line to tell streams apart, one ends once it has its plan and as many tests as that says. */
+function splitAtPlans(text: string): string[] {
+  const streams: string[] = [];
+  let stream: { text: string; count: number; planned?: number } = { text: '', count: 0 };
+  for (const line of text.split('\n')) {
+    if (stream.count === stream.planned && STREAM_START.test(line)) {
+      streams.push(stream.text);
+      stream = { text: '', count: 0 };
+    }
+    stream.text += `${line}\n`;
+    const [, planned] = PLAN.exec(line) ?? [];
+    if (planned !== undefined) stream.planned = Number(planned);
+    if (POINT.test(line)) stream.count++;
+  }
+  return [...streams, stream.text];
 }
 
 function whyIncomplete(events: readonly Event[]): string | undefined {

@@ -17,7 +17,7 @@ const SUPPORT =
 
 /** The files of a project that may hold tests. A report names no more than the tests that ran. */
 export async function testFilesIn(tree: Tree, dir: string): Promise<TestFile[]> {
-  const paths = tree.paths(dir).filter((file) => looksLikeTest(file) || /\.(t|bats|phpt)$/.test(file));
+  const paths = tree.paths(dir).filter(looksLikeTest);
   const files = await Promise.all(
     paths.sort().map(async (file) => ({
       path: file,
