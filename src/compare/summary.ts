@@ -14,7 +14,7 @@ import { describe } from './wording.ts';
 const OBSTACLES: Record<Obstacle, string> = {
   io: 'does I/O',
   unsteady: 'gives different answers to the same call',
-  slow: 'gave no answer in time',
+  slow: 'gave no answer, or none in time',
   setup: 'takes values that cannot be built outside its tests',
   absent: 'cannot be called on both versions',
   signature: 'has a new signature',
