@@ -20,7 +20,7 @@ export async function testTrails(folder, toolchain = {}) {
     const file = path.join(TRAILS, folder, name);
     const kind = /^(?:project|install) (vitest|jest|ts-jest)\b/m.exec(fs.readFileSync(file, 'utf8'))?.[1];
     const modules = kind && (await npmPackages(...PACKAGES[kind]));
-    it.concurrent.runIf(!kind || needs(kind, modules ?? false))(name.replace('.trail', '').replaceAll('-', ' '), () =>
+    it.concurrent.runIf(!kind || needs(kind, modules ?? false))(name.replace('.trail', ''), () =>
       checkTrail(file, modules, toolchain),
     );
   }
