@@ -51,6 +51,7 @@ describe('TAP', () => {
   it.each([
     ['last', 'ok 1 a\n1..1\nnot ok 1 b\n# got 2\n1..1\nok 1 c\n1..1'],
     ['first', '1..1\nok 1 a\n1..1\nnot ok 1 b\n# got 2\n1..1\nok 1 c'],
+    ['among the lines of prove', 't/a.t ..\n1..1\nok 1 a\nok\nnot ok 1 b\n# got 2\n1..1\nt/c.t ..\nok 1 c\n1..1\nok'],
     ['first and last', '1..1\nok 1 a\nnot ok 1 b\n# got 2\n1..1\n1..0 # SKIP\n1..1\nok 1 c'],
   ])('is read from streams with no version line, whose plans come %s', (_, text) => {
     const { cases, incomplete } = parseTap(text);
