@@ -38,7 +38,10 @@ function splitAtPlans(text: string): string[] {
   const streams: string[] = [];
   let stream: { text: string; count: number; planned?: number } = { text: '', count: 0 };
   for (const line of text.split('\n')) {
-    if (stream.count === stream.planned && STREAM_START.test(line)) {
+    const isWhole = stream.count === stream.planned;
+    // This is prove's verdict on the file, and no test.
+    if (isWhole && line === 'ok') continue;
+    if (isWhole && STREAM_START.test(line)) {
       streams.push(stream.text);
       stream = { text: '', count: 0 };
     }
