@@ -34,6 +34,28 @@ def fee(hours):
     expect(found.said).toEqual(['fee(9) gave 4, and now gives 0']);
   });
 
+  it.each([
+    ['a README', 'README.rst', '>>> from shop.pay import fee\n>>> fee(2)\n4\n'],
+    ['a package', 'src/shop/__init__.py', '"""\n>>> from shop.pay import fee\n>>> fee(2)\n4\n"""\nUSUAL = 4\n'],
+  ])('compares a function that only the doctest of %s calls', async (_, file, text) => {
+    const source = 'def fee(hours):\n    from shop import USUAL\n    return 0 if hours > 9 else USUAL\n';
+    const repo = project(source, ['pass']);
+    repo.commit('docs: show the fee', {
+      'pyproject.toml': (old) => `${old}addopts = "--doctest-modules --doctest-glob=*.rst"\n`,
+      'src/shop/__init__.py': 'USUAL = 4\n',
+      [file]: text,
+    });
+    const found = await compareEdits(repo, { 'src/shop/pay.py': ['> 9', '>= 9'] });
+    expect(found.said).toEqual(['fee(9) gave 4, and now gives 0']);
+  });
+
+  it('writes NotImplemented by its name', async () => {
+    const found = await compareEdits(project('def same(other):\n    return other and False\n', ['same(1)']), {
+      'src/shop/pay.py': ['other and False', 'NotImplemented'],
+    });
+    expect(found.said).toEqual([expect.stringMatching(/now gives NotImplemented$/)]);
+  });
+
   it('calls a method on an object that a test takes out of a result', async () => {
     const source = `from shop.parts import Line, Word
 
