@@ -21,13 +21,14 @@ import { type Target, targetsOf } from './targets.ts';
 import type { CompareRequest, Comparison } from './types.ts';
 import { type Ask, Trials } from './trials.ts';
 import { inventCalls } from './uncalled.ts';
-import { bestUnits, wordsIn } from './units.ts';
+import { bestUnits, type Host, hostAmong, wordsIn } from './units.ts';
 import { type Versions, versionsOf } from './versions.ts';
 
 interface Plan extends Versions {
   readonly change: Change;
-  /** Those whose calls are recorded. */
-  readonly units: readonly UnitOutcome[];
+  readonly host: Host;
+  /** Those whose calls are recorded. The host's is the first. */
+  readonly units: readonly [UnitOutcome, ...UnitOutcome[]];
   readonly wordsInTests: ReadonlySet<string>;
 }
 
@@ -47,12 +48,17 @@ export async function compareInProject(
   ];
   const loaded = unique(users.flatMap(usedBy)).filter(isSource).sort();
   const change = await readChange(adapter, request, files, loaded);
-  const units = await bestUnits(users, change, after);
-  const wordsInTests = await wordsIn(units, after);
+  const best = await bestUnits(users, change, after);
+  const wordsInTests = await wordsIn(best, after);
   const versions = await versionsOf(adapter, request, change, { loaded, wordsInTests });
-  const earlier = await runs.withOwnRuns(versions.before, units);
-  const later = { ...versions.after, runs: units };
-  const results = await callBoth(runs, { ...versions, before: earlier, after: later, change, units, wordsInTests });
+  const host = hostAmong([...best, ...users], adapter.language, versions.after.sources);
+  let results = new Map<Target, Result>();
+  if (host) {
+    const units = [host.unit, ...best.filter((unit) => unit !== host.unit)] as const;
+    const earlier = await runs.withOwnRuns(versions.before, units);
+    const later = { ...versions.after, runs: units };
+    results = await callBoth(runs, { ...versions, before: earlier, after: later, change, host, units, wordsInTests });
+  }
 
   const isUnread = (file: string, tree: Tree, read: readonly SourceFile[]): boolean =>
     tree.has(file) && !read.some((source) => source.file === file);
@@ -65,17 +71,13 @@ export async function compareInProject(
 
 async function callBoth(
   runs: Runs,
-  { before, after, typeFiles, change, units, wordsInTests }: Plan,
+  { before, after, typeFiles, change, host, units, wordsInTests }: Plan,
 ): Promise<Map<Target, Result>> {
-  // A source file that holds its own tests cannot make way for the calls.
-  const isHost = ({ file }: { file: string }): boolean => !after.sources.some((source) => source.file === file);
-  const hostUnit = units.find((unit) => unit.files.some(isHost));
-  const hostFile = hostUnit?.files.find(isHost)?.file;
   const hasWork = after.sources.some((source) => after.rootsOf(source).some(({ isWanted }) => isWanted));
-  if (!hostUnit || !hostFile || !hasWork) return new Map();
-  const host = { file: hostFile, text: (await after.tree.text(hostFile)) ?? '' };
+  if (!hasWork) return new Map();
+  const hostFile = { file: host.file, text: (await after.tree.text(host.file)) ?? '' };
 
-  const recorded = seedsAmong(await runs.record(after, [hostUnit, ...units.filter((unit) => unit !== hostUnit)]));
+  const recorded = seedsAmong(await runs.record(after, units));
   const all = [...recorded, ...inventCalls(recorded, change, after.loaded)];
 
   const privateNames = new Set([...after.sources, ...before.sources].flatMap((source) => source.privateNames));
@@ -100,7 +102,7 @@ async function callBoth(
     hasAccidentalOrder: change.outdated.some(({ declaration }) => declaration.tokens.join(' ').includes('( set (')),
   };
   const ask: Ask = (job) =>
-    Promise.all([runs.answer(before, job, hostUnit, host), runs.answer(after, job, hostUnit, host)]);
+    Promise.all([runs.answer(before, job, host.unit, hostFile), runs.answer(after, job, host.unit, hostFile)]);
   return searchForDifferences(targets, {
     signatures,
     domain: new Domain(seen, literalsOf(change, typed), closedRoles),

@@ -1,9 +1,11 @@
 import { posix } from 'node:path';
 import type { Tree } from '../git/tree.ts';
+import { isTestName } from '../model/paths.ts';
 import type { UnitOutcome } from '../replay/outcomes.ts';
+import { languageOf } from '../syntax/index.ts';
 import { contains, overlaps } from '../syntax/spans.ts';
 import type { Change, Definition } from './change.ts';
-import { shortName } from './source.ts';
+import { shortName, type SourceFile } from './source.ts';
 
 const MOST_UNITS = 8;
 /** Further units are taken only while all of them together ran for less than this. */
@@ -43,6 +45,24 @@ export async function bestUnits(units: readonly UnitOutcome[], change: Change, t
     milliseconds += unit.milliseconds;
     return index === 0 || milliseconds < ENOUGH_MILLISECONDS;
   });
+}
+
+/** A test file that is replaced by the code which makes the calls. */
+export interface Host {
+  readonly unit: UnitOutcome;
+  readonly file: string;
+}
+
+/** A README with doctests cannot hold code. A module with doctests can, but the compared code may need it. */
+export function hostAmong(
+  units: readonly UnitOutcome[],
+  language: string,
+  sources: readonly SourceFile[],
+): Host | undefined {
+  const possible = units
+    .flatMap((unit) => unit.files.map(({ file }) => ({ unit, file })))
+    .filter(({ file }) => languageOf(file)?.name === language && !sources.some((source) => source.file === file));
+  return possible.find(({ file }) => isTestName(file)) ?? possible[0];
 }
 
 function names(words: ReadonlySet<string>, { source, declaration }: Definition): boolean {

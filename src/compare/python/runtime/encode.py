@@ -91,8 +91,8 @@ class Encoder:
         return encoded
 
     def data(self, value):
-        if value is None:
-            return fixed("None")
+        if value is None or value is NotImplemented:
+            return fixed(repr(value))
         if isinstance(value, bool):
             return {"kind": "boolean", "value": value}
         if isinstance(value, int):
