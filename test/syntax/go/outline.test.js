@@ -107,6 +107,17 @@ describe('checks', () => {
 });
 
 describe('source', () => {
+  it.each([
+    ['// +build !windows', '//go:build !windows\n// +build !windows', false],
+    ['// +build linux,386 darwin', '//go:build (linux && 386) || darwin', false],
+    ['// +build linux,386', '//go:build linux && 386', false],
+    ['// +build linux', '// +build darwin', true],
+    ['// +build linux', '//go:build darwin\n// +build linux', true],
+  ])('is built on other systems once %j becomes %j: %s', async (before, after, differs) => {
+    const file = (header) => `${header}\n\npackage shop\n`;
+    expect((await changeOf('shop.go', file(before), file(after))).behaviour).toBe(differs);
+  });
+
   const cart = 'type Cart struct { items []int }\nfunc (c *Cart) Size() int { return len(c.items) }\n';
 
   it('is the same with comments and new types, but not with another tag or directive', async () => {
