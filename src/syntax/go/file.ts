@@ -6,14 +6,19 @@ import { separated } from '../kit/tokens.ts';
 
 /** Comments that the toolchain obeys. */
 const DIRECTIVE = /^\/\/go:(?:build|embed|linkname|debug)\b/;
+/** The older form of `//go:build`, which Go obeys only in a file without the newer. */
+const OLD_CONSTRAINT = '// +build ';
 const OPERATIONS = /^(?:binary|unary)_expression$/;
 const WITH_OPERANDS = /^(?:binary|unary|selector|index|slice|call|type_assertion)_expression$/;
 
 /** The file, less comments, parentheses and wrappers that only the grammar needs. */
 export function readFile(parsed: Node, text: string): SyntaxNode {
+  const hasConstraint = /^\/\/go:build /m.test(text);
+  const isObeyed = (comment: string): boolean =>
+    DIRECTIVE.test(comment) || (!hasConstraint && comment.startsWith(OLD_CONSTRAINT));
   return copyTree(parsed, text, (node) => {
     const { type, parts } = node;
-    if (type === 'comment') return DIRECTIVE.test(node.text) ? node : undefined;
+    if (type === 'comment') return isObeyed(node.text) ? node : undefined;
     if (/^[;\n\0]$/.test(type)) return node.parent?.type === 'for_clause' ? node : undefined;
     if (['parenthesized_expression', 'literal_element'].includes(type) && parts.length === 1) return parts[0];
     node.adopt(node.children.flatMap((child) => (child.type === 'statement_list' ? child.children : child)));
@@ -28,6 +33,7 @@ export const spelling: Spelling = (node) => {
   const { type, children } = node;
   const text = stringValue(node);
   if (text !== undefined) return [`"${text}"`];
+  if (type === 'comment' && node.text.startsWith(OLD_CONSTRAINT)) return [asGofmtWrites(node.text)];
   if (type === 'nil') return ['null'];
   if (type === 'interface_type' && node.parts.length === 0) return ['any'];
   if (['int_literal', 'float_literal'].includes(type)) return [plainNumber(node.text)];
@@ -36,6 +42,13 @@ export const spelling: Spelling = (node) => {
   // Parentheses were dropped, so each operand that is itself an operation gets a pair.
   return children.flatMap((child) => (OPERATIONS.test(child.type) ? ['(', child, ')'] : child));
 };
+
+/** `// +build linux,386 darwin` means `//go:build (linux && 386) || darwin`. */
+function asGofmtWrites(constraint: string): string {
+  const choices = constraint.slice(OLD_CONSTRAINT.length).trim().split(/\s+/);
+  const grouped = choices.map((choice) => (choices.length > 1 && choice.includes(',') ? `(${choice})` : choice));
+  return `//go:build ${grouped.join(' || ').replaceAll(',', ' && ')}`;
+}
 
 export const tokensOf = speller(spelling);
 
