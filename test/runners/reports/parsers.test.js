@@ -178,4 +178,34 @@ describe('a case', () => {
     const report = parseTap('# adds\nok 1 is equal\nnot ok 2 is equal\n# removes\nok 3 is equal\n1..3');
     expect(await placed(files, report)).toEqual(['test/a.js: adds failed', 'test/a.js: removes passed']);
   });
+
+  it('belongs to the subtest that its heading names, as tape prints it', async () => {
+    const files = {
+      'test/a.js': `
+        test('cart', (t) => { t.test('adds', (t) => {}); t.test('adds', (t) => {}); });
+        test('till', (t) => { t.test('adds', (t) => {}); });`,
+      'test/b.js': '',
+    };
+    const report = parseTap('# cart\n# adds\nok 1 a\nok 2 a\n# adds\nnot ok 3 a\n# till\n# adds\nok 4 a\n1..4');
+    expect(await placed(files, report)).toEqual([
+      'test/a.js: cart > adds passed',
+      'test/a.js: cart > adds failed',
+      'test/a.js: till > adds passed',
+    ]);
+  });
+
+  it('belongs to the row that its heading names', async () => {
+    const files = {
+      'test/a.js': `
+        for (const n of [1]) test(\`opens \${n}\`, (t) => {});
+        test('cart', (t) => { for (const n of [1, 2]) t.test(\`adds \${n}\`, (t) => {}); });`,
+      'test/b.js': '',
+    };
+    const report = parseTap('# opens 1\nok 1 a\nok 2 a\n# cart\n# adds 1\nok 3 a\n# adds 2\nnot ok 4 a\n1..4');
+    expect(await placed(files, report)).toEqual([
+      'test/a.js: opens 1 passed',
+      'test/a.js: cart > adds 1 passed',
+      'test/a.js: cart > adds 2 failed',
+    ]);
+  });
 });
