@@ -1,11 +1,14 @@
 import type { TestCase } from '../../syntax/types.ts';
-import { groupBy } from '../../system/collections.ts';
+import { groupBy, remember } from '../../system/collections.ts';
 import type { TestName } from '../result-types.ts';
 import type { TestFile } from './test-files.ts';
+import type { Heading } from './types.ts';
 
 export interface Declared {
   readonly file: string;
   readonly test: TestCase;
+  /** The test's name, or that of one of its rows. */
+  readonly name: TestName;
 }
 
 /** Finds reported names among the tests in the source. Two files may use one title, so each test is given out once. */
@@ -16,9 +19,10 @@ export class DeclaredTests {
   private readonly byTitle: Map<string, Declared[]>;
   private readonly tables: (Declared & { pattern: RegExp })[];
   private readonly taken = new Set<Declared>();
+  private readonly byHeading = new Map<Heading, Declared | undefined>();
 
   constructor(files: readonly TestFile[]) {
-    const all = files.flatMap(({ path: file, tests }) => tests.map((test) => ({ file, test })));
+    const all = files.flatMap(({ path: file, tests }) => tests.map((test) => ({ file, test, name: test.name })));
     this.byName = groupBy(all, ({ test }) => keyOf(test.name));
     this.byTitle = groupBy(all, ({ test }) => keyOf(test.name.slice(-1)));
     this.tables = all.flatMap((one) =>
@@ -39,7 +43,7 @@ export class DeclaredTests {
   }
 
   /** The table or loop that has a row of this name, and the row's name as the source would give it. */
-  row(name: TestName, file: string | undefined): (Declared & { name: TestName }) | undefined {
+  row(name: TestName, file: string | undefined): Declared | undefined {
     const rows = this.tables.flatMap((table) => {
       const suites = table.test.name.slice(0, -1);
       const [whole, prefix] = [keyOf(name), keyOf(suites)];
@@ -49,7 +53,25 @@ export class DeclaredTests {
     return this.choose(rows, file);
   }
 
-  private choose<T extends Declared>(options: readonly T[] | undefined, file: string | undefined): T | undefined {
+  /** The test or row that a heading names. tape prints only a subtest's own title, without those around it. */
+  headed(heading: Heading, suites: TestName, file: string | undefined): Declared | undefined {
+    const { title } = heading;
+    return remember(
+      this.byHeading,
+      heading,
+      () => this.take([[...suites, title]], title, file) ?? this.rowTitled(title, file),
+    );
+  }
+
+  private rowTitled(title: string, file: string | undefined): Declared | undefined {
+    const rows = this.tables.map((table) => ({ ...table, name: table.name.with(-1, title) }));
+    return this.choose(
+      rows.filter(({ pattern, name }) => pattern.test(name.join(' > '))),
+      file,
+    );
+  }
+
+  private choose(options: readonly Declared[] | undefined, file: string | undefined): Declared | undefined {
     const fitting = (options ?? []).filter((option) => file === undefined || option.file === file);
     const free = fitting.filter((option) => !this.taken.has(option));
     return free.find((option) => option.file === this.current) ?? free[0] ?? fitting.at(-1);

@@ -1,4 +1,3 @@
-import type { TestCase } from '../../syntax/types.ts';
 import type { TestName } from '../result-types.ts';
 import { DeclaredTests } from './declared.ts';
 import { fileMentioned, fileNamed, fileOfClass, fileWithText, type ReportContext } from './context.ts';
@@ -9,8 +8,8 @@ export interface Located {
   readonly file: string;
   /** Undefined where the case stands for the file itself. */
   readonly name: TestName | undefined;
-  /** Where the report lists each assertion as a case: the test in the source that this one belongs to. */
-  readonly partOf?: TestCase;
+  /** Where the report lists each assertion as a case: what all the assertions of one test share. */
+  readonly partOf?: object;
 }
 
 /** The titles that Bun, Jest, JUnit and AVA give to a failure outside any test. */
@@ -52,12 +51,12 @@ function locate(reported: ReportedCase, declared: DeclaredTests, context: Report
   const suites = reported.suites.filter((suite) => fileNamed(suite, context) === undefined);
   const forms = [[...suites, title], [className.split(/[.$\\]/).at(-1) ?? '', title], [className, title], [title]];
   const found = declared.take(forms, title, file);
-  if (found) return { file: found.file, name: found.test.name };
+  if (found) return { file: found.file, name: found.name };
   if (error && FILE_FAILURE.test(title)) return ofFile();
   const row = forms.map((form) => declared.row(form.filter(Boolean), file)).find(Boolean);
   if (row) return { file: row.file, name: row.name };
-  const whole = declared.named(heading === undefined ? suites : [...suites, heading], file);
-  if (whole) return { file: whole.file, name: whole.test.name, partOf: whole.test };
+  const whole = heading ? declared.headed(heading, suites, file) : declared.named(suites, file);
+  if (whole) return { file: whole.file, name: whole.name, partOf: heading ?? whole.test };
 
   // Where the report names the class, its suites only repeat it.
   const name = file !== undefined && named === undefined ? [title] : [...suites, title];

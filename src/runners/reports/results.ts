@@ -10,7 +10,7 @@ import type { Report, ReportedCase } from './types.ts';
 export function fileResults({ cases }: Report, context: ReportContext, stderr = ''): FileResult[] {
   const locate = locator(context);
   const files = new Map<string, { file: string; tests: TestResult[]; failure?: Failure }>();
-  const positions = new Map<TestCase, number>();
+  const positions = new Map<object, number>();
   for (const reported of cases.map(withCulprit)) {
     const { file, name, partOf } = locate(reported);
     const result = remember(files, file, () => ({ file, tests: [] }));

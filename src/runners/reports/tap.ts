@@ -1,7 +1,7 @@
 import { inspect, stripVTControlCharacters } from 'node:util';
 import { type FinalResults, Parser, type Result } from 'tap-parser';
 import { objectIn } from '../../system/json.ts';
-import type { Report, ReportedCase, ReportedError } from './types.ts';
+import type { Heading, Report, ReportedCase, ReportedError } from './types.ts';
 
 type Event = readonly [name: string, value: unknown];
 
@@ -9,7 +9,7 @@ type Event = readonly [name: string, value: unknown];
 interface Point {
   readonly result: Result;
   readonly subtests: readonly Event[] | undefined;
-  readonly heading: string | undefined;
+  readonly heading: Heading | undefined;
   readonly above: readonly string[];
   readonly below: string[];
 }
@@ -84,7 +84,7 @@ function pointsOf(events: readonly Event[]): Point[] {
   const points: Point[] = [];
   let loose: string[] = [];
   let subtests: Event[] | undefined;
-  let heading: string | undefined;
+  let heading: Heading | undefined;
   for (const [name, value] of events) {
     if (name === 'child') subtests = value as Event[];
     else if (name === 'plan') loose = [];
@@ -92,7 +92,7 @@ function pointsOf(events: readonly Event[]): Point[] {
       const line = String(value).replace(/^# ?/, '').trimEnd();
       if (line.startsWith('Subtest')) continue;
       loose.push(line);
-      if (name === 'comment') heading = line;
+      if (name === 'comment') heading = { title: line };
     } else if (name === 'assert') {
       const below: string[] = [];
       points.push({ result: value as Result, subtests, heading, above: loose, below });

@@ -20,8 +20,12 @@ export interface ReportedCase {
   /** As written: absolute, or from the runner's folder. */
   readonly file?: string;
   readonly className?: string;
-  /** The comment above it. Some TAP producers report each assertion, and name the test in a comment. */
-  readonly heading?: string;
+  readonly heading?: Heading;
+}
+
+/** A comment in which a TAP tool names a test, and then reports each assertion. The cases below it share one object. */
+export interface Heading {
+  readonly title: string;
 }
 
 export interface ReportedError {
