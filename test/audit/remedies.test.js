@@ -1,0 +1,21 @@
+import { expect, it } from 'vitest';
+import { createRepo, NODE_PROJECT } from '../support/repo.js';
+import { fee, spec } from '../support/shop.js';
+
+const BASE = { ...NODE_PROJECT, ...fee('hours * 2'), 'test/fee.test.js': spec('charges', 'assert.equal(fee(3), 6);') };
+
+it('shows why a fix counts as a red, where its own test fails', async () => {
+  const repo = createRepo(BASE).branch();
+  repo.commit('fix: cap the fee', {
+    'test/cap.test.js': spec('caps', 'assert.equal(fee(9), 12);'),
+    ...fee('hours > 6 ? CAP : hours * 2'),
+  });
+  repo.commit('fix: give the cap a value', fee('hours > 6 ? 12 : hours * 2'));
+
+  const { findings } = await repo.audit();
+  expect(findings.find(({ rule }) => rule === 'code-in-red')).toMatchObject({
+    message: expect.stringContaining('It counts as a red'),
+    output: expect.stringContaining('CAP is not defined'),
+    remedy: expect.stringContaining('meant to pass'),
+  });
+});
