@@ -23,15 +23,16 @@ export const rule: Rule = {
       const [place, ...others] = source.beyondStubs;
       if (place && settleSource(commit)?.rule === 'code-in-red') {
         const what = `${place.name ? `\`${place.name}\` in ` : ''}${place.path}${others.length > 0 ? ', and more' : ''}`;
+        const message = `This red changes more than stubs: ${what}.`;
+        const finding = { commit, file: place.path, line: place.line, message, basis: commit.opened };
+        if (commit.claim === 'red') return finding;
         // Its author may not know that the commit's own tests fail.
-        const why =
-          commit.claim === 'red' ? '' : ` It counts as a red, since it leaves ${these(commit.opened)} failing.`;
         return {
-          commit,
-          file: place.path,
-          line: place.line,
-          message: `This red changes more than stubs: ${what}.${why}`,
-          basis: commit.opened,
+          ...finding,
+          message: `${message} It counts as a red, since it leaves ${these(commit.opened)} failing.`,
+          failed: commit.opened[0],
+          remedy:
+            'Commit the tests alone, and then source that makes them pass. If they were meant to pass here, mend the source first.',
         };
       }
       const other = files.find(
