@@ -8,8 +8,10 @@ let removeHandler: (() => void) | undefined;
  * Returns a function that withdraws it.
  */
 export function atExit(task: () => void): () => void {
-  removeHandler ??= onExit(() => {
+  removeHandler ??= onExit((_code, signal) => {
     for (const pending of [...tasks].reverse()) pending();
+    // The lock library also listens, and would end the process only after more work had run without its folders.
+    if (signal) process.nextTick(() => process.emit(signal, signal));
   });
   tasks.add(task);
   return () => {
