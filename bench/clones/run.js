@@ -30,6 +30,9 @@ if (list === undefined || !fs.existsSync(list) || !(Number(options.commits) >= 1
   process.exit(2);
 }
 
+// Timed commands run without extra certificates, but an install may need them.
+const INSTALLING = { NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS };
+
 const results = [];
 for (const project of JSON.parse(fs.readFileSync(list, 'utf8'))) {
   console.log(`\n${path.basename(project.clone)}`);
@@ -56,14 +59,14 @@ if (ratios.length > 0) {
 async function measure(bench, project) {
   const own = await freshClone(bench, project);
   const audited = await freshClone(bench, project);
-  const shell = (command) => bench.run(own, 'sh', ['-c', command], { all: true, env: { CI: 'true' } });
+  const shell = (command, env) => bench.run(own, 'sh', ['-c', command], { all: true, env: { CI: 'true', ...env } });
   const install = async () => {
-    const installed = project.install && (await shell(project.install));
+    const installed = project.install && (await shell(project.install, INSTALLING));
     if (installed?.failed) throw new Error(`\`${project.install}\` failed:\n${installed.all.slice(-2000)}`);
   };
-  const audit = async (cache) => {
+  const audit = async (cache, env) => {
     const args = ['audit', 'main..work', '--format', 'json', '--cache-dir', cache, ...flags];
-    const { stdout } = await bench.tdd(audited, args);
+    const { stdout } = await bench.tdd(audited, args, { env });
     return JSON.parse(stdout);
   };
 
@@ -71,9 +74,9 @@ async function measure(bench, project) {
   const { all: output } = await shell(project.test);
   const expected = countsIn(output);
   if (!expected) throw new Error(`\`${project.test}\` printed no counts:\n${output.slice(-2000)}`);
-  if (options.time && !options.installed) await audit(bench.folder());
+  if (options.time && !options.installed) await audit(bench.folder(), INSTALLING);
   const cache = bench.folder();
-  const { value: report, seconds } = await bench.time('cold audit', () => audit(cache));
+  const { value: report, seconds } = await bench.time('cold audit', () => audit(cache, options.time ? {} : INSTALLING));
   if (options.reports) {
     fs.writeFileSync(path.join(options.reports, `${path.basename(project.clone)}.json`), JSON.stringify(report));
   }
