@@ -93,7 +93,8 @@ async function counterpartsOf(
   const counterparts = new Map<string, string>();
   for (const file of files) {
     if (!(await outlineOf(tests, file))) continue;
-    const elsewhere = sides.find((pair) => pair.includes(file))?.find((path) => path !== undefined && path !== file);
+    const related = sides.filter((pair) => pair.includes(file)).flat();
+    const elsewhere = related.find((path) => path !== undefined && path !== file);
     const namesake = files.find((other) => model.has(other) && !tests.has(other) && basename(other) === basename(file));
     counterparts.set(file, model.has(file) ? file : (elsewhere ?? namesake ?? file));
   }

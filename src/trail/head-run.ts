@@ -64,8 +64,11 @@ async function follow(
   for (const [index, brokenBy] of later.entries()) {
     if (due.length === 0) break;
     if (!mayBreakTests(brokenBy)) continue;
-    const failures = await failuresAfter(tools, commit, due, later.slice(0, index + 1));
-    for (const [move, there] of failures)
+    // The other tests of a file show where it has moved to.
+    const files = new Set(due.map(({ before }) => before.file));
+    const asked = moves.filter(({ before }) => files.has(before.file));
+    const failures = await failuresAfter(tools, commit, asked, later.slice(0, index + 1));
+    for (const [move, there] of [...failures].filter(([one]) => due.includes(one)))
       found.push({ commit, move, atHead: atHead.get(move) as TestRun, brokenBy, there });
     due = due.filter((move) => !failures.has(move));
   }
