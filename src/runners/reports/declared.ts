@@ -44,31 +44,28 @@ export class DeclaredTests {
 
   /** The table or loop that has a row of this name, and the row's name as the source would give it. */
   row(name: TestName, file: string | undefined): Declared | undefined {
-    const rows = this.tables.flatMap((table) => {
-      const suites = table.test.name.slice(0, -1);
-      const [whole, prefix] = [keyOf(name), keyOf(suites)];
-      const split = whole.startsWith(`${prefix} `) ? [...suites, whole.slice(prefix.length + 1)] : name;
-      return table.pattern.test(split.join(' > ')) ? { ...table, name: split } : [];
+    const whole = keyOf(name);
+    return this.findRow(file, (suites) => {
+      const prefix = keyOf(suites);
+      return whole.startsWith(`${prefix} `) ? [...suites, whole.slice(prefix.length + 1)] : name;
     });
-    return this.choose(rows, file);
   }
 
   /** The test or row that a heading names. tape prints only a subtest's own title, without those around it. */
   headed(heading: Heading, suites: TestName, file: string | undefined): Declared | undefined {
     const { title } = heading;
-    return remember(
-      this.byHeading,
-      heading,
-      () => this.take([[...suites, title]], title, file) ?? this.rowTitled(title, file),
-    );
+    const find = (): Declared | undefined =>
+      this.take([[...suites, title]], title, file) ?? this.findRow(file, (around) => [...around, title]);
+    return remember(this.byHeading, heading, find);
   }
 
-  private rowTitled(title: string, file: string | undefined): Declared | undefined {
-    const rows = this.tables.map((table) => ({ ...table, name: table.name.with(-1, title) }));
-    return this.choose(
-      rows.filter(({ pattern, name }) => pattern.test(name.join(' > '))),
-      file,
-    );
+  /** `nameUnder` gives the name that the row would have under a table's suites. */
+  private findRow(file: string | undefined, nameUnder: (suites: TestName) => TestName): Declared | undefined {
+    const rows = this.tables.flatMap((table) => {
+      const name = nameUnder(table.name.slice(0, -1));
+      return table.pattern.test(name.join(' > ')) ? { ...table, name } : [];
+    });
+    return this.choose(rows, file);
   }
 
   private choose(options: readonly Declared[] | undefined, file: string | undefined): Declared | undefined {
