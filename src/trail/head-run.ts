@@ -60,17 +60,18 @@ async function follow(
 ): Promise<BrokenLater[]> {
   const atHead = await failuresAfter(tools, commit, moves, later);
   const found: BrokenLater[] = [];
-  let due = [...atHead.keys()];
+  const due = new Set(atHead.keys());
   for (const [index, brokenBy] of later.entries()) {
-    if (due.length === 0) break;
+    if (due.size === 0) break;
     if (!mayBreakTests(brokenBy)) continue;
     // The other tests of a file show where it has moved to.
-    const files = new Set(due.map(({ before }) => before.file));
+    const files = new Set([...due].map(({ before }) => before.file));
     const asked = moves.filter(({ before }) => files.has(before.file));
     const failures = await failuresAfter(tools, commit, asked, later.slice(0, index + 1));
-    for (const [move, there] of [...failures].filter(([one]) => due.includes(one)))
-      found.push({ commit, move, atHead: atHead.get(move) as TestRun, brokenBy, there });
-    due = due.filter((move) => !failures.has(move));
+    for (const [move, there] of failures) {
+      const wasDue = due.delete(move);
+      if (wasDue) found.push({ commit, move, atHead: atHead.get(move) as TestRun, brokenBy, there });
+    }
   }
   return found;
 }
