@@ -1,11 +1,9 @@
 import { expect, it } from 'vitest';
-import { createRepo, NODE_PROJECT } from '../support/repo.js';
-import { fee, spec } from '../support/shop.js';
-
-const BASE = { ...NODE_PROJECT, ...fee('hours * 2'), 'test/fee.test.js': spec('charges', 'assert.equal(fee(3), 6);') };
+import { createRepo } from '../support/repo.js';
+import { fee, SHOP, spec } from '../support/shop.js';
 
 it('shows why a fix counts as a red, where its own test fails', async () => {
-  const repo = createRepo(BASE).branch();
+  const repo = createRepo(SHOP).branch();
   repo.commit('fix: cap the fee', {
     'test/cap.test.js': spec('caps', 'assert.equal(fee(9), 12);'),
     ...fee('hours > 6 ? CAP : hours * 2'),

@@ -3,17 +3,16 @@ import { withRepository } from '../../src/git/with-repository.ts';
 import { commitsBetween } from '../../src/history/range.ts';
 import { loadRevisions } from '../../src/history/revision.ts';
 import { squash } from '../../src/history/squash.ts';
-import { createRepo, NODE_PROJECT } from '../support/repo.js';
-import { fee, spec } from '../support/shop.js';
+import { createRepo } from '../support/repo.js';
+import { fee, SHOP, spec } from '../support/shop.js';
 
-const BASE = { ...NODE_PROJECT, ...fee('hours * 2'), 'test/fee.test.js': spec('charges', 'assert.equal(fee(3), 6);') };
 const CAP_TEST = { 'test/cap.test.js': spec('caps', 'assert.equal(fee(9), 12);') };
 const CAP = fee('Math.min(hours * 2, 12)');
 const rulesOf = ({ findings }) => findings.filter(({ severity }) => severity === 'error').map(({ rule }) => rule);
 
 describe('a squash', () => {
   it('proves an untidy branch that has merged its base, and a failing trail says so', async () => {
-    const repo = createRepo(BASE).branch();
+    const repo = createRepo(SHOP).branch();
     repo.commit('wip', { ...CAP_TEST, ...fee('Math.min(hours * 2, 11)') });
     repo.git('switch', '-q', 'main');
     repo.commit('feat: untested', { 'src/other.js': 'export const other = (x) => (x ? 1 : 2);\n' });
@@ -35,7 +34,7 @@ describe('a squash', () => {
   });
 
   it('is not offered as the cure for a test that was bent on the way', async () => {
-    const repo = createRepo(BASE).branch();
+    const repo = createRepo(SHOP).branch();
     repo.commit('test: add failing spec for the cap', CAP_TEST);
     repo.commit('feat: cap the fee', {
       ...fee('Math.min(hours * 2, 14)'),
@@ -47,7 +46,7 @@ describe('a squash', () => {
   });
 
   it('catches a change whose test passes without it', async () => {
-    const repo = createRepo(BASE).branch();
+    const repo = createRepo(SHOP).branch();
     repo.commit('feat: cap the fee, fully tested', {
       ...CAP,
       'test/cap.test.js': spec('caps', 'assert.equal(fee(6), 12);'),
@@ -68,7 +67,7 @@ describe('a squash', () => {
     [['Fix the cap', 'refactor: b'], 'Fix the cap'],
     [['test: add failing spec for a', 'Cap it'], '2 commits, squashed'],
   ])('of %j claims what %j does', async (subjects, expected) => {
-    const repo = createRepo(BASE).branch();
+    const repo = createRepo(SHOP).branch();
     const head = subjects.map((subject, index) => repo.commit(subject, fee(`${index}`))).at(-1);
     const { subject } = await withRepository(repo.root, async (repository) => {
       const revisions = await loadRevisions(repository, await commitsBetween(repository, ['main'], head));
@@ -80,7 +79,7 @@ describe('a squash', () => {
 
 describe('a range that fails', () => {
   it('runs nothing the second time', async () => {
-    const repo = createRepo(BASE).branch();
+    const repo = createRepo(SHOP).branch();
     repo.commit('test: add failing spec for the cap', CAP_TEST);
     const [first, second] = [await repo.audit(), await repo.audit()];
     expect(rulesOf(first)).toEqual(['open-red']);
@@ -88,7 +87,7 @@ describe('a range that fails', () => {
   });
 
   it('has only its regression run again, which may have been bad luck', async () => {
-    const repo = createRepo({ ...BASE, 'test/other.test.js': spec('other', 'assert.ok(fee);') }).branch();
+    const repo = createRepo({ ...SHOP, 'test/other.test.js': spec('other', 'assert.ok(fee);') }).branch();
     repo.commit('refactor: the fee', fee('hours * 3'));
     expect(rulesOf(await repo.audit())).toContain('regression');
     expect(await repo.audit()).toMatchObject({ verdict: 'fail', stats: { ran: 1 } });
