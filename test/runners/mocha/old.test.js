@@ -40,22 +40,24 @@ for (const major of [2, 3, 4, 5, 6]) {
   );
 }
 
-const strict = await npmPackages('mocha@6.1.4');
-
-it.runIf(needs('Mocha 6.1', strict ?? false))(
-  'runs a script that names a reporter, which Mocha 6.1 takes only once',
-  async () => {
-    const files = {
-      'package.json': '{}',
-      'test/a.js': "it('adds', function () { require('assert').equal(1 + 1, 2); });",
-    };
-    const suite = await openSuite(runner, files, {
-      args: ['--reporter', 'spec'],
-      prepare: ({ root }) => copyModules(strict, root),
-    });
-    expect(await suite.run()).toEqual({ 'test/a.js': ['adds: passed'] });
-  },
-);
+// Mocha 6.0 hands `--no-watch` to Node in a form that Node refuses. Mocha 6.1 takes a reporter only once.
+for (const version of ['6.0.2', '6.1.4']) {
+  const strict = await npmPackages(`mocha@${version}`);
+  it.runIf(needs(`Mocha ${version}`, strict ?? false))(
+    `runs a script that names a reporter, in Mocha ${version}`,
+    async () => {
+      const files = {
+        'package.json': '{}',
+        'test/a.js': "it('adds', function () { require('assert').equal(1 + 1, 2); });",
+      };
+      const suite = await openSuite(runner, files, {
+        args: ['--reporter', 'spec'],
+        prepare: ({ root }) => copyModules(strict, root),
+      });
+      expect(await suite.run()).toEqual({ 'test/a.js': ['adds: passed'] });
+    },
+  );
+}
 
 const withEsm = await npmPackages('mocha@8', 'esm@3');
 
