@@ -24,8 +24,7 @@ const INSTALL = 'Add mocha to devDependencies, and install it.';
 const NO_FILES = /^(Error: )?No test files found|cannot resolve path \(or pattern\)/m;
 const NOT_INSTALLED = /^Cannot find (package |module '[^./])|[\\/]mocha[\\/]lib[\\/].*\.js$/;
 /** These outrank the script and the config, so that every test reports and the process ends. */
-const OVERRIDES =
-  '--no-bail --no-parallel --no-watch --no-forbid-only --no-forbid-pending --no-color --full-trace --exit';
+const OVERRIDES = '--no-bail --no-parallel --no-forbid-only --no-forbid-pending --no-color --full-trace --exit';
 
 /** Mocha's files share root hooks, globals and `.only`, so they run in one process here too. */
 export function startSession(project: JavaScriptProject, workspace: Workspace): Session {
@@ -88,10 +87,12 @@ async function runMocha(
   const given = await expandedArguments(project, workspace);
   // Mocha before 6 refuses an option that it does not know, and would load the project's compilers before the preload.
   const preload = ['--require', entryFile('mocha-preload.cjs')];
+  // Mocha 6 takes `watch` for an option of Node's, so it can neither watch nor be told not to.
+  const overrides = [...OVERRIDES.split(' '), ...(major > 6 ? ['--no-watch'] : [])];
   const args =
     major < 6
       ? [...preload, path.join(mocha, 'bin', '_mocha'), ...given, ...(major >= 4 ? ['--exit'] : [])]
-      : [script, `--require=${entryFile('mocha-start.cjs')}`, ...given, ...OVERRIDES.split(' ')];
+      : [script, `--require=${entryFile('mocha-start.cjs')}`, ...given, ...overrides];
   const { output } = await launch([nodeProgram(env), ...project.settings.nodeArgs, ...args], env);
 
   const text = fs.readFileSync(task.report, 'utf8');
