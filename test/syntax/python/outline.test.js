@@ -139,6 +139,25 @@ def total(
     expect((await change(total, typed.replaceAll('\n', '\r\n'))).behaviour).toBe(false);
   });
 
+  it.each([
+    [`'{} of {}'.format(a, b + 1)`, `f'{a} of {b + 1}'`, true],
+    [`('bad: ' '{!r}'.format(a))`, `('bad: ' f'{a!r}')`, true],
+    [`'{0:>4} {{{name}}}'.format(a, name=b)`, `f'{a:>4} {{{b}}}'`, true],
+    [`'{0} {0}'.format(a)`, `f'{a} {a}'`, true],
+    [`'{0.unit}'.format(a)`, `f'{a.unit}'`, true],
+    [`'{} of {}'.format(a, b)`, `f'{b} of {a}'`, false],
+    [`'{!r}'.format(a)`, `f'{a}'`, false],
+    [`'{0} {0}'.format(a())`, `f'{a()} {a()}'`, false],
+    [`'{1} {0}'.format(a(), b())`, `f'{b()} {a()}'`, false],
+    [`'{}'.format(a, b())`, `f'{a}'`, false],
+    [`'{}'.format(*a)`, `f'{a}'`, false],
+    [`'{0[b]}'.format(a)`, `f'{a[b]}'`, false],
+    [`'{{' f'{a}'`, `f'{{{a}'`, false],
+  ])('%s and %s are the same: %s', async (before, after, isSame) => {
+    const [earlier, later] = [before, after].map((text) => `def show(a, b):\n    return ${text}\n`);
+    expect((await change(earlier, later)).behaviour).toBe(!isSame);
+  });
+
   it('differs in parentheses that matter, and in indentation', async () => {
     expect((await change(total, total.replace('(1 + 2)', '1 + 2'))).behaviour).toBe(true);
     expect((await change('if a:\n  b()\n  c()\n', 'if a:\n  b()\nc()\n')).behaviour).toBe(true);
