@@ -3,6 +3,7 @@ import { copyTree } from '../kit/copy.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 import { plainNumber, speller } from '../kit/spelling.ts';
 import { separated } from '../kit/tokens.ts';
+import { isString, spellFormatCall, spellString } from './strings.ts';
 
 export interface Module {
   /** The file, less comments, docstrings, type hints and parentheses. */
@@ -38,7 +39,8 @@ export const tokensOf = speller((node) => {
   const { type, children } = node;
   if (type in CONSTANTS) return [CONSTANTS[type] ?? ''];
   if (type === 'integer' || type === 'float') return [plainNumber(node.text)];
-  if (type === 'string' || type === 'concatenated_string') return spellString(node);
+  const string = isString(node) ? spellString(node) : spellFormatCall(node);
+  if (string) return string;
   if (type === 'block') return ['{', ...separated(node.parts, ';'), '}'];
   if (type === 'with_clause') return separated(node.parts);
   if (TUPLES.test(type)) return ['(', ...separated(node.parts), node.parts.length === 1 ? ',)' : ')'];
@@ -109,25 +111,4 @@ function isOnlyForTypes(node: SyntaxNode): boolean {
 function isModelField({ parent }: SyntaxNode): boolean {
   const owner = parent?.type === 'assignment' ? parent.parent?.parent?.parent : undefined;
   return /\b(?:BaseModel|BaseSettings|SQLModel)\b/.test(owner?.child('superclasses')?.text ?? '');
-}
-
-function spellString(node: SyntaxNode): (SyntaxNode | string)[] {
-  const pieces: (SyntaxNode | string)[] = [];
-  let [text, isBytes] = ['', false];
-  for (const string of node.type === 'string' ? [node] : node.parts) {
-    const prefix = string.children[0]?.text ?? '';
-    isBytes ||= /b/i.test(prefix);
-    for (const part of string.children.slice(1, -1)) {
-      const content = part.text.replaceAll('\r\n', '\n');
-      if (part.type === 'interpolation') {
-        pieces.push(
-          `"${text}"`,
-          ...part.children.map((child) => (child.type === 'format_specifier' ? child.text : child)),
-        );
-        text = '';
-      } else
-        text += /r/i.test(prefix) ? content.replaceAll('\\', '\\\\') : content.replaceAll(/\\(['"])|(\\.)/gs, '$1$2');
-    }
-  }
-  return [...pieces, `"${text}"${isBytes ? 'b' : ''}`];
 }
