@@ -158,6 +158,17 @@ def total(
     expect((await change(earlier, later)).behaviour).toBe(!isSame);
   });
 
+  it.each([
+    ['', 'TYPE_CHECKING = False\nif TYPE_CHECKING:\n    from typing import Final\n', true],
+    ['', 'TYPE_CHECKING = True\n', false],
+    ['class A:\n    LIMIT = 1\n', 'class A:\n    name: str\n    LIMIT = 1\n', true],
+    ['def f(a):\n    b = a\n', 'def f(a):\n    b: int\n    b = a\n', true],
+    ['@dataclass\nclass A:\n    n: int\n', '@dataclass\nclass A:\n    n: int\n    name: str\n', false],
+    ['class A(NamedTuple):\n    n: int\n', 'class A(NamedTuple):\n    n: int\n    name: str\n', false],
+  ])('from %j to %j changes only types: %s', async (before, after, isSame) => {
+    expect((await change(total + before, total + after)).behaviour).toBe(!isSame);
+  });
+
   it('differs in parentheses that matter, and in indentation', async () => {
     expect((await change(total, total.replace('(1 + 2)', '1 + 2'))).behaviour).toBe(true);
     expect((await change('if a:\n  b()\n  c()\n', 'if a:\n  b()\nc()\n')).behaviour).toBe(true);
