@@ -102,9 +102,18 @@ function isOnlyForTypes(node: SyntaxNode): boolean {
   if (node.type === 'if_statement') {
     return /^(?:\w+\.)?TYPE_CHECKING$/.test(node.textOf('condition')) && !node.child('alternative');
   }
+  if (node.type === 'expression_statement') return /^TYPE_CHECKING\s*=\s*False$/.test(node.text) || isBareHint(node);
   if (node.type === 'decorator')
     return ['@override', '@final', '@typing.override', '@typing.final'].includes(node.text);
   return node.type === 'decorated_definition' && /^@(?:\w+\.)?overload$/.test(node.parts[0]?.text ?? '');
+}
+
+/** `name: str`, with no value. In a class that has a base or a decorator, it may declare a field. */
+function isBareHint(statement: SyntaxNode): boolean {
+  const assignment = assignmentIn(statement);
+  if (!assignment || assignment.child('right')) return false;
+  const owner = statement.parent?.parent;
+  return owner?.type !== 'class_definition' || (!owner.child('superclasses') && owner.field !== 'definition');
 }
 
 /** Pydantic validates by a field's annotation, which is then behaviour. */
