@@ -23,6 +23,23 @@ describe('under node:test', () => {
     expect(found.said).toEqual(['new Table().below(0) gave 0, and now gives 1']);
   });
 
+  it('rebuilds an object that took a hundred calls to make', async () => {
+    const source = `export class Shelf {
+      constructor() { this.sizes = []; }
+      add(size) { this.sizes.push(size); }
+      close() { this.closed = true; }
+      below(limit) { return this.closed ? this.sizes.filter((size) => size < limit).length : 0; }
+    }`;
+    const calls =
+      'const one = new shelf.Shelf(); for (let n = 0; n < 100; n++) one.add(n); one.close(); one.below(0.5);';
+    const found = await compareEdits(nodeProject({ 'shelf.js': source }, calls), {
+      'shelf.js': ['< limit', '<= limit'],
+    });
+    expect(found.said).toEqual([
+      expect.stringMatching(/^[^]{0,120}close\(\); shelf\.below\(\d+\) gave 0, and now gives 1$/),
+    ]);
+  });
+
   it('takes the start of a list that is too long to record', async () => {
     const repo = nodeProject(
       { 'prices.js': 'export const top = (items) => Math.max(...items.map((item) => item.price));' },

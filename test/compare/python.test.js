@@ -20,6 +20,27 @@ const edited = (text, ...pairs) => pairs.reduce((result, [old, fresh]) => result
 describe.runIf(env)('under pytest', () => {
   beforeEach(() => Object.entries(env).forEach(([name, value]) => vi.stubEnv(name, value)));
 
+  it('rebuilds an object that took a hundred calls to make', async () => {
+    const source = `class Shelf:
+    def __init__(self):
+        self.sizes, self.closed = [], False
+
+    def add(self, size):
+        self.sizes.append(size)
+
+    def close(self):
+        self.closed = True
+
+    def below(self, limit):
+        return sum(size < limit for size in self.sizes) if self.closed else 0
+`;
+    const calls = ['one = Shelf()', 'for n in range(100): one.add(n)', 'one.close()', 'one.below(0.5)'];
+    const found = await compareEdits(project(source, calls), { 'src/shop/pay.py': ['< limit', '<= limit'] });
+    expect(found.said).toEqual([
+      expect.stringMatching(/^[^]{0,120}close\(\); shelf\.below\(\d+\) gave 0, and now gives 1$/),
+    ]);
+  });
+
   it('compares a file with a conditional `with` and a continued line', async () => {
     const source = `import io
 
