@@ -5,6 +5,8 @@ import type { Call, Value } from './values.ts';
 
 /** So many sizes of a number, a string or a list are tried in one round. */
 const STEPS = 48;
+/** So many of a call's values are made smaller in one round. */
+const PLACES = 60;
 
 /** How hard a call is to read. */
 export function sizeOf(call: Call): number {
@@ -21,7 +23,9 @@ function ownSize(value: Value): number {
 
 /** Calls of the same types that are smaller than `call`, the smallest first. */
 export function smallerCalls(call: Call, domain: Domain, count: number): Call[] {
-  const candidates = placesIn(call).flatMap((place) => smallerValues(place, domain).map(place.replace));
+  const candidates = evenlySpread(placesIn(call), PLACES).flatMap((place) =>
+    smallerValues(place, domain).map(place.replace),
+  );
   const distinct = new Map(candidates.map((candidate) => [JSON.stringify(candidate), candidate]));
   const size = sizeOf(call);
   const smaller = [...distinct.values()]

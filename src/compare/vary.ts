@@ -7,6 +7,8 @@ import { stringsNear } from './vary-text.ts';
 
 /** A number may be a count of things to allocate, so only the tests' values and a changed limit lead beyond this. */
 const LARGEST = 1_000_000;
+/** In a call with more values than this, the last few get half of the changes. They are what its last step takes. */
+const MANY_PLACES = 64;
 
 /** Up to `count` calls that differ from the recorded ones, and keep to their types. The same ones every time. */
 export function vary(recorded: readonly Call[], domain: Domain, count: number): Call[] {
@@ -38,7 +40,7 @@ export function vary(recorded: readonly Call[], domain: Domain, count: number): 
     let call = pick(recorded, random);
     for (let changes = 1 + Math.floor(random() ** 2 * 3); call && changes > 0; changes--) {
       const own = remember(placesOf, call, () => placesIn(call as Call));
-      const place = pick(own, random) as Place;
+      const place = pick(own.length > MANY_PLACES && random() < 0.5 ? own.slice(-4) : own, random) as Place;
       const valuesOf = remember(valuesByRole, place.role, () => new Map<Value, Value[]>());
       const values = remember(valuesOf, place.value, () => neighbours(place, domain, own));
       // The likeliest values are first.

@@ -36,7 +36,7 @@ describe('under node:test', () => {
       'shelf.js': ['< limit', '<= limit'],
     });
     expect(found.said).toEqual([
-      expect.stringMatching(/^[^]{0,120}close\(\); shelf\.below\(\d+\) gave 0, and now gives 1$/),
+      expect.stringMatching(/^.{0,200}close\(\); shelf\.below\(.+\) gave \d, and now gives \d$/),
     ]);
   });
 

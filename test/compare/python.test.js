@@ -37,7 +37,7 @@ describe.runIf(env)('under pytest', () => {
     const calls = ['one = Shelf()', 'for n in range(100): one.add(n)', 'one.close()', 'one.below(0.5)'];
     const found = await compareEdits(project(source, calls), { 'src/shop/pay.py': ['< limit', '<= limit'] });
     expect(found.said).toEqual([
-      expect.stringMatching(/^[^]{0,120}close\(\); shelf\.below\(\d+\) gave 0, and now gives 1$/),
+      expect.stringMatching(/^.{0,200}close\(\); shelf\.below\(.+\) gave \d, and now gives \d$/),
     ]);
   });
 

@@ -6,6 +6,7 @@ import { DoubleWatcher } from './watch-doubles.ts';
 /** For each function: so many calls are looked at, apart for those that tests make and those that source makes. */
 const MOST_CALLS = 400;
 const MOST_STEPS = 16;
+const MOST_LATER_STEPS = 200;
 
 type Callable = (...args: unknown[]) => unknown;
 
@@ -19,6 +20,8 @@ interface Root {
 interface Origin {
   readonly root: Root;
   readonly steps: CallStep[];
+  /** The calls that did not fit into `steps`. They are costly to repeat, so only a method's first call gets them. */
+  later?: CallStep[];
   /** One of its methods is running, so calls to the others are its own business. */
   isBusy?: boolean;
 }
@@ -136,8 +139,7 @@ export class Recorder {
     }
     if (!steps) return result;
     // A root outlives a call, so its history would only pile up.
-    const hasHistory = step.how === 'method' && origin.steps.length > 0 && origin.steps.length < MOST_STEPS;
-    if (hasHistory) origin.steps.push({ ...step, isHistory: true });
+    if (step.how === 'method' && origin.steps.length > 0) addToHistory(origin, { ...step, isHistory: true });
     const next = { root: origin.root, steps };
     if (!types.isPromise(result)) return this.track(result, next);
     result.then(
@@ -161,12 +163,9 @@ export class Recorder {
           encodeInput(arg, (object, encode) => this.callOf(object) ?? this.doubles.encode(object, encode)),
         ),
       };
-      const line = { call: asCall({ ...origin, steps: [...origin.steps, step] }), isDirect };
+      const calls = historiesFor(origin, step).map((steps) => asCall({ ...origin, steps: [...steps, step] }));
       const write = (): void => {
-        if (!origin.root.isWanted || targetOf(line.call).includes('._')) return;
-        const text = JSON.stringify(line);
-        if (!this.written.has(text)) this.write(line);
-        this.written.add(text);
+        if (origin.root.isWanted) for (const call of calls) this.writeOnce({ call, isDirect });
       };
       return { step, write };
     } catch {
@@ -174,10 +173,28 @@ export class Recorder {
     }
   }
 
+  private writeOnce(line: Recorded): void {
+    if (targetOf(line.call).includes('._')) return;
+    const text = JSON.stringify(line);
+    if (!this.written.has(text)) this.write(line);
+    this.written.add(text);
+  }
+
   private callOf(object: object): Call | undefined {
     const origin = this.origins.get(object);
     return origin && asCall(origin);
   }
+}
+
+function addToHistory(origin: Origin, step: CallStep): void {
+  if (origin.steps.length < MOST_STEPS) origin.steps.push(step);
+  else if ((origin.later ??= []).length < MOST_LATER_STEPS) origin.later.push(step);
+}
+
+function historiesFor({ steps, later = [] }: Origin, { how, name }: CallStep): CallStep[][] {
+  const whole = [...steps, ...later];
+  const isFirstCall = how === 'method' && whole.every((earlier) => earlier.name !== name);
+  return later.length > 0 && isFirstCall ? [steps, whole] : [steps];
 }
 
 function asCall({ root: { file, name }, steps }: Origin): Call {

@@ -16,6 +16,7 @@ from .parts import steps_to
 # For each function: so many calls are looked at, apart for those that tests make and those that source makes.
 MOST_CALLS = 400
 MOST_STEPS = 16
+MOST_LATER_STEPS = 200
 USUAL_SIZE = 1500
 LONGEST_CALL = 40_000
 LIST_LENGTHS = (None, 16, 3)
@@ -31,11 +32,23 @@ class Origin:
     def __init__(self, root, steps=()):
         self.root = root
         self.steps = list(steps)
+        # The calls that did not fit into `steps`. They are costly to repeat, so only a method's first call gets them.
+        self.later = []
         # One of its methods is running, so calls to the others are its own business.
         self.is_busy = False
 
     def as_call(self, *more):
         return {"kind": "call", "file": self.root.file, "name": self.root.name, "steps": [*self.steps, *more]}
+
+    def add_to_history(self, step):
+        if len(self.steps) < MOST_STEPS:
+            self.steps.append(step)
+        elif len(self.later) < MOST_LATER_STEPS:
+            self.later.append(step)
+
+    def calls_with(self, step):
+        is_first_call = step["how"] == "method" and all(one.get("name") != step["name"] for one in self.steps + self.later)
+        return [self.as_call(step), *([self.as_call(*self.later, step)] if self.later and is_first_call else [])]
 
 
 Root = collections.namedtuple("Root", "file name is_wanted")
@@ -208,23 +221,28 @@ class busy:
 
     def __exit__(self, *_):
         running.pop()
-        if id(self.step) in unwritten:
-            write_once(unwritten.pop(id(self.step)))
+        for line in unwritten.pop(id(self.step), ()):
+            write_once(line)
         if self.origin:
             self.origin.is_busy = False
 
 
 def finish(origin, step, result):
-    if not step or len(origin.steps) >= MOST_STEPS:
+    if not step:
         return result
-    if not running and not isinstance(result, (str, bytes, int, float, type(None))):
-        results.append((result, Origin(origin.root, [*origin.steps, step])))
-    if type(result).__module__ != "builtins" and not isinstance(result, enum.Enum):
-        remember(result, Origin(origin.root, [*origin.steps, step]))
+    if len(origin.steps) < MOST_STEPS:
+        note_result(result, Origin(origin.root, [*origin.steps, step]))
     # A root outlives a call, so its history would only pile up.
     if step["how"] == "method" and origin.steps and step["name"] not in QUESTIONS:
-        origin.steps.append({**step, "isHistory": True})
+        origin.add_to_history({**step, "isHistory": True})
     return result
+
+
+def note_result(result, origin):
+    if not running and not isinstance(result, (str, bytes, int, float, type(None))):
+        results.append((result, origin))
+    if type(result).__module__ != "builtins" and not isinstance(result, enum.Enum):
+        remember(result, Origin(origin.root, origin.steps))
 
 
 def has_room(origin, name):
@@ -240,14 +258,14 @@ def note(origin, action, args, keywords):
         step = {**action, "args": [encode_input(arg) for arg in (*args, *keywords.values())]}
         if action["how"] != "get":
             step["keywords"] = list(keywords)
-        line = {"call": origin.as_call(step), "isDirect": not running}
-        size = len(json.dumps(line))
+        lines = [{"call": call, "isDirect": not running} for call in origin.calls_with(step)]
+        size = len(json.dumps(lines[0]))
         # A large call is slow to write, so it counts as several.
         counts[origin.root, action.get("name"), not running] += size // USUAL_SIZE
         if size > LONGEST_CALL:
             return None
         if origin.root.is_wanted:
-            unwritten[id(step)] = line
+            unwritten[id(step)] = lines
         return step
     except Exception:
         return None
