@@ -43,7 +43,6 @@ export async function runAcross(
     crossing.tests,
     subjects.map(({ test }) => test).filter(({ marked }) => marked),
   );
-  const withoutHarness = { ...changed, testing: changed.testing.filter(({ kind }) => kind !== 'harness') };
   const run = async (tree: Tree, some: readonly Subject[]): Promise<[Transition, TestRun][]> => {
     const found = await uncover(tree, some, async (probed, due) => {
       const files = due.map(({ test }) => test.file);
@@ -56,8 +55,8 @@ export async function runAcross(
   const results = new Map(
     await run(await graft(tests, source, changed), subjects).catch(async (error: unknown) => {
       // One side's harness may not even start on the other's source, as when its config imports a file that moved.
-      if (!(error instanceof TddError) || withoutHarness.testing.length === changed.testing.length) throw error;
-      return run(await graft(tests, source, withoutHarness), subjects);
+      if (!(error instanceof TddError) || !changed.testing.some(isHarness)) throw error;
+      return run(await underModelsHarness(tests, crossing), subjects);
     }),
   );
   const unexplained = (seen: TestRun): boolean =>
@@ -66,7 +65,7 @@ export async function runAcross(
   if (!mapping || failed.length === 0) return results;
 
   const counterparts = await counterpartsOf(crossing, subjects);
-  const mapped = await followSource(await graft(tests, source, withoutHarness), model, counterparts, mapping);
+  const mapped = await followSource(await underModelsHarness(tests, crossing), model, counterparts, mapping);
   const moved = failed.map((subject) => ({
     ...subject,
     // Its class may have taken the name that it has in the other file.
@@ -80,6 +79,17 @@ export async function runAcross(
   return results;
 }
 
+/** The tests on the other source, with the harness that fits it. That source may have taken their manifest. */
+async function underModelsHarness(tests: Tree, { source, model, changed }: Crossing): Promise<Tree> {
+  const crossed = await graft(tests, source, { ...changed, testing: changed.testing.filter((one) => !isHarness(one)) });
+  const harness = changed.testing.filter((one) => isHarness(one) && model.has(one.path));
+  return graft(model, crossed, { testing: harness, inline: [] });
+}
+
+function isHarness({ kind }: Edits['testing'][number]): boolean {
+  return kind === 'harness';
+}
+
 /** For each changed file of tests or support, the file of the model that holds the same tests. */
 async function counterpartsOf(
   { tests, model, changed }: Crossing,
@@ -87,7 +97,7 @@ async function counterpartsOf(
 ): Promise<Map<string, string>> {
   const sides = subjects.map(({ move }) => [move.before?.file, move.after?.file]);
   const files = unique([
-    ...changed.testing.filter(({ kind }) => kind !== 'harness').map(({ path }) => path),
+    ...changed.testing.filter((one) => !isHarness(one)).map(({ path }) => path),
     ...changed.inline,
   ]);
   const counterparts = new Map<string, string>();
