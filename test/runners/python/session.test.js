@@ -231,6 +231,8 @@ def test_shop():
     assert subprocess.check_output([sys.executable, "-c", "import shop; print(shop.WHERE)"]).strip() == b"checkout"
 def test_only_in_the_working_tree(): import draft
 def test_only_in_the_copy(): import stale
+def test_not_even_in_a_subprocess():
+    assert b"No module named 'stale'" in subprocess.run([sys.executable, "-c", "import stale"], capture_output=True).stderr
 `;
     const files = {
       'pyproject.toml': '[project]\nname = "shop"\n',
@@ -254,6 +256,7 @@ def test_only_in_the_copy(): import stale
       'test_shop: passed',
       'test_only_in_the_working_tree: missing',
       'test_only_in_the_copy: missing',
+      'test_not_even_in_a_subprocess: passed',
     ]);
     expect(trace.beyond).toBe('subprocess');
     expect(fs.readdirSync(site.root)).not.toContain('__pycache__');
