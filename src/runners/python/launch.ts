@@ -7,7 +7,7 @@ import { type Environment, environmentFor } from './environment.ts';
 import { homeOf } from './install/plan.ts';
 import { importRoots, packageFolders } from './project/layout.ts';
 import { nameIn, packagesIn } from './project/packages.ts';
-import { standInsFor, versionModules } from './stand-ins.ts';
+import { absentModule, standInsFor, versionModules } from './stand-ins.ts';
 import type { PythonProject } from './types.ts';
 
 const SERVICE_CLIENT =
@@ -33,7 +33,7 @@ export interface Launch {
   readonly inputs: readonly string[];
   /** Its tests are likely to share a database or the like. xdist would give each worker its own, but it is off. */
   readonly usesService: boolean;
-  /** See `standInsFor`. */
+  /** See `standInsFor` and `absentModule`. */
   readonly standIns: Readonly<Record<string, string>>;
   /** See `versionModules`. These belong in the checkout. */
   readonly generated: Readonly<Record<string, string>>;
@@ -63,6 +63,8 @@ export async function launchFor(project: PythonProject, workspace: Workspace): P
   const env = { ...workspace.env, ...Object.fromEntries(commandEnv) };
   const given = env['PYTHONPATH']?.split(path.delimiter).map((folder) => path.resolve(root, project.dir, folder)) ?? [];
   const modules = roots.flatMap((folder) => tree.list(folder)).map((name) => name.replace(/\.py$/, ''));
+  const copies = local.flatMap(([, one]) => one.modules ?? []);
+  const absent = copies.filter((name) => /^\w+$/.test(name) && !modules.includes(name));
   // A test may compare the module's version with the metadata's.
   const generated = own.flatMap((one) =>
     versionModules({ ...one, version: installed[one.name]?.version ?? one.version }),
@@ -81,10 +83,13 @@ export async function launchFor(project: PythonProject, workspace: Workspace): P
     },
     paths: unique([...given, ...roots.map((folder) => path.resolve(root, folder))]),
     names: unique(modules.filter((name) => Object.hasOwn(installed, nameIn(name.replace(/^_/, ''))))).sort(),
-    copies: local.flatMap(([, one]) => one.modules ?? []),
+    copies,
     inputs,
     usesService: await namesServiceClient(tree, [...inputs, path.posix.join(home.dir, 'pyproject.toml')]),
-    standIns: Object.fromEntries(own.flatMap((one) => standInsFor(one, one.name in installed))),
+    standIns: Object.fromEntries([
+      ...own.flatMap((one) => standInsFor(one, one.name in installed)),
+      ...absent.map(absentModule),
+    ]),
     generated: Object.fromEntries(generated),
   };
 }

@@ -22,6 +22,11 @@ export function standInsFor({ name, version, entryPoints }: OwnPackage, isInstal
   ];
 }
 
+/** A module that cannot be imported. It keeps a subprocess from an installed copy of one that the commit lacks. */
+export function absentModule(name: string): [string, string] {
+  return [`metadata/${name}.py`, 'raise ModuleNotFoundError(f"No module named {__name__!r}", name=__name__)\n'];
+}
+
 /** The modules that a build of the package would write its version into, with the names that the tools give it. */
 export function versionModules({ version, versionFiles }: OwnPackage): [string, string][] {
   const text = [
