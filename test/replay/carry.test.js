@@ -100,3 +100,18 @@ it.each([
 ])('a new function that is exported %s', async (_, earlier, edit, expected) => {
   expect(await holds(edit(earlier), { 'test/a.test.js': NAMED }, earlier)).toBe(expected);
 });
+
+it.each([
+  ['declare global { interface Array<T> { last(): T } }\nexport {};', ['typescript'], false],
+  ['declare const version: string;', ['typescript'], false],
+  ['export const other = 2;', ['typescript'], true],
+  ['declare const version: string;', ['@swc/core'], true],
+])('under Jest, a file that no test imports becomes %j, with %j loaded', async (text, packages, expected) => {
+  const tree = (await repository.treeOf(null)).with([['src/other.ts', 'export const other = 1;']]);
+  const result = {
+    files: [{ file: 'a.test.ts', tests: [{ name: ['a'], status: 'passed' }] }],
+    trace: { loads: ['a.test.ts'], reads: [], lists: [], packages, beyond: 'nothing' },
+  };
+  const project = { runner: 'jest', dir: '.', settings: { args: [], nodeArgs: [], env: {}, before: [] } };
+  expect((await carry(result, project, tree, tree.with([['src/other.ts', text]]))) !== undefined).toBe(expected);
+});
