@@ -57,6 +57,7 @@ async function editedModules(
   for (const change of await relevantChanges(trace, project, earlier, later)) {
     const effect = effectOf(change, trace, project, earlier, later);
     if (effect === 'whole' || files.some(({ file }) => file === change.path)) return undefined;
+    if (await runnerNamed(project.runner).reachesByText?.(change.path, trace, later)) return undefined;
     if (effect === 'module') modules.push(change.path);
   }
   return modules;

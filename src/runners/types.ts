@@ -24,6 +24,8 @@ export interface Runner {
    * that an import would now resolve to. It is called often.
    */
   reaches(change: Change, trace: Trace, project: Project): boolean;
+  /** The same, where only the file's later text can tell. */
+  reachesByText?(file: string, trace: Trace, later: Tree): Promise<boolean>;
   /**
    * Those of the changes to manifests and lockfiles that cannot alter a result with this trace, such as a new version
    * number, or a bump of a package that it never loaded. They count for nothing, even where the trace names them.

@@ -1,9 +1,11 @@
 import { posix } from 'node:path';
+import { isTestName } from '../../model/paths.ts';
 import { javascriptRunner } from '../javascript/define.ts';
 import { installedVersion } from '../javascript/dependencies/installed.ts';
 import { isTested } from '../javascript/versions.ts';
 import { exactPattern } from '../name-pattern.ts';
 import type { Runner } from '../types.ts';
+import { isAmbient, TYPESCRIPT_FILE } from './ambient.ts';
 import { LAUNCHERS } from './launchers.ts';
 
 /** The host uses private members of Jest, which any release may change. */
@@ -55,6 +57,11 @@ export const runner: Runner = {
   ...general,
   // ts-jest sees ambient types that no file imports.
   reaches: (change, trace, project) => DECLARATIONS.test(change.path) || general.reaches(change, trace, project),
+  async reachesByText(file, { packages = ['*'] }, later) {
+    const mayCheckTypes = packages.includes('typescript') || packages.includes('*');
+    const text = mayCheckTypes && TYPESCRIPT_FILE.test(file) && !isTestName(file) ? await later.text(file) : undefined;
+    return text !== undefined && isAmbient(text);
+  },
 };
 
 /** Words before the first option are patterns. A later one may be an option's value. */

@@ -3,6 +3,7 @@ import path from 'node:path';
 import type TypeScript from 'typescript';
 import { remember } from '../../../system/collections.ts';
 import { digest } from '../../../system/digest.ts';
+import { isAmbient, TYPESCRIPT_FILE } from '../ambient.ts';
 
 /** The part of ts-jest's `ConfigSet` that says what is compiled, and how. */
 export interface ConfigSet {
@@ -17,9 +18,6 @@ interface Facts {
   readonly imports: readonly string[];
 }
 
-const DECLARES_GLOBALS = /\bdeclare\s+(global|module)\b/;
-const IS_MODULE = /^\s*(import|export)\b/m;
-
 /** Which files' types each file sees, on one tree. Installed packages are left out. */
 export class TypeGraph {
   private readonly ts: typeof TypeScript;
@@ -32,11 +30,9 @@ export class TypeGraph {
     const { compilerModule: ts, parsedTsConfig } = configSet;
     [this.ts, this.options] = [ts, parsedTsConfig.options];
     this.cache = ts.createModuleResolutionCache(process.cwd(), (name) => name, this.options);
-    this.ambient = parsedTsConfig.fileNames.filter((file) => {
-      if (configSet.isTestFile(file) || !/\.[cm]?tsx?$/.test(file)) return false;
-      const text = ts.sys.readFile(file) ?? '';
-      return DECLARES_GLOBALS.test(text) || !IS_MODULE.test(text);
-    });
+    this.ambient = parsedTsConfig.fileNames.filter(
+      (file) => !configSet.isTestFile(file) && TYPESCRIPT_FILE.test(file) && isAmbient(ts.sys.readFile(file) ?? ''),
+    );
   }
 
   /** The file, what it imports at any depth, and what declares global types; with a digest of them all. */
