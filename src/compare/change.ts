@@ -1,13 +1,15 @@
 import path from 'node:path';
 import type { Tree } from '../git/tree.ts';
 import type { Declaration } from '../syntax/types.ts';
-import { groupBy } from '../system/collections.ts';
+import { groupBy, remember } from '../system/collections.ts';
 import type { Adapter } from './adapter.ts';
 import { ownerOf, readSource, shortName, type SourceFile } from './source.ts';
 
 /** So many files are searched for code that uses the change, beyond those that changed. */
 const MOST_USERS = 24;
 const MOST_HOPS = 8;
+
+const vocabularies = new WeakMap<Declaration, Set<string>>();
 
 /** A declaration of one version. */
 export interface Definition {
@@ -79,11 +81,12 @@ export function names(user: Definition, used: Definition): boolean {
   const { tokens, kind } = user.declaration;
   const name = shortName(used.declaration.name);
   if (user.declaration === used.declaration) return false;
-  if (user.source.file === used.source.file) return tokens.includes(name);
+  const hasName = remember(vocabularies, user.declaration, () => new Set(tokens)).has(name);
+  if (user.source.file === used.source.file) return hasName;
   if (!isVisibleElsewhere(used)) return false;
   // A default export may be imported under any name.
   const importsDefault = kind === 'wiring' && tokens.includes('default') && tokens.at(-1)?.includes(stemOf(used));
-  return Boolean(importsDefault) || (name !== 'default' && name !== 'constructor' && tokens.includes(name));
+  return Boolean(importsDefault) || (name !== 'default' && name !== 'constructor' && hasName);
 }
 
 function sharesObject(a: Definition, b: Definition): boolean {

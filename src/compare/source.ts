@@ -41,7 +41,7 @@ export function ownerOf(name: string): string {
 
 /** `total` for `Cart.total`. */
 export function shortName(name: string): string {
-  return name.split('.').at(-1) ?? '';
+  return name.slice(name.lastIndexOf('.') + 1);
 }
 
 export function declarationsOf({ declarations }: SourceFile, root: Root): Declaration[] {

@@ -33,8 +33,11 @@ export function summarise(
 ): Comparison {
   const answered = (...kinds: Result['kind'][]): Trial[] =>
     [...results.values()].flatMap((one) => ('answered' in one && kinds.includes(one.kind) ? one.answered : []));
-  const reachOf = (side: 'before' | 'after', trials: readonly Trial[]): Reach =>
-    new Reach(versions[side].sources, new Set(trials.flatMap(({ marks }) => marks[side])));
+  const reachOf = (side: 'before' | 'after', trials: readonly Trial[]): Reach => {
+    const entered = new Set<number>();
+    for (const { marks } of trials) for (const mark of marks[side]) entered.add(mark);
+    return new Reach(versions[side].sources, entered);
+  };
   const [agreeing, all] = [answered('agreed'), answered('agreed', 'differs')];
   const agreed = reachOf('after', agreeing);
   const ran = versions.after.sources.map((source) => [source.file, agreed.spansIn(source)] as const);

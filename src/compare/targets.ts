@@ -1,5 +1,5 @@
 import { reachable } from '../syntax/kit/walk.ts';
-import { evenlySpread, groupBy } from '../system/collections.ts';
+import { evenlySpread, groupBy, remember } from '../system/collections.ts';
 import { type Change, type Definition, definitionsIn, names } from './change.ts';
 import { sizeOf } from './shrink.ts';
 import type { Signatures } from './signatures.ts';
@@ -30,11 +30,12 @@ export interface Target {
 /** The functions that tests called and that may behave differently, the nearest to the change first. */
 export function targetsOf(all: readonly (Recorded | Invented)[], change: Change, signatures: Signatures): Target[] {
   const groups = groupBy(all, ({ call }) => idOf({ file: call.file, name: targetOf(call) }));
+  const edited = new Map<Definition['declaration'], boolean>();
   const targets = [...groups.values()].flatMap((group): Target[] => {
     const { call } = group[0] as Recorded;
     const definition = definitionOf(call, change);
     if (!definition || definition.source.privateNames.includes(call.steps.at(-1)?.name ?? '')) return [];
-    const areCallersEdited = hasEditedCaller(definition, change);
+    const areCallersEdited = remember(edited, definition.declaration, () => hasEditedCaller(definition, change));
     const fitting = group
       .map((one) => signatures.withoutNewArguments(one.call))
       .filter((one) => signatures.fits(one, areCallersEdited));

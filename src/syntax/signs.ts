@@ -1,19 +1,14 @@
-import type { Tree } from '../git/tree.ts';
-import { remember } from '../system/collections.ts';
+import { oncePerVersion } from '../git/per-version.ts';
 import { type Habits, habitsOf, type Sign, type SignKind } from './habits.ts';
 import { withSyntax } from './index.ts';
 import { copyTree } from './kit/copy.ts';
 import { findPhrases, type Leaf, leavesOf, throughBrackets } from './kit/phrases.ts';
 
-const known = new WeakMap<object, Map<string, Promise<Sign[]>>>();
-
-/** What the habits of its language find in a file, in the order of the source. Each version is read once. */
-export function signsOf(tree: Tree, file: string): Promise<Sign[]> {
-  const [entry, habits] = [tree.entry(file), habitsOf(file)];
-  if (!entry || !habits) return Promise.resolve([]);
-  const versions = remember(known, tree.objects, () => new Map<string, Promise<Sign[]>>());
-  return remember(versions, `${entry.oid} ${file}`, async () => readSigns(habits, file, (await tree.text(file)) ?? ''));
-}
+/** What the habits of its language find in a file, in the order of the source. */
+export const signsOf = oncePerVersion((text, file): Sign[] | Promise<Sign[]> => {
+  const habits = habitsOf(file);
+  return habits && text !== '' ? readSigns(habits, file, text) : [];
+});
 
 export async function readSigns(habits: Habits, file: string, text: string): Promise<Sign[]> {
   const signs = await withSyntax(file, text, (root) => {

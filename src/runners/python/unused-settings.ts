@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { oncePerVersion } from '../../git/per-version.ts';
 import type { Change, Tree } from '../../git/tree.ts';
 import { objectIn, withoutKeys } from '../../system/json.ts';
 import type { Trace } from '../result-types.ts';
@@ -16,6 +17,9 @@ const PLAIN_REQUIREMENT = /^[\w.-]+ *([<>=!~]=?=? *[\w.*+]+[ ,]*)+$/;
 /** Code that opens one of these files, or asks what it says of the project. */
 const READS_THEM = /\.toml\b|requirements[\w.-]*\.txt|\b(metadata|requires|distribution)\(/;
 
+const readsThem = oncePerVersion((text) => READS_THEM.test(text));
+const settingsIn = oncePerVersion(readToml);
+
 /** Those of `changes` that edit pyproject.toml or a list of requirements, and only in parts that a run had no use for. */
 export async function editsOfUnusedSettings(
   changes: readonly Change[],
@@ -29,8 +33,7 @@ export async function editsOfUnusedSettings(
     if (old !== undefined && isDeepStrictEqual(old, current)) harmless.push(change);
   }
   if (harmless.length === 0) return [];
-  const code = await Promise.all(loads.map((file) => later.text(file)));
-  return code.some((text) => READS_THEM.test(text ?? '')) ? [] : harmless;
+  return (await Promise.all(loads.map((file) => readsThem(later, file)))).includes(true) ? [] : harmless;
 }
 
 /** Undefined for another kind of file, or one that does not parse. */
@@ -38,7 +41,7 @@ async function usedPartOf(tree: Tree, file: string, used: readonly string[]): Pr
   const text = (await tree.text(file)) ?? '';
   const loosen = (value: unknown): unknown => withoutUnusedRanges(value, used);
   if (REQUIREMENTS_FILE.test(file)) return loosen(text.split('\n').map((line) => line.trim()));
-  const settings = posix.basename(file) === 'pyproject.toml' ? readToml(text) : undefined;
+  const settings = posix.basename(file) === 'pyproject.toml' ? await settingsIn(tree, file) : undefined;
   if (!settings) return undefined;
 
   const project = withoutKeys(objectIn(settings['project']), DESCRIPTIVE);

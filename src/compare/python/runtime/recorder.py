@@ -17,6 +17,8 @@ from .parts import steps_to
 MOST_CALLS = 400
 MOST_STEPS = 16
 MOST_LATER_STEPS = 200
+# For each class. A search of the results is slow, and tests may call an object of unknown origin all the time.
+MOST_FAILED_SEARCHES = 100
 USUAL_SIZE = 1500
 LONGEST_CALL = 40_000
 LIST_LENGTHS = (None, 16, 3)
@@ -55,6 +57,7 @@ Root = collections.namedtuple("Root", "file name is_wanted")
 # By `id`, each with its object, which keeps that id from being used again.
 origins = {}
 counts = collections.Counter()
+failed_searches = collections.Counter()
 written = set()
 watched_classes = []
 running = []
@@ -86,12 +89,15 @@ def origin_of(value):
 
 def origin_in_results(value):
     """For an object that a test took out of a result, as in `parse(text)[0].words[1]`."""
+    if failed_searches[type(value)] >= MOST_FAILED_SEARCHES:
+        return None
     for result, origin in reversed(results):
         steps = steps_to(value, result)
         if steps:
             remember(value, Origin(origin.root, [*origin.steps, *steps]))
-            break
-    return origin_of(value)
+            return origin_of(value)
+    failed_searches[type(value)] += 1
+    return None
 
 
 def watch_function(function, origin):
