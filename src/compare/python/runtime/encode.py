@@ -221,9 +221,16 @@ def library_name(value):
 
 @functools.lru_cache(maxsize=None)
 def source_of(code):
-    nodes = ast.walk(ast.parse("".join(linecache.getlines(code.co_filename))))
-    functions = [node for node in nodes if isinstance(node, (ast.Lambda, ast.FunctionDef))]
-    found = [node for node in functions if node.lineno == code.co_firstlineno]
+    found = functions_by_line(code.co_filename)[code.co_firstlineno]
     if len(found) != 1:
         raise Unencodable
     return ast.unparse(found[0])
+
+
+@functools.lru_cache(maxsize=None)
+def functions_by_line(file):
+    found = collections.defaultdict(list)
+    for node in ast.walk(ast.parse("".join(linecache.getlines(file)))):
+        if isinstance(node, (ast.Lambda, ast.FunctionDef)):
+            found[node.lineno].append(node)
+    return found
