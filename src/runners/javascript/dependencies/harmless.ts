@@ -1,10 +1,12 @@
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { readData } from '../../../git/data.ts';
+import { oncePerVersion } from '../../../git/per-version.ts';
 import type { Change, Tree } from '../../../git/tree.ts';
 import { remember, unique } from '../../../system/collections.ts';
+import { digest } from '../../../system/digest.ts';
 import { TddError } from '../../../system/errors.ts';
-import { objectIn, withoutKeys } from '../../../system/json.ts';
+import { type Json, objectIn, withoutKeys } from '../../../system/json.ts';
 import type { Trace } from '../../result-types.ts';
 import { scriptSteps } from '../detect/steps.ts';
 import { DEPENDENCY_FIELDS, DESCRIPTIVE_FIELDS, readPackage, workspaceRoot } from '../packages.ts';
@@ -32,7 +34,9 @@ const READ_UNSEEN = /tsconfig|typescript-config/;
 const VERSION_VARIABLE = 'npm_package_version';
 
 const installs = new WeakMap<Tree, Map<string, Promise<Install>>>();
-const mentions = new Map<string, Promise<boolean>>();
+const closures = new WeakMap<Locked, Map<string, string>>();
+const settings = new WeakMap<Json, Map<boolean, unknown>>();
+const mentionsVersion = oncePerVersion((text) => text.includes(VERSION_VARIABLE));
 
 /** See `Runner.harmless`. The manifests and the lockfile of one root are judged together. */
 export async function harmlessChanges(
@@ -69,8 +73,14 @@ async function settingsIn(tree: Tree, path: string, root: string): Promise<unkno
   if (LOCKFILE_NAMES.includes(name)) return undefined;
   const data = await readData(tree, path);
   if (name !== 'package.json') return withoutKeys(data, ['catalog', 'catalogs']);
+  const isRoot = posix.dirname(path) === root;
+  const known = remember(settings, data, () => new Map<boolean, unknown>());
+  return remember(known, isRoot, () => packageSettings(data, isRoot));
+}
+
+function packageSettings(data: Json, isRoot: boolean): unknown {
   // A task runner may build a workspace before the tests.
-  const scripts = posix.dirname(path) === root ? LIFECYCLE : [...LIFECYCLE, 'build'];
+  const scripts = isRoot ? LIFECYCLE : [...LIFECYCLE, 'build'];
   const steps = scripts.map((script) => scriptSteps(data, script).filter(({ kind }) => kind !== 'needless'));
   const ignored = [...DESCRIPTIVE_FIELDS, ...DEPENDENCY_FIELDS, 'scripts', 'packageManager', 'catalog', 'catalogs'];
   return [steps, withoutKeys(data, [...ignored, 'workspaces']), objectIn(data.workspaces).packages ?? data.workspaces];
@@ -86,11 +96,7 @@ async function readsVersion(
   if (path !== posix.join(project.dir, 'package.json')) return false;
   const [old, current] = [await readPackage(earlier, project.dir), await readPackage(later, project.dir)];
   if (old.manifest.version === current.manifest.version) return false;
-  const found = [...trace.loads, ...trace.reads].map((file) =>
-    remember(mentions, later.entry(file)?.oid ?? '', async () =>
-      ((await later.text(file)) ?? '').includes(VERSION_VARIABLE),
-    ),
-  );
+  const found = [...trace.loads, ...trace.reads].map((file) => mentionsVersion(later, file));
   return (await Promise.all(found)).includes(true);
 }
 
@@ -137,6 +143,12 @@ function providedBy({ declared, locked }: Install, loaded: ReadonlySet<string>):
   const open = declared.filter((dependency) => loaded.has(dependency.name) && !isSettled(dependency));
   return [
     new Set(open.map(({ from, name, wanted }) => `${from} ${name} ${wanted}`)),
-    locked && closureOf(locked, loaded),
+    locked && closureDigest(locked, loaded),
   ];
+}
+
+/** Every result is tried on every tree, and most share their lockfile and their packages. */
+function closureDigest(locked: Locked, loaded: ReadonlySet<string>): string {
+  const known = remember(closures, locked, () => new Map<string, string>());
+  return remember(known, [...loaded].sort().join(), () => digest([...closureOf(locked, loaded)].sort()));
 }
