@@ -25,6 +25,8 @@ export interface TestRun {
   readonly marked?: boolean;
   /** It ran with the whole suite, in the processes and the order of the project's own command. */
   readonly whole?: boolean;
+  /** The same tree with the other tests of its file emptied, where that is what was run. */
+  readonly alone?: Tree;
 }
 
 /** A run, with what the commits up to it have shown. */

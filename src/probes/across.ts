@@ -8,6 +8,7 @@ import type { Replay } from '../replay/replay.ts';
 import { outlineOf } from '../syntax/index.ts';
 import { unique } from '../system/collections.ts';
 import { TddError } from '../system/errors.ts';
+import { failuresAlone } from './alone.ts';
 import { runOnOtherSource } from './endless.ts';
 import { graft } from './graft.ts';
 import { followSource, type Renames } from './mapping.ts';
@@ -29,6 +30,8 @@ export interface Crossing {
   changed: Edits;
   /** Where the source was renamed or moved between the two. */
   mapping: Renames | undefined;
+  /** The tests are likely to fail there. */
+  mayFail?: boolean;
 }
 
 /** Runs the tests of one tree on the source of another. Where they fail for a renamed name, they follow the rename. */
@@ -45,9 +48,11 @@ export async function runAcross(
   );
   const run = async (tree: Tree, some: readonly Subject[]): Promise<[Transition, TestRun][]> => {
     const found = await uncover(tree, some, async (probed, due) => {
-      const files = due.map(({ test }) => test.file);
+      const likely = crossing.mayFail ? due.map(({ test }) => test) : [];
+      const failed = await failuresAlone(replay, { sound: tests, faulty: probed }, likely);
+      const files = due.flatMap(({ test }) => (failed.has(test) ? [] : test.file));
       const outcomes = await runOnOtherSource(replay, { own: crossing.tests, crossed: probed }, files);
-      return due.map((subject) => [subject, outcomeOf(outcomes, subject.test, subject.other)]);
+      return due.map((one) => [one, failed.get(one.test) ?? outcomeOf(outcomes, one.test, one.other)]);
     });
     return [...found].map(([{ move }, run]) => [move, run]);
   };

@@ -90,7 +90,7 @@ export function backRun(replay: Replay, edits: Edits, moves: readonly Transition
   );
   return runAcross(
     replay,
-    { tests: edits.after, source, model: edits.before, changed: edits, mapping },
+    { tests: edits.after, source, model: edits.before, changed: edits, mapping, mayFail: true },
     laterVersions(moves),
   );
 }

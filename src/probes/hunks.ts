@@ -1,5 +1,6 @@
 import type { Tree } from '../git/tree.ts';
 import type { Edits } from '../history/edits.ts';
+import type { TestRun } from '../ledger/types.ts';
 import type { Outcomes } from '../replay/outcomes.ts';
 import type { Replay } from '../replay/replay.ts';
 import { mayUse } from '../replay/selection.ts';
@@ -10,6 +11,7 @@ import { withNumberedLocals } from '../syntax/locals.ts';
 import { applyEdits } from '../syntax/spans.ts';
 import type { Declaration, TextEdit } from '../syntax/types.ts';
 import { groupBy } from '../system/collections.ts';
+import { type Alone, aloneIn } from './alone.ts';
 import { partsOfChange } from './changed-lines.ts';
 import { breaksATest } from './faulty-run.ts';
 
@@ -32,8 +34,8 @@ export interface Unneeded {
 export interface Green {
   readonly edits: Edits;
   readonly outcomes: Outcomes;
-  /** The files of the tests that it made pass. They run first. */
-  readonly closing: readonly string[];
+  /** The tests that it made pass. They run first. */
+  readonly closing: readonly TestRun[];
   /** The tree where the range began. A stub that it lacks is new code. */
   readonly start: Tree;
 }
@@ -44,11 +46,16 @@ export async function unneededHunks(replay: Replay, green: Green): Promise<Unnee
   const hunks = (await Promise.all(edits.source.diffs.map((diff) => hunksOf(green, diff)))).flat();
   const unneeded: Hunk[] = [];
   let runs = 0;
+  let closingAlone: Promise<Alone<TestRun> | undefined> | undefined;
 
   const isNeeded = async (hunk: Hunk): Promise<boolean> => {
     const seeded = { sound: edits.after, faulty: await takeBack(edits.after, [...unneeded, hunk]) };
+    const alone = await (closingAlone ??= aloneIn(replay, edits.after, closing));
+    const seededAlone = alone && { sound: alone.on(seeded.sound), faulty: alone.on(seeded.faulty) };
+    if (seededAlone && (await breaksATest(replay, seededAlone, alone.units))) return true;
+
     const users = outcomes.units.filter(({ trace }) => mayUse(trace, hunk.file));
-    const first = users.filter(({ files }) => files.some(({ file }) => closing.includes(file)));
+    const first = users.filter(({ files }) => files.some(({ file }) => closing.some((test) => test.file === file)));
     const rest = users.filter((unit) => !first.includes(unit));
     // A test that goes through a build or another process costs more, so it waits for the others.
     const direct = first.filter(({ trace }) => trace.beyond !== 'subprocess');

@@ -49,7 +49,9 @@ export class Reruns {
 
   /** What is not yet confirmed, in groups that one run can answer. */
   private batches(asked: readonly Rerun[]): Rerun[][] {
-    const due = asked.filter((one) => one.run.outcome !== 'absent' && !this.done.has(keyOf(one)));
+    const due = asked
+      .map(({ run, times }) => ({ run: { ...run, tree: run.alone ?? run.tree }, times }))
+      .filter((one) => one.run.outcome !== 'absent' && !this.done.has(keyOf(one)));
     for (const one of due) this.done.add(keyOf(one));
     return [...groupBy(due, ({ run, times }) => `${run.tree.id} ${run.whole} ${times}`).values()];
   }

@@ -1,7 +1,7 @@
 import type { Tree } from '../git/tree.ts';
 import { type Filling, withFaults } from '../syntax/faults.ts';
-import type { SyntaxNode } from '../syntax/kit/node.ts';
-import { applyEdits, contains } from '../syntax/spans.ts';
+import { nodeAround } from '../syntax/kit/walk.ts';
+import { applyEdits } from '../syntax/spans.ts';
 import { withTraps } from '../syntax/traps.ts';
 import type { Check, Span } from '../syntax/types.ts';
 import { groupBy } from '../system/collections.ts';
@@ -39,12 +39,4 @@ export async function trapped(tree: Tree, places: readonly { file: string; span:
     files.push([path, (await withFaults(path, text, (_, faults) => faults.lenient?.(text, path))) ?? text]);
   }
   return tree.with(files);
-}
-
-function nodeAround(root: SyntaxNode, span: Span): SyntaxNode {
-  let node = root;
-  for (let inner: SyntaxNode | undefined = root; inner; inner = node.children.find((one) => contains(one.span, span))) {
-    node = inner;
-  }
-  return node;
 }

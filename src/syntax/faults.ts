@@ -17,6 +17,8 @@ export interface Faults {
    * parameters stay in use, and inferred types stay as they were.
    */
   stub(node: SyntaxNode, request: StubRequest): TextEdit[] | undefined;
+  /** The edit after which a test does nothing. `node` holds its function. Only for a language that is not compiled. */
+  readonly emptyTest?: (node: SyntaxNode) => TextEdit | undefined;
   readonly mutations: readonly Mutation[];
   /** Code in which no fault is seeded, with all below it: types, imports, annotations. */
   isInert?(node: SyntaxNode): boolean;

@@ -95,7 +95,7 @@ async function ofWholeChange(replay: Replay, edits: Edits, looking: Looking): Pr
 /** A green is compared with itself, less the hunks that no test needs. */
 async function ofGreen(replay: Replay, change: Change, { scope }: Looking): Promise<SourceEvidence | undefined> {
   const { edits, probed } = change;
-  const closing = unique([...probed.closed, ...probed.derived].map(({ file }) => file));
+  const closing = [...probed.closed, ...probed.derived];
   const { hunks, without } = await unneededHunks(replay, { ...change, closing });
   if (hunks.length === 0) return undefined;
 

@@ -1,4 +1,5 @@
 import type { TestRun } from '../../ledger/types.ts';
+import { failuresAlone } from '../../probes/alone.ts';
 import { outcomeOf } from '../../probes/outcome-of.ts';
 import type { Tree } from '../../git/tree.ts';
 import type { Replay } from '../../replay/replay.ts';
@@ -60,19 +61,21 @@ async function runOnStubs<T extends TestRun>(
   tests: readonly T[],
   filling: Filling,
 ): Promise<{ seen: Map<T, TestRun>; unchecked?: string | undefined }> {
-  const seen = new Map<T, TestRun>();
-  if (tests.length === 0 || functions.length === 0) return { seen };
+  if (tests.length === 0 || functions.length === 0) return { seen: new Map() };
   const paths = unique(functions.map(({ file }) => file)).join(', ');
   const asked = tests.flatMap((test) => test.case?.checks ?? []).filter(({ strength }) => strength === 'existence');
   const stubbed = await stubbedFiles(tree, functions, filling, asked);
-  if (!stubbed) return { seen, unchecked: `No stub could be written for the functions in ${paths}.` };
+  if (!stubbed) return { seen: new Map(), unchecked: `No stub could be written for the functions in ${paths}.` };
 
   // A marked red runs only on the tree that has its marker off.
   const sound = tests.find(({ marked }) => marked)?.tree ?? tree;
-  const { units } = await replay.outcomes(sound, { files: tests.map(({ file }) => file) });
-  const outcomes = await runFaulty(replay, { sound, faulty: sound.with(stubbed) }, units);
+  const seeded = { sound, faulty: sound.with(stubbed) };
+  const seen = await failuresAlone(replay, seeded, tests);
+  const rest = tests.filter((test) => !seen.has(test));
+  const { units } = await replay.outcomes(sound, { files: rest.map(({ file }) => file) });
+  const outcomes = await runFaulty(replay, seeded, units);
   if (typeof outcomes === 'string') return { seen, unchecked: `With stubs in ${paths}, the tests did not finish.` };
-  for (const test of tests) seen.set(test, outcomeOf(outcomes, test));
+  for (const test of rest) seen.set(test, outcomeOf(outcomes, test));
   const loaded = [...seen.values()].every(({ outcome }) => outcome !== 'hidden');
   return { seen, unchecked: loaded ? undefined : `With stubs in ${paths}, the tests did not compile or load.` };
 }

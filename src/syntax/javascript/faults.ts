@@ -78,6 +78,8 @@ const STEPS = new Set(['filter', 'slice', 'sort', 'toSorted', 'reverse', 'toReve
 
 export const faults: Faults = {
   stub: stubFunction,
+  // With no parameter, no runner waits for a call of `done`.
+  emptyTest: ({ span, parent }) => (parent?.type === 'arguments' ? { span, text: 'async()=>{}' } : undefined),
   mutations: MUTATIONS,
   isInert,
   // ts-jest and ts-node check types, and a type error would keep the tests from meeting the fault.

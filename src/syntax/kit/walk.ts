@@ -1,3 +1,5 @@
+import { contains } from '../spans.ts';
+import type { Span } from '../types.ts';
 import type { SyntaxNode } from './node.ts';
 
 // Nothing here recurses: a long chain of operators or calls is a tree thousands of levels deep.
@@ -56,4 +58,13 @@ export function spell<T extends object>(
 
 function pushReversed<T>(stack: T[], items: readonly T[]): void {
   for (let index = items.length - 1; index >= 0; index--) stack.push(items[index] as T);
+}
+
+/** The smallest node that holds a span. */
+export function nodeAround(root: SyntaxNode, span: Span): SyntaxNode {
+  let node = root;
+  for (let inner: SyntaxNode | undefined = root; inner; inner = node.children.find((one) => contains(one.span, span))) {
+    node = inner;
+  }
+  return node;
 }

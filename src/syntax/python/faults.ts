@@ -31,6 +31,11 @@ export const faults: Faults = {
     return [{ span: [body.parts[0]?.start ?? body.start, body.end], text }];
   },
 
+  emptyTest(node) {
+    const body = (node.child('definition') ?? node).child('body');
+    return body && { span: [body.parts[0]?.start ?? body.start, body.end], text: 'pass' };
+  },
+
   mutations: [
     onOperator('ArithmeticOperator', 'binary_operator', { ...ARITHMETIC, '//': ['*'] }),
     onOperator('AssignmentOperator', 'augmented_assignment', ASSIGNMENT),
