@@ -68,8 +68,8 @@ export async function runPackage(
   }
 
   const failure = packageFailure(last, places);
-  const homeOf = ({ id }: Reported): string | undefined =>
-    [...cases].find(([, all]) => all.some(({ name }) => name[0] === id))?.[0] ?? tested.testFiles[0];
+  const homes = new Map([...cases].flatMap(([file, all]) => all.map(({ name }) => [name[0], file] as const)).reverse());
+  const homeOf = ({ id }: Reported): string | undefined => homes.get(id) ?? tested.testFiles[0];
   const files = [...cases].map(([file, all]) =>
     fileResult(
       file,
