@@ -57,38 +57,50 @@ export async function runAcross(
     return [...found].map(([{ move }, run]) => [move, run]);
   };
 
-  const results = new Map(
-    await run(await graft(tests, source, changed), subjects).catch(async (error: unknown) => {
-      // One side's harness may not even start on the other's source, as when its config imports a file that moved.
-      if (!(error instanceof TddError) || !changed.testing.some(isHarness)) throw error;
-      return run(await underModelsHarness(tests, crossing), subjects);
-    }),
-  );
+  const underOtherHarness = await treesUnderOtherHarness(tests, crossing);
+  const trees = [await graft(tests, source, changed), ...underOtherHarness];
+  const results = new Map(await onFirstThatStarts(trees, (tree) => run(tree, subjects)));
   const unexplained = (seen: TestRun): boolean =>
     isFailing(seen) && (seen.failure?.kind !== 'assertion' || mapping?.size !== 0 || changed.source.moved);
   const failed = subjects.filter(({ move }) => unexplained(results.get(move) as TestRun));
   if (!mapping || failed.length === 0) return results;
 
   const counterparts = await counterpartsOf(crossing, subjects);
-  const mapped = await followSource(await underModelsHarness(tests, crossing), model, counterparts, mapping);
   const moved = failed.map((subject) => ({
     ...subject,
     // Its class may have taken the name that it has in the other file.
     other: subject.other ?? subject.move.before,
     test: { ...subject.test, file: counterparts.get(subject.test.file) ?? subject.test.file },
   }));
-  for (const [move, result] of await run(mapped, moved)) {
+  const runMapped = async (tree: Tree): ReturnType<typeof run> =>
+    run(await followSource(tree, model, counterparts, mapping), moved);
+  for (const [move, result] of await onFirstThatStarts(underOtherHarness, runMapped)) {
     // The mapping explains a failure away, or shows the assertion that a missing name had covered.
     if (result.outcome === 'passed' || result.failure?.kind === 'assertion') results.set(move, result);
   }
   return results;
 }
 
-/** The tests on the other source, with the harness that fits it. That source may have taken their manifest. */
-async function underModelsHarness(tests: Tree, { source, model, changed }: Crossing): Promise<Tree> {
+/** One side's harness may not even start on the other's source, as when its config imports a file that moved. */
+async function onFirstThatStarts<T>(trees: readonly Tree[], run: (tree: Tree) => Promise<T>): Promise<T> {
+  const [first, ...others] = trees as [Tree, ...Tree[]];
+  const rest = others.filter(({ id }) => id !== first.id);
+  try {
+    return await run(first);
+  } catch (error) {
+    if (!(error instanceof TddError) || rest.length === 0) throw error;
+    return onFirstThatStarts(rest, run);
+  }
+}
+
+/**
+ * The tests on the other source, with that source's harness. The source may have taken the tests' manifest, so the
+ * second tree has the model's settings there too.
+ */
+async function treesUnderOtherHarness(tests: Tree, { source, model, changed }: Crossing): Promise<Tree[]> {
   const crossed = await graft(tests, source, { ...changed, testing: changed.testing.filter((one) => !isHarness(one)) });
   const harness = changed.testing.filter((one) => isHarness(one) && model.has(one.path));
-  return graft(model, crossed, { testing: harness, inline: [] });
+  return [crossed, await graft(model, crossed, { testing: harness, inline: [] })];
 }
 
 function isHarness({ kind }: Edits['testing'][number]): boolean {
