@@ -44,13 +44,27 @@ export const tokensOf = speller((node) => {
   if (type === 'block') return ['{', ...separated(node.parts, ';'), '}'];
   if (type === 'with_clause') return separated(node.parts);
   if (TUPLES.test(type)) return ['(', ...separated(node.parts), node.parts.length === 1 ? ',)' : ')'];
-  if (node.field === 'superclasses' && node.parts.length === 0) return [];
+  if (node.field === 'superclasses') return spellBases(node);
   if (!OPERATIONS.test(type) && !['attribute', 'call', 'subscript'].includes(type)) return undefined;
   // Parentheses were dropped, so each operand that is itself an operation gets a pair.
   const isOperand = (child: SyntaxNode): boolean =>
     child.named && OPERATIONS.test(child.type) && child.field !== 'subscript';
   return children.length > 0 ? children.flatMap((child) => (isOperand(child) ? ['(', child, ')'] : child)) : undefined;
 });
+
+/** A class's bases, less `object`, `Generic` and type arguments. Pydantic validates by those, so there they stay. */
+function spellBases({ parts, source }: SyntaxNode): (SyntaxNode | string)[] {
+  const isErased = !/\b(?:pydantic|sqlmodel)\b/.test(source.text);
+  const bases = parts
+    .map((base) => (isErased && hasTypeArguments(base) ? (base.child('value') ?? base) : base))
+    .filter(({ text }) => !/^(?:object|(?:\w+\.)?Generic)$/.test(text));
+  return bases.length > 0 ? ['(', ...separated(bases), ')'] : [];
+}
+
+/** `Mapping[str, int]`, but not an item of a table, such as `BASES[0]`. */
+function hasTypeArguments({ type, text }: SyntaxNode): boolean {
+  return type === 'subscript' && /^(?:\w+\.)*(?:_*[A-Z]\w*[a-z]\w*|list|dict|set|tuple)\[/.test(text);
+}
 
 /** The dotted name that a call calls. Empty for anything else. */
 export function calleeOf(node: SyntaxNode | undefined): string {
