@@ -17,3 +17,18 @@ it('shows why a fix counts as a red, where its own test fails', async () => {
     remedy: expect.stringContaining('meant to pass'),
   });
 });
+
+it('points at the file that changed, where the difference shows in a caller', async () => {
+  const repo = createRepo({
+    ...SHOP,
+    'src/rates.js': 'export const RATES = { short: 2, long: 1 };\n',
+    'src/fee.js': `import { RATES } from './rates.js';\nexport const fee = (hours) => hours * RATES[hours > 8 ? 'long' : 'short'];\n`,
+  }).branch();
+  repo.commit('Raise the long rate', { 'src/rates.js': 'export const RATES = { short: 2, long: 3 };\n' });
+
+  const { findings } = await repo.audit();
+  expect(findings.find(({ rule }) => rule === 'no-red')).toMatchObject({
+    file: 'src/rates.js',
+    message: expect.stringMatching(/changes src\/rates\.js.*`fee\(9\)` gave 9/),
+  });
+});
