@@ -63,7 +63,7 @@ function spellBases({ parts, source }: SyntaxNode): (SyntaxNode | string)[] {
 
 /** `Mapping[str, int]`, but not an item of a table, such as `BASES[0]`. */
 function hasTypeArguments({ type, text }: SyntaxNode): boolean {
-  return type === 'subscript' && /^(?:\w+\.)*(?:_*[A-Z]\w*[a-z]\w*|list|dict|set|tuple)\[/.test(text);
+  return type === 'subscript' && /^(?:\w+\.)*(?:_*[A-Z](?:\w*[a-z]\w*)?|list|dict|set|tuple)\[/.test(text);
 }
 
 /** The dotted name that a call calls. Empty for anything else. */
