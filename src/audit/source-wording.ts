@@ -28,7 +28,9 @@ export function placeOfChange({ edits, evidence }: CommitFacts): {
   line: number | undefined;
 } {
   const [stub] = edits.source.beyondStubs;
-  const found = evidence?.differences[0] ?? evidence?.unexecuted[0] ?? (stub && { file: stub.path, line: stub.line });
+  // A difference may show only in a caller, whose file is as it was.
+  const difference = evidence?.differences.find(({ file }) => sourceFiles(edits).includes(file));
+  const found = difference ?? evidence?.unexecuted[0] ?? (stub && { file: stub.path, line: stub.line });
   return { file: found?.file ?? edits.data[0] ?? sourceFiles(edits)[0], line: found?.line };
 }
 
