@@ -1,10 +1,13 @@
+import type { Tree } from '../git/tree.ts';
 import type { Edits } from '../history/edits.ts';
 import { moduleName } from '../history/naming.ts';
 import { overriders } from '../history/overrides.ts';
 import { type FileDiff, isCode, ownName, renamedName } from '../syntax/declaration-diff.ts';
+import { languageOf } from '../syntax/index.ts';
+import { sameTokens } from '../syntax/kit/tokens.ts';
 import { withNumberedLocals } from '../syntax/locals.ts';
 import type { Declaration, Tokens } from '../syntax/types.ts';
-import { groupBy } from '../system/collections.ts';
+import { groupBy, unique } from '../system/collections.ts';
 
 /** Whether a commit leaves the same program: it only moves code, renames it throughout, or deletes what is not used. */
 export async function isSameProgram(edits: Edits): Promise<boolean> {
@@ -50,7 +53,8 @@ function renamedDeclarations({ diffs, renamed }: Edits['source']): Map<string, s
 }
 
 /** Every name that is now imported or exported from another place still leads to the same code. */
-function wiringFollows({ source, files }: Edits): boolean {
+function wiringFollows(edits: Edits): boolean {
+  const { source, files } = edits;
   const { diffs, moved, renamed } = source;
   const displaced = new Set([
     ...renamed.keys(),
@@ -72,10 +76,22 @@ function wiringFollows({ source, files }: Edits): boolean {
       if (earlier.length === 0) return !shadowsGlobal(later, diff);
       const keepsTarget = (old: Declaration): boolean =>
         wordsOf(old).some((word) => displaced.has(word)) ||
+        isRespelled(old.tokens, later.tokens, diff.path, edits) ||
         (moved && diff.isNew && wordsOf(old).slice(-2).join() === wordsOf(later).slice(-2).join());
       return later.name === '*' || earlier.some(keepsTarget);
     }),
   );
+}
+
+/** An import differs only in its path, as `./cart` does from `./cart.js`, and both can only mean one file. */
+function isRespelled(earlier: Tokens, later: Tokens, importer: string, { before, after }: Edits): boolean {
+  if (later.at(-2) !== 'from' || !sameTokens(earlier.slice(0, -1), later.slice(0, -1))) return false;
+  const meanings = (tokens: Tokens, tree: Tree): string[] => {
+    const paths = languageOf(importer)?.modules?.candidates?.(JSON.parse(tokens.at(-1) ?? '""'), importer) ?? [];
+    return unique(paths.filter((path) => tree.has(path)));
+  };
+  const [had, has] = [meanings(earlier, before), meanings(later, after)];
+  return had.length === 1 && sameTokens(had, has);
 }
 
 /** Code that stays as it was used this name, and nothing in its file declared it. */

@@ -78,7 +78,7 @@ function isPassedAround(name: string, code: string): boolean {
   return (code.match(bare) ?? []).length > 1;
 }
 
-function candidates(from: string, importer: string): string[] {
+export function candidates(from: string, importer: string): string[] {
   if (!from.startsWith('.')) return [];
   const named = path.posix.join(path.posix.dirname(importer), from);
   const stem = named.replace(/\.[cm]?[jt]sx?$/, '');

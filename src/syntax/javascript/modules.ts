@@ -1,6 +1,6 @@
 import { withComma } from '../kit/removal.ts';
 import type { Modules, Span } from '../types.ts';
-import { readUses, type Uses } from './module-uses.ts';
+import { candidates, readUses, type Uses } from './module-uses.ts';
 
 const BEFORE_FUNCTION = /^(?:(?:export\s+)?(?:const\s+[\w$]+\s*(?::[^=]+)?=\s*)?|(?:module\.)?exports\.[\w$]+\s*=\s*)$/;
 const COMMENT_ABOVE = /\s*(?:\/\*\*(?:[^*]|\*(?!\/))*\*\/\s*|(?:^[ \t]*\/\/.*\s*)+)?(?![^])/m;
@@ -11,6 +11,7 @@ const IN_EXPORT_LIST = /^(?:module\.exports\s*=|export)\s*\{[^{}]*(?![^])/m;
 
 export const modules: Modules<Uses> = {
   uses: readUses,
+  candidates,
 
   mayList(file, loaded, opened) {
     const edges = [...loaded].flatMap(([importer, { imports }]) =>
