@@ -13,6 +13,15 @@ function nodeProject(sources, calls) {
 }
 
 describe('under node:test', () => {
+  it('keeps the one call among a thousand that goes through the change', async () => {
+    const source = `const RULES = { half: (n) => n / 2, cap: (n) => (n < 50 ? n : 0) };
+      const apply = (key, n) => RULES[Object.keys(RULES)[key % 9973 === 4242 - 1001 ? 1 : 0]](n);
+      export const price = (key, n) => apply(key, n);`;
+    const calls = 'for (let n = 0; n < 1000; n++) rules.price(n === 901 ? 3241 : 5000 + n, 7);';
+    const found = await compareEdits(nodeProject({ 'rules.js': source }, calls), { 'rules.js': ['< 50', '<= 50'] });
+    expect(found.said).toEqual(['price(3241, 50) gave 0, and now gives 50']);
+  });
+
   it('compares the results of an object that is too large to compare itself', async () => {
     const source = `export class Table {
       constructor() { this.rows = Array.from({ length: 9000 }, (_, index) => index); }

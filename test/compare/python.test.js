@@ -20,6 +20,23 @@ const edited = (text, ...pairs) => pairs.reduce((result, [old, fresh]) => result
 describe.runIf(env)('under pytest', () => {
   beforeEach(() => Object.entries(env).forEach(([name, value]) => vi.stubEnv(name, value)));
 
+  it('keeps the one call among a thousand that goes through the change', async () => {
+    const source = `def _half(n):
+    return n / 2
+
+
+def _cap(n):
+    return n if n < 50 else 0
+
+
+def price(key, n):
+    return [_half, _cap][key % 9973 == 4242 - 1001](n)
+`;
+    const calls = ['for n in range(1000): price(3241 if n == 901 else 5000 + n, 7)'];
+    const found = await compareEdits(project(source, calls), { 'src/shop/pay.py': ['< 50', '<= 50'] });
+    expect(found.said).toEqual(['price(3241, 50) gave 0, and now gives 50']);
+  });
+
   it('rebuilds an object that took a hundred calls to make', async () => {
     const source = `class Shelf:
     def __init__(self):
