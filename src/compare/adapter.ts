@@ -122,7 +122,7 @@ export interface Instrumented {
   readonly syntax: SyntaxNode;
   /** Those that other files can use. Calls to one that is not `wanted` only serve to build arguments. */
   readonly roots: readonly (Root & { readonly isWanted: boolean })[];
-  /** One for each region. */
+  /** One for each region whose entry is to be noted. */
   readonly marks: readonly Wrap[];
 }
 

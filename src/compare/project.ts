@@ -77,7 +77,9 @@ async function callBoth(
   if (!hasWork) return new Map();
   const hostFile = { file: host.file, text: (await after.tree.text(host.file)) ?? '' };
 
-  const recorded = seedsAmong(await runs.record(after, units));
+  const regions = regionsNearChange({ before, after }, change);
+  const watched = new Set(regions.filter(({ side }) => side === 'after').map(({ mark }) => mark));
+  const recorded = seedsAmong(await runs.record(after, units, watched));
   const all = [...recorded, ...inventCalls(recorded, change, after.loaded)];
 
   const privateNames = new Set([...after.sources, ...before.sources].flatMap((source) => source.privateNames));
@@ -107,7 +109,7 @@ async function callBoth(
     signatures,
     domain: new Domain(seen, literalsOf(change, typed), closedRoles),
     trials: new Trials(ask, relevance),
-    regions: regionsNearChange({ before, after }, change),
+    regions,
   });
 }
 

@@ -49,16 +49,22 @@ export class Runs {
     return own.length === units.length ? { ...version, runs: own } : version;
   }
 
-  /** The calls that the tests of these units make. The units are of one project. */
-  record(version: Version, units: readonly [UnitOutcome, ...UnitOutcome[]]): Promise<Recorded[]> {
-    return this.run<Recorded>(version, units, (probe) => this.adapter.record(probe));
+  /** The calls that the tests of these units make, each with the `watched` regions that it enters. */
+  record(
+    version: Version,
+    units: readonly [UnitOutcome, ...UnitOutcome[]],
+    watched: ReadonlySet<number>,
+  ): Promise<Recorded[]> {
+    const files = instrumented(version, (mark) => watched.has(mark));
+    return this.run<Recorded>(version, units, (probe) => this.adapter.record({ ...probe, files }));
   }
 
   /** What a version answers to each call. `unit` lends its place in the runner, and `host` is its test file. */
   async answer(version: Version, asked: Omit<Job, 'moved'>, unit: UnitOutcome, host: HostFile): Promise<Replies> {
     const job = { ...asked, moved: version.moved };
+    const files = instrumented(version, () => true);
     const ask = (): Promise<Reply[]> =>
-      this.run<Reply>(version, [unit], (probe) => this.adapter.answer(probe, job, host));
+      this.run<Reply>(version, [unit], (probe) => this.adapter.answer({ ...probe, files }, job, host));
     let replies = await ask();
     if (replies.length === 0 || replies.some(isStoppedByClock)) {
       const both = [...replies, ...(await ask())];
@@ -73,7 +79,7 @@ export class Runs {
   private async run<T>(
     version: Version,
     units: readonly [UnitOutcome, ...UnitOutcome[]],
-    editsFor: (probe: Probe) => Promise<Edit[]>,
+    editsFor: (probe: Omit<Probe, 'files'>) => Promise<Edit[]>,
   ): Promise<T[]> {
     const { tree, loaded } = version;
     const later = units[0].project;
@@ -81,7 +87,7 @@ export class Runs {
     const project = projects.find(({ runner, dir }) => runner === later.runner && dir === later.dir) ?? later;
     // A warm runner may still hold the runtime of an earlier run, so each run has a name of its own.
     const session = `tdd_${randomBytes(6).toString('hex')}`;
-    const edits = await editsFor({ tree, project, session, loaded, files: instrumented(version) });
+    const edits = await editsFor({ tree, project, session, loaded });
     const usualSeconds = units.reduce((sum, { milliseconds }) => sum + milliseconds / 1000, 0);
     const request = {
       units: units.map(({ unit }) => unit),
@@ -102,12 +108,15 @@ export function firstMarks(sources: readonly SourceFile[]): number[] {
   return sources.map(({ regions }) => (next += regions.length) - regions.length);
 }
 
-function instrumented(version: Version): Instrumented[] {
+function instrumented(version: Version, isMarked: (mark: number) => boolean): Instrumented[] {
   const firsts = firstMarks(version.sources);
   return version.sources.map((source, at) => ({
     ...source,
     roots: version.rootsOf(source),
-    marks: source.regions.map((region, index) => region.mark((firsts[at] ?? 0) + index)),
+    marks: source.regions.flatMap((region, index) => {
+      const mark = (firsts[at] ?? 0) + index;
+      return isMarked(mark) ? region.mark(mark) : [];
+    }),
   }));
 }
 

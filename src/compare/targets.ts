@@ -1,6 +1,7 @@
 import { reachable } from '../syntax/kit/walk.ts';
-import { evenlySpread, groupBy, remember } from '../system/collections.ts';
+import { groupBy, remember } from '../system/collections.ts';
 import { type Change, type Definition, definitionsIn, names } from './change.ts';
+import { someOfEachKind } from './seeds.ts';
 import { sizeOf } from './shrink.ts';
 import type { Signatures } from './signatures.ts';
 import { declarationsOf, shortName } from './source.ts';
@@ -37,15 +38,17 @@ export function targetsOf(all: readonly (Recorded | Invented)[], change: Change,
     if (!definition || definition.source.privateNames.includes(call.steps.at(-1)?.name ?? '')) return [];
     const areCallersEdited = remember(edited, definition.declaration, () => hasEditedCaller(definition, change));
     const fitting = group
-      .map((one) => signatures.withoutNewArguments(one.call))
-      .filter((one) => signatures.fits(one, areCallersEdited));
-    const calls = sample(fitting);
+      .map((one) => ({ ...one, call: signatures.withoutNewArguments(one.call) }))
+      .filter((one) => signatures.fits(one.call, areCallersEdited));
+    const seeds = sample(fitting);
+    const withDefaults = seeds.flatMap((one) => signatures.withDefault(one.call).map((call) => ({ ...one, call })));
+    const calls = seeds.map((one) => one.call);
     return [
       {
         name: targetOf(call),
         definition,
         distance: change.distances.get(definition.declaration) ?? 0,
-        recorded: sample([...calls, ...calls.flatMap((one) => signatures.withDefault(one))]),
+        recorded: sample([...withDefaults, ...seeds]).map((one) => one.call),
         widened: distinct(signatures.widen(calls, areCallersEdited)).slice(0, MOST_WIDENED),
         isGuessed: group.some((one) => 'isSure' in one && !one.isSure),
         changedWithCaller: !group.some(({ isDirect }) => isDirect) && areCallersEdited,
@@ -55,12 +58,15 @@ export function targetsOf(all: readonly (Recorded | Invented)[], change: Change,
   return targets.sort((a, b) => a.distance - b.distance || a.name.localeCompare(b.name, 'en')).slice(0, MOST_TARGETS);
 }
 
-/** Distinct calls of every size, in an order that does not depend on which test ran first. */
-function sample(calls: readonly Call[]): Call[] {
-  const bySize = distinct(calls)
-    .map((call) => ({ text: JSON.stringify(call), call, size: sizeOf(call) }))
+/** Distinct calls of every kind, in an order that does not depend on which test ran first. */
+function sample(calls: readonly Recorded[]): Recorded[] {
+  const bySize = [...groupBy(calls, ({ call }) => JSON.stringify(call))]
+    .map(([text, same]) => {
+      const first = same[0] as Recorded;
+      return { ...first, text, size: sizeOf(first.call), marks: same.flatMap(({ marks }) => marks ?? []) };
+    })
     .sort((a, b) => a.size - b.size || (a.text < b.text ? -1 : 1));
-  return evenlySpread(bySize, MOST_RECORDED).map(({ call }) => call);
+  return someOfEachKind(bySize, MOST_RECORDED);
 }
 
 function distinct(calls: readonly Call[]): Call[] {

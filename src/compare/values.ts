@@ -93,6 +93,8 @@ export interface Recorded {
   readonly call: Call;
   /** A test made it, and not other source. */
   readonly isDirect: boolean;
+  /** The regions of the changed functions that a test's call entered. */
+  readonly marks?: readonly number[];
 }
 
 export type Answer = Gave | Threw | NoAnswer;

@@ -6,7 +6,7 @@ import { applyWraps, insertion } from '../wraps.ts';
 
 type Root = Instrumented['roots'][number];
 
-/** The file, with each root reporting its calls. */
+/** The file, with each root reporting its calls, and with its regions marked. */
 export function recording(source: Instrumented, session: string): string {
   const wraps: Wrap[] = [];
   const edits: TextEdit[] = [];
@@ -17,7 +17,7 @@ export function recording(source: Instrumented, session: string): string {
     else if (node.type.endsWith('class_declaration')) edits.push(...recordingClass(root, about));
     else wraps.push({ span: node.span, open: `__tdd().track(${about},`, close: ')' });
   }
-  return withRuntime(applyWraps(source.text, wraps, edits), session);
+  return withRuntime(applyWraps(source.text, [...wraps, ...source.marks], edits), session);
 }
 
 /** The function keeps its body under another name. A declaration takes its place, so that it is still hoisted. */

@@ -18,14 +18,14 @@ export const adapter: Adapter = {
   async record({ files, session }) {
     const recording = (source: Instrumented): Edit => {
       const wanted = asPython(Object.fromEntries(source.roots.map(({ name, isWanted }) => [name, isWanted])));
-      return withRuntime(source, [], `_tdd.track(${JSON.stringify(source.file)}, globals(), ${wanted})`, session);
+      return withRuntime(source, `_tdd.track(${JSON.stringify(source.file)}, globals(), ${wanted})`, session);
     };
     return [...runtimeFiles(session), ...files.map(recording)];
   },
 
   async answer({ files, session }, job, host) {
     const answering = (source: Instrumented): Edit =>
-      withRuntime(source, source.marks, `_tdd.expose(${JSON.stringify(source.file)}, globals())`, session);
+      withRuntime(source, `_tdd.expose(${JSON.stringify(source.file)}, globals())`, session);
     // The job is answered while the file is collected, which every runner does alike.
     const driver = `${preamble(host.file, session)}_tdd.answer(${asPython({ ...job, files: filesOf(job) })})\n`;
     return [...runtimeFiles(session), ...files.map(answering), [host.file, driver]];
@@ -36,8 +36,8 @@ function runtimeFiles(session: string): Edit[] {
   return Object.entries(RUNTIME).map(([file, text]) => [`${FOLDER}/${session}/${path.posix.basename(file)}`, text]);
 }
 
-function withRuntime(source: Instrumented, marks: readonly Wrap[], ending: string, session: string): Edit {
-  const { file, text, syntax } = source;
+function withRuntime(source: Instrumented, ending: string, session: string): Edit {
+  const { file, text, syntax, marks } = source;
   // Only a docstring may come before an import from `__future__`.
   const first = syntax.parts.find((one) => !isInert(one) && one.type !== 'future_import_statement');
   if (!first) return [file, text];

@@ -47,6 +47,13 @@ export class Answerer {
     this.marks.add(region);
   }
 
+  /** The regions that were entered since this was last called. */
+  takeMarks(): number[] {
+    const marks = [...this.marks];
+    this.marks = new Set();
+    return marks;
+  }
+
   expose(file: string, roots: Record<string, unknown>): void {
     for (const [name, value] of Object.entries(roots)) this.roots.set(idOf({ file, name }), value);
   }
@@ -75,9 +82,9 @@ export class Answerer {
       if (process.cpuUsage(start).user / 1000 > JOB_CPU_MILLISECONDS) return;
       const stopped = stops.get(targetOf(call)) ?? 0;
       if (stopped >= MOST_STOPS) continue;
-      this.marks = new Set();
+      this.takeMarks();
       let answer = await this.attempt(call, job, isolation, new World(0));
-      const marks = [...this.marks];
+      const marks = this.takeMarks();
       if (answer.kind !== 'none' && index < job.repeated) {
         const again = await this.attempt(call, job, isolation, new World(1));
         if (again.kind === 'none') answer = again;

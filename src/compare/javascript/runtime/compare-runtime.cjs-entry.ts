@@ -20,8 +20,8 @@ export function start(session: string): object {
       // A test has put its own file system in place. Its calls go unrecorded.
     }
   };
-  const recorder = new Recorder(write);
   const answerer = new Answerer(write);
+  const recorder = new Recorder(write, () => answerer.takeMarks());
   return {
     enter: recorder.enter.bind(recorder),
     construct: recorder.construct.bind(recorder),

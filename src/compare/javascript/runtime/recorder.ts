@@ -3,7 +3,8 @@ import { type Call, type Recorded, type CallStep, targetOf } from '../../values.
 import { encodeInput, isObject, isPlain } from './encode.ts';
 import { DoubleWatcher } from './watch-doubles.ts';
 
-/** For each function: so many calls are looked at, apart for those that tests make and those that source makes. */
+/** For each function: so many of the tests' calls are looked at, and so many of those that source makes. */
+const MOST_DIRECT_CALLS = 4000;
 const MOST_CALLS = 400;
 const MOST_STEPS = 16;
 const MOST_LATER_STEPS = 200;
@@ -35,14 +36,17 @@ interface Noted {
 /** Writes down the calls that reach the roots, and the objects and functions that those return. */
 export class Recorder {
   private readonly write: (line: Recorded) => void;
+  private readonly takeMarks: () => number[];
   private readonly origins = new WeakMap<object, Origin>();
   private readonly counts = new Map<string, number>();
   private readonly written = new Set<string>();
   private readonly doubles = new DoubleWatcher((value) => encodeInput(value, (object) => this.callOf(object)));
   private depth = 0;
 
-  constructor(write: (line: Recorded) => void) {
+  /** `takeMarks` gives the regions that were entered since it was last called. */
+  constructor(write: (line: Recorded) => void, takeMarks: () => number[]) {
     this.write = write;
+    this.takeMarks = takeMarks;
   }
 
   /** Stands in for a declared function. */
@@ -154,7 +158,7 @@ export class Recorder {
     const isDirect = this.depth === 0;
     const key = `${origin.root.file} ${origin.root.name} ${action.name} ${isDirect}`;
     const count = this.counts.get(key) ?? 0;
-    if (count >= MOST_CALLS) return undefined;
+    if (count >= (isDirect ? MOST_DIRECT_CALLS : MOST_CALLS)) return undefined;
     this.counts.set(key, count + 1);
     try {
       const step = {
@@ -164,8 +168,10 @@ export class Recorder {
         ),
       };
       const calls = historiesFor(origin, step).map((steps) => asCall({ ...origin, steps: [...steps, step] }));
+      if (isDirect) this.takeMarks();
       const write = (): void => {
-        if (origin.root.isWanted) for (const call of calls) this.writeOnce({ call, isDirect });
+        const marks = isDirect ? this.takeMarks() : [];
+        if (origin.root.isWanted) for (const call of calls) this.writeOnce({ call, isDirect, marks });
       };
       return { step, write };
     } catch {

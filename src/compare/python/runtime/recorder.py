@@ -8,12 +8,14 @@ import inspect
 import json
 import types
 
+from .answerer import marks
 from .doubles import spy_on
 from .encode import InputEncoder, Unencodable
 from .lines import write
 from .parts import steps_to
 
-# For each function: so many calls are looked at, apart for those that tests make and those that source makes.
+# For each function: so many of the tests' calls are looked at, and so many of those that source makes.
+MOST_DIRECT_CALLS = 4000
 MOST_CALLS = 400
 MOST_STEPS = 16
 MOST_LATER_STEPS = 200
@@ -221,6 +223,8 @@ class busy:
         self.step = step
 
     def __enter__(self):
+        if not running:
+            marks.clear()
         running.append(self)
         if self.origin:
             self.origin.is_busy = True
@@ -228,7 +232,7 @@ class busy:
     def __exit__(self, *_):
         running.pop()
         for line in unwritten.pop(id(self.step), ()):
-            write_once(line)
+            write_once({**line, "marks": [] if running else list(marks)})
         if self.origin:
             self.origin.is_busy = False
 
@@ -255,7 +259,7 @@ def has_room(origin, name):
     """Counts a call, and says whether it is to be looked at."""
     key = (origin.root, name, not running)
     counts[key] += 1
-    return counts[key] <= MOST_CALLS
+    return counts[key] <= (MOST_CALLS if running else MOST_DIRECT_CALLS)
 
 
 def note(origin, action, args, keywords):
