@@ -13,6 +13,16 @@ function nodeProject(sources, calls) {
 }
 
 describe('under node:test', () => {
+  it('shows the part of a long result that differs', async () => {
+    const source = `export const rows = () => Array.from({ length: 200 }, (_, row) => (row > 150 ? 'late' : 'early'));`;
+    const found = await compareEdits(nodeProject({ 'list.js': source }, 'list.rows();'), {
+      'list.js': ['> 150', '> 151'],
+    });
+    expect(found.said).toEqual([
+      expect.stringMatching(/gave …[^…]*"early", "late"[^…]*…, and now gives …[^…]*"early", "late"/),
+    ]);
+  });
+
   it('keeps the one call among a thousand that goes through the change', async () => {
     const source = `const RULES = { half: (n) => n / 2, cap: (n) => (n < 50 ? n : 0) };
       const apply = (key, n) => RULES[Object.keys(RULES)[key % 9973 === 4242 - 1001 ? 1 : 0]](n);
