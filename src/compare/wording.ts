@@ -5,6 +5,8 @@ import type { Agreement } from './agreement.ts';
 import { type Answer, type Call, keyText, type Question, type Value } from './values.ts';
 
 const LONGEST = 300;
+/** So much is shown before the place where two long values part. */
+const LEAD = 60;
 
 /** A call that two versions answered differently. */
 export interface Disagreement {
@@ -15,7 +17,9 @@ export interface Disagreement {
 }
 
 export function describe(found: Disagreement, spelling: Spelling): Pick<Difference, 'call' | 'before' | 'after'> {
-  const show = (value: Value | undefined): string => (value ? shorten(sourceOf(value, spelling)) : 'nothing');
+  const spell = (value: Value | undefined): string => (value ? sourceOf(value, spelling) : 'nothing');
+  const show = (value: Value | undefined): string => shorten(spell(value));
+  const differing = whereTheyPart([found.before, found.after].map((answer) => spell(valueIn(answer, found.in))));
   const tell = (answer: Answer, tense: 0 | 1): string => {
     const verb = (...forms: [past: string, present: string]): string => forms[tense];
     if (answer.kind === 'none') return `${verb('gave', 'gives')} no answer`;
@@ -31,14 +35,28 @@ export function describe(found: Disagreement, spelling: Spelling): Pick<Differen
       const fields = (answer.fields ?? []).map(([name, value]) => `${keyText(name)} ${show(value)}`);
       return `${verb('threw', 'throws')} ${error}${found.in === 'fields' ? ` (${shorten(fields.join(', '))})` : ''}`;
     }
-    if (found.in === 'outcome' || found.in === 'fields') return `${verb('gave', 'gives')} ${show(answer.value)}`;
-    if (found.in === 'receiver') return `${verb('left', 'leaves')} its object as ${show(answer.receiver)}`;
+    if (found.in === 'outcome' || found.in === 'fields') return `${verb('gave', 'gives')} ${differing[tense]}`;
+    if (found.in === 'receiver') return `${verb('left', 'leaves')} its object as ${differing[tense]}`;
     if (found.in === 'sent') {
       return `${verb('passed', 'passes')} its callbacks ${answer.sent?.map(show).join(', ') || 'nothing'}`;
     }
-    return `${verb('left', 'leaves')} argument ${found.in + 1} as ${show(answer.args[found.in])}`;
+    return `${verb('left', 'leaves')} argument ${found.in + 1} as ${differing[tense]}`;
   };
   return { call: sourceOf(found.call, spelling), before: tell(found.before, 0), after: tell(found.after, 1) };
+}
+
+function valueIn(answer: Answer, part: Disagreement['in']): Value | undefined {
+  if (answer.kind !== 'gave') return undefined;
+  if (typeof part === 'number') return answer.args[part];
+  return part === 'receiver' ? answer.receiver : answer.value;
+}
+
+/** Two texts, each cut so that it keeps the first place where they differ. */
+function whereTheyPart([one = '', other = '']: readonly string[]): string[] {
+  let shared = 0;
+  while (shared < one.length && one[shared] === other[shared]) shared++;
+  const isInView = shared < LONGEST - LEAD || one === other;
+  return [one, other].map((text) => (isInView ? shorten(text) : `…${shorten(text.slice(shared - LEAD))}`));
 }
 
 /** An expression, after the statements that prepare its objects: `const cart = new Cart(); cart.add(3); cart.total()`. */
