@@ -32,3 +32,20 @@ it('points at the file that changed, where the difference shows in a caller', as
     message: expect.stringMatching(/changes src\/rates\.js.*`fee\(9\)` gave 9/),
   });
 });
+
+it('keeps a message short where the input is long, and gives the whole input in the remedy', async () => {
+  const source = (limit) => ({
+    'src/fee.js': `export const fee = (text) => (text.length === 900 ? ${limit} : 0);\n`,
+  });
+  const repo = createRepo({
+    ...SHOP,
+    ...source(1),
+    'test/fee.test.js': spec('charges', "assert.ok(fee('a'.repeat(900)) > 0);"),
+  }).branch();
+  repo.commit('Charge more', source(2));
+
+  const { message, remedy } = (await repo.audit()).findings.find(({ rule }) => rule === 'no-red');
+  expect(message).toMatch(/`fee\("a+ … a+"\)` gave 1, and now gives 2/);
+  expect(message.length).toBeLessThan(600);
+  expect(remedy).toContain('a'.repeat(900));
+});
