@@ -7,11 +7,6 @@ import type { CommitFacts } from '../trail/facts.ts';
 
 const LISTED = 4;
 
-/** `delivery(49) gave 4, and now gives 0`, in a code span. */
-export function describeDifference({ call, before, after }: Difference): string {
-  return `\`${call}\` ${before}, and now ${after}`;
-}
-
 export function listPlaces(places: readonly Place[]): string {
   const describe = ({ kind, fn, file, line }: Place): string => {
     if (kind === 'removed-branch') return `a branch that it takes out of ${fn ? nameOf(fn) : file}`;

@@ -1,5 +1,6 @@
+import { describeDifference } from '../model/difference.ts';
 import { PROOFS, type ProofKind } from '../model/proofs.ts';
-import type { Difference, Report, UnprovenLines } from '../model/report.ts';
+import type { Report, UnprovenLines } from '../model/report.ts';
 import { groupBy, unique } from '../system/collections.ts';
 import { count } from '../system/text.ts';
 
@@ -24,7 +25,11 @@ export function summaryLines({ summary }: Report): SummaryLine[] {
     { label: 'Pass anyway', items: summary.passAnyway, none: 'no new test' },
     { label: 'Changed expectations', items: summary.changedExpectations, none: 'none' },
     { label: 'Unproven lines', items: describeUnproven(summary.unproven), none: 'none found' },
-    { label: 'Untested differences', items: unique(summary.differences.map(describeDifference)), none: 'none found' },
+    {
+      label: 'Untested differences',
+      items: unique(summary.differences.map((one) => describeDifference(one))),
+      none: 'none found',
+    },
   ];
 }
 
@@ -59,10 +64,6 @@ function describeSuite({ suite }: Report): string {
   const { passed, failed, skipped, notLoaded, failedAtBase } = suite;
   const atHead = `${passed} passed, ${failed} failed, ${skipped} skipped, ${count(notLoaded, 'file')} did not load`;
   return `${atHead}; ${failedAtBase} failed at the base`;
-}
-
-export function describeDifference({ call, before, after }: Difference): string {
-  return `${call} ${before}, and now ${after}`;
 }
 
 /** One item for each file and reason: `src/cart.js:4-6, 9 (no test executes it)`. */

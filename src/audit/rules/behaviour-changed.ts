@@ -1,7 +1,8 @@
+import { describeDifference } from '../../model/difference.ts';
 import { count } from '../../system/text.ts';
 import { unsettledUnder } from '../obligations/source.ts';
 import type { Rule } from '../rule.ts';
-import { describeDifference, placeOfChange, testFor } from '../source-wording.ts';
+import { placeOfChange, testFor } from '../source-wording.ts';
 
 export const rule: Rule = {
   id: 'behaviour-changed',
@@ -24,7 +25,7 @@ export const rule: Rule = {
         commit,
         ...placeOfChange(commit),
         difference,
-        message: `${what} changes behaviour: ${describeDifference(difference)}.${more}`,
+        message: `${what} changes behaviour: ${describeDifference(difference, '`')}.${more}`,
         remedy: `If that is a mistake, put the earlier behaviour back. If it is meant: ${lowered(testFor(difference))} If that input cannot occur, a maintainer can accept it.`,
       };
     }),

@@ -1,8 +1,9 @@
+import { describeDifference } from '../../model/difference.ts';
 import { isProse } from '../../model/paths.ts';
 import { these } from '../../trail/wording.ts';
 import { settleSource } from '../obligations/source.ts';
 import type { Rule } from '../rule.ts';
-import { describeDifference, placeOfChange } from '../source-wording.ts';
+import { placeOfChange } from '../source-wording.ts';
 
 export const rule: Rule = {
   id: 'code-in-red',
@@ -17,7 +18,7 @@ export const rule: Rule = {
       const { source, files, inline } = commit.edits;
       const [difference] = commit.evidence?.differences ?? [];
       if (difference) {
-        const message = `A stub in this red overrides a method that worked: ${describeDifference(difference)}.`;
+        const message = `A stub in this red overrides a method that worked: ${describeDifference(difference, '`')}.`;
         return { commit, ...placeOfChange(commit), difference, message };
       }
       const [place, ...others] = source.beyondStubs;

@@ -1,9 +1,10 @@
+import { describeDifference } from '../../model/difference.ts';
 import { openReds } from '../../ledger/ledger.ts';
 import type { CommitFacts } from '../../trail/facts.ts';
 import { uncollected } from '../../trail/wording.ts';
 import { unsettledUnder } from '../obligations/source.ts';
 import type { Rule } from '../rule.ts';
-import { describeDifference, listPlaces, placeOfChange, testFor } from '../source-wording.ts';
+import { listPlaces, placeOfChange, testFor } from '../source-wording.ts';
 
 const EXEMPT = 'If this code is no part of the product, list it under `exempt` in .tdd.config.json.';
 
@@ -41,7 +42,7 @@ export const rule: Rule = {
 
 function whatIsKnown({ evidence }: CommitFacts): string {
   const [difference] = evidence?.differences ?? [];
-  if (difference) return ` ${describeDifference(difference)}.`;
+  if (difference) return ` ${describeDifference(difference, '`')}.`;
   return evidence?.shows === 'not-executed' ? ` No test executes ${listPlaces(evidence.unexecuted)}.` : '';
 }
 

@@ -8,7 +8,7 @@ import type { Finding, OpenTest, Report } from '../../model/report.ts';
 import type { RuleId } from '../../model/rule-ids.ts';
 import type { Outcomes } from '../../replay/outcomes.ts';
 import { placeOf } from '../../report/overview.ts';
-import { describeDifference } from '../../report/summary.ts';
+import { describeDifference } from '../../model/difference.ts';
 import { groupBy, unique } from '../../system/collections.ts';
 import type { CommitFacts, Move, Trail } from '../../trail/facts.ts';
 import { fullMessage } from '../messages.ts';
