@@ -131,3 +131,14 @@ describe('a change of source', () => {
     expect(Object.fromEntries(renamed)).toEqual({ Fault: 'Flaw', Empty: 'Blank' });
   });
 });
+
+it.each([
+  ['fn f(a: &str) -> Cow<str> { g(a) }', "fn f(a: &str) -> Cow<'_, str> { g(a) }", true],
+  ["fn f<'a, 'b: 'a, T>(a: &'a T) -> &'a T { a }", 'fn f<T>(a: &T) -> &T { a }', true],
+  ["impl<'a> Show for Cart<'a> { fn f(&'a self) { g() } }", "impl Show for Cart<'_> { fn f(&self) { g() } }", true],
+  [`const A: &'static str = "a";`, 'const A: &str = "a";', true],
+  ["fn f(a: Cow<'_, str>) { g(a) }", "fn f(a: Cow<'_, [u8]>) { g(a) }", false],
+  ["fn f() { 'a: loop { 'b: loop { break 'a; } } }", "fn f() { 'a: loop { 'b: loop { break 'b; } } }", false],
+])('from %s to %s changes only lifetimes: %s', async (before, after, isSame) => {
+  expect((await compare(before, after)).behaviour).toBe(!isSame);
+});
