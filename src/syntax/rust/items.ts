@@ -4,6 +4,7 @@ import { looksLikeTest } from '../../model/paths.ts';
 import { copyTree } from '../kit/copy.ts';
 import type { SyntaxNode } from '../kit/node.ts';
 import { speller } from '../kit/spelling.ts';
+import { separated } from '../kit/tokens.ts';
 import { isTooDeep } from '../kit/walk.ts';
 import type { Span } from '../types.ts';
 import { spellFormat } from './formats.ts';
@@ -42,7 +43,8 @@ export const tokensOf = speller((node) => {
   if (type === 'raw_string_literal') return [JSON.stringify(node.childOfType('string_content')?.text ?? '')];
   if (type === 'integer_literal' || type === 'float_literal') return [node.text.replaceAll('_', '')];
   if (type === 'visibility_modifier' || type === 'empty_statement') return [];
-  if (type === 'type_arguments' && node.text === "<'_>") return [];
+  if (type === 'lifetime') return [];
+  if (type === 'type_arguments' || type === 'type_parameters') return withoutLifetimes(node);
   if (type === 'token_tree') return spellFormat(node);
   if (type.endsWith('attribute_item') && INERT.test(node.text)) return [];
   // rustfmt puts braces round a long arm or closure, and takes them off a short one.
@@ -50,6 +52,12 @@ export const tokensOf = speller((node) => {
   const isBare = type === 'block' && ['match_arm', 'closure_expression'].includes(node.parent?.type ?? '');
   return isBare && node.parts.length === 1 && !node.parts[0]?.text.endsWith(';') ? node.parts : undefined;
 });
+
+/** A list such as `<'a, T>`. The compiler checks lifetimes, and then erases them. */
+function withoutLifetimes({ parts }: SyntaxNode): (SyntaxNode | string)[] {
+  const kept = parts.filter(({ text }) => !/^'\w+(?!['\w])/.test(text));
+  return kept.length > 0 ? ['<', ...separated(kept), '>'] : [];
+}
 
 export function readFile(syntax: Node, text: string, path: string): RustFile {
   const comments: SyntaxNode[] = [];
