@@ -10,7 +10,7 @@ import { cutShort, fileResults } from '../reports/results.ts';
 import { fileMentioned, type ReportContext } from '../reports/context.ts';
 import { parseTap } from '../reports/tap.ts';
 import { testFilesIn } from '../reports/test-files.ts';
-import type { Report } from '../reports/types.ts';
+import type { Report, ReportedCase, ReportedError } from '../reports/types.ts';
 import type { FileResult, UnitResult } from '../result-types.ts';
 import type { Session } from '../session-types.ts';
 import type { Project, Workspace } from '../types.ts';
@@ -78,6 +78,7 @@ function readReport({ report }: TestCommand, texts: readonly string[]): Report |
   return {
     cases: reports.flatMap(({ cases }) => cases),
     incomplete: reports.find((one) => one.incomplete)?.incomplete,
+    running: reports.at(-1)?.running,
   };
 }
 
@@ -103,16 +104,23 @@ function checkedResults(
     const namesTest = fileMentioned(exit.output, context) !== undefined;
     const didNotLoad =
       failure.kind === 'missing' ? namesTest : failure.kind === 'syntax' && (namesTest || failure.file);
-    const stoppedAtTest = report?.incomplete && (failed || (namesTest && failure.file));
+    const stoppedAtTest = report?.incomplete && (failed || ((namesTest || report.running) && failure.file));
     if (didNotLoad || stoppedAtTest) {
-      const stopped = cutShort(results, failure, context);
-      if (failed || stopped.some((result) => result.failure)) return stopped;
+      const cases = withThrowingTest(report, error);
+      const stopped = cutShort(fileResults({ cases }, context, exit.stderr), failure, context);
+      if (cases.some(({ status }) => status === 'failed') || stopped.some((result) => result.failure)) return stopped;
     }
   }
   const output = cleanMessage(exit.output, context.root);
   if (project.runner !== 'command') throw runnerCrashed(project, output);
   const [cause, remedy] = disagreement(job, report, exit);
   throw new TddError(`The testCommand ${cause}`, remedy, output);
+}
+
+/** A test that throws between two assertions reports only those that passed. */
+function withThrowingTest(report: Report | undefined, error: ReportedError): readonly ReportedCase[] {
+  const { cases = [], running: heading } = report ?? {};
+  return heading ? [...cases, { suites: [], title: '', status: 'failed', error, heading }] : cases;
 }
 
 function disagreement(job: TestCommand, report: Report | undefined, exit: Exit): [string, string] {

@@ -30,7 +30,15 @@ export function parseTap(text: string): Report | undefined {
     .map((stream) => Parser.parse(`${stream}\n`) as unknown as Event[]);
   if (streams.length === 0) return undefined;
   const incomplete = streams.map(whyIncomplete).find(Boolean);
-  return { cases: streams.flatMap((events) => casesIn(events, [])), ...(incomplete && { incomplete }) };
+  const cases = streams.flatMap((events) => casesIn(events, []));
+  const running = incomplete && endsInsideTest(clean) ? cases.at(-1)?.heading : undefined;
+  return { cases, ...(incomplete && { incomplete }), ...(running && { running }) };
+}
+
+/** No comment that could begin another test follows the last assertion, and no plan ends the stream. */
+function endsInsideTest(text: string): boolean {
+  const last = text.split('\n').findLast((line) => POINT.test(line) || PLAN.test(line) || line.startsWith('#'));
+  return POINT.test(last ?? '');
 }
 
 /** With no version line to tell streams apart, one ends once it has its plan and as many tests as that says. */

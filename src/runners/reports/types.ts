@@ -5,6 +5,8 @@ export interface Report {
   readonly cases: readonly ReportedCase[];
   /** Why the run seems to have been cut short. */
   readonly incomplete?: string;
+  /** The test whose assertions were being reported when that happened. */
+  readonly running?: Heading;
 }
 
 export interface ReportedCase {
