@@ -14,6 +14,7 @@ import type { NodeArguments } from './arguments.ts';
 import { sourceOf } from './built.ts';
 import { dependenciesOf } from './dependencies.ts';
 import { type ProcessRecord, type Task, TASK_VARIABLE } from './records.ts';
+import { withScriptAsTest } from './plain-script.ts';
 import { fileResult } from './results.ts';
 
 /** Runs the test files of one request, each in the process that `node --test` would start for it. */
@@ -82,7 +83,9 @@ export class Launcher {
     const lines = readFileSync(report, 'utf8').split('\n').slice(0, -1);
     const records = lines.map((line) => JSON.parse(line) as ProcessRecord);
     if (!records.some(({ type }) => type === 'exit' || type === 'uncaught')) throw runnerCrashed(project, stderr);
-    const result = fileResult(sourceOf(unit, workspace.tree), { records, code, stderr }, root, project.dir);
+    const reported = fileResult(sourceOf(unit, workspace.tree), { records, code, stderr }, root, project.dir);
+    const isNamed = project.settings.args.some((arg) => path.posix.join(project.dir, arg) === unit);
+    const result = await withScriptAsTest(reported, workspace.tree, isNamed);
     const seen = joinTraces(records.flatMap((record) => (record.type === 'trace' ? [record.trace] : [])));
     const scripts = records.find((record) => record.type === 'exit')?.scripts;
     const { trace, coverage } = dependenciesOf({ trace: seen, scripts }, [result], root);

@@ -7,6 +7,7 @@ import { covers } from './covers.ts';
 import { buildLines, plainProject, projectsIn, testSteps } from './from-script.ts';
 import { standingOf } from '../../layout.ts';
 import { nxProjects } from './nx.ts';
+import { underNodeTest } from './plain-scripts.ts';
 import { showsSigns } from './signs.ts';
 import { runsTests } from './steps.ts';
 
@@ -45,8 +46,9 @@ export async function projectsOfPackage(
   const found = await readPackage(tree, dir);
   const steps = testSteps(spec, found.manifest);
   const projects = projectsIn(spec, steps, dir);
-  if (guess && projects.length === 0 && !steps.some(runsTests) && (await showsSigns(spec, tree, found))) {
-    projects.push(plainProject(spec, found.manifest, dir));
+  if (guess && projects.length === 0 && !steps.some(runsTests)) {
+    if (await showsSigns(spec, tree, found)) projects.push(plainProject(spec, found.manifest, dir));
+    else projects.push(...projectsIn(spec, underNodeTest(steps, found), dir));
   }
   if (projects.length === 0) return [];
 
