@@ -5,6 +5,18 @@ import { createRepo, tempFolder } from '../support/repo.js';
 import { compareEdits } from './support.js';
 
 describe.runIf(hasGo)('under go test', () => {
+  it('calls the users of a table that init fills', async () => {
+    vi.stubEnv('PATH', env.PATH);
+    const repo = createRepo({
+      'go.mod': 'module example.com/shop\n\ngo 1.21\n',
+      'rates.go': 'package shop\n\nvar rates = map[bool]int{}\n\nfunc init() { rates[false], rates[true] = 2, 1 }\n',
+      'fee.go': 'package shop\n\nfunc Fee(hours int) int { return hours * rates[hours < 0] }\n',
+      'fee_test.go': 'package shop\n\nimport "testing"\n\nfunc TestFee(t *testing.T) { Fee(3); Fee(-1) }\n',
+    });
+    const found = await compareEdits(repo, { 'rates.go': ['2, 1', '2, 3'] });
+    expect(found.said).toEqual(['Fee(-1) gave -1, and now gives -3']);
+  });
+
   it('compares functions of plain data, and bars I/O in any file', async () => {
     vi.stubEnv('PATH', env.PATH);
     const folder = tempFolder();

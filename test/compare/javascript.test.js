@@ -13,6 +13,15 @@ function nodeProject(sources, calls) {
 }
 
 describe('under node:test', () => {
+  it('calls the users of a table that is filled as its file loads', async () => {
+    const source = `const RATES = {};
+      for (const [name, rate] of [['day', 2], ['night', 1]]) RATES[name] = rate;
+      export const fee = (hours) => hours * RATES[hours > 8 ? 'night' : 'day'];`;
+    const repo = nodeProject({ 'shop.js': source }, 'shop.fee(3);');
+    const found = await compareEdits(repo, { 'shop.js': ["'night', 1", "'night', 3"] });
+    expect(found.said).toEqual(['fee(9) gave 9, and now gives 27']);
+  });
+
   it('shows the part of a long result that differs', async () => {
     const source = `export const rows = () => Array.from({ length: 200 }, (_, row) => (row > 150 ? 'late' : 'early'));`;
     const found = await compareEdits(nodeProject({ 'list.js': source }, 'list.rows();'), {

@@ -37,6 +37,20 @@ def price(key, n):
     expect(found.said).toEqual(['price(3241, 50) gave 0, and now gives 50']);
   });
 
+  it('calls the users of a name that is set as its file loads', async () => {
+    const source = `import sys
+
+if sys.maxsize > 1:
+    FREE_FROM = 50
+
+
+def delivery(pounds):
+    return 0 if pounds >= FREE_FROM else 4
+`;
+    const found = await compareEdits(project(source, ['delivery(20)']), { 'src/shop/pay.py': ['= 50', '= 40'] });
+    expect(found.said).toEqual(['delivery(40) gave 4, and now gives 0']);
+  });
+
   it('rebuilds an object that took a hundred calls to make', async () => {
     const source = `class Shelf:
     def __init__(self):
