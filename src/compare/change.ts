@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Tree } from '../git/tree.ts';
+import { isWord } from '../syntax/kit/tokens.ts';
 import type { Declaration } from '../syntax/types.ts';
 import { groupBy, remember } from '../system/collections.ts';
 import type { Adapter } from './adapter.ts';
@@ -8,6 +9,8 @@ import { ownerOf, readSource, shortName, type SourceFile } from './source.ts';
 /** So many files are searched for code that uses the change, beyond those that changed. */
 const MOST_USERS = 24;
 const MOST_HOPS = 8;
+/** Each of these words is followed by a new name. */
+const BINDERS: ReadonlySet<string | undefined> = new Set(['def', 'function', 'class', 'import', 'as']);
 
 const vocabularies = new WeakMap<Declaration, Set<string>>();
 
@@ -72,21 +75,36 @@ function differing(ours: readonly SourceFile[], theirs: readonly SourceFile[]): 
   return definitionsIn(ours).filter((definition) => !known.get(spell(definition))?.pop());
 }
 
-/** The definitions that name one of `used`, or that share an object with one. */
+/** The definitions that name one of `used`, that share an object with one, or that one sets up. */
 export function usersOf(used: readonly Definition[], sources: readonly SourceFile[]): Definition[] {
-  return definitionsIn(sources).filter((user) => used.some((one) => names(user, one) || sharesObject(user, one)));
+  return definitionsIn(sources).filter((user) =>
+    used.some((one) => names(user, one) || sharesObject(user, one) || setsUp(one, user)),
+  );
 }
 
 export function names(user: Definition, used: Definition): boolean {
   const { tokens, kind } = user.declaration;
   const name = shortName(used.declaration.name);
   if (user.declaration === used.declaration) return false;
-  const hasName = remember(vocabularies, user.declaration, () => new Set(tokens)).has(name);
+  const hasName = vocabularyOf(user).has(name);
   if (user.source.file === used.source.file) return hasName;
   if (!isVisibleElsewhere(used)) return false;
   // A default export may be imported under any name.
   const importsDefault = kind === 'wiring' && tokens.includes('default') && tokens.at(-1)?.includes(stemOf(used));
   return Boolean(importsDefault) || (name !== 'default' && name !== 'constructor' && hasName);
+}
+
+/** A statement that runs as its file loads may change a value that it names, or bind a name that the other reads. */
+function setsUp(statement: Definition, other: Definition): boolean {
+  const { kind, tokens } = statement.declaration;
+  if (kind !== 'statement' || other.declaration.kind === 'statement') return false;
+  if (other.declaration.kind === 'constant' && names(statement, other)) return true;
+  const bound = tokens.filter((token, at) => isWord(token) && (tokens[at + 1] === '=' || BINDERS.has(tokens[at - 1])));
+  return statement.source.file === other.source.file && bound.some((name) => vocabularyOf(other).has(name));
+}
+
+function vocabularyOf({ declaration }: Definition): Set<string> {
+  return remember(vocabularies, declaration, () => new Set(declaration.tokens));
 }
 
 function sharesObject(a: Definition, b: Definition): boolean {
