@@ -13,6 +13,25 @@ function nodeProject(sources, calls) {
 }
 
 describe('under node:test', () => {
+  it.each([
+    ['fee', 'fee(3); fee(30);', 'fee(9)'],
+    ['{ fee }', 'fee.fee(3); fee.fee(30);', 'fee.fee(9)'],
+  ])('calls what a wrapped module exports as %s', async (exported, calls, call) => {
+    const repo = createRepo({
+      'package.json': JSON.stringify({ scripts: { test: 'node --test' } }),
+      'fee.js': `(function (root, make) {
+        if (typeof module === 'object') module.exports = make();
+        else root.fee = make();
+      })(this, function () {
+        function fee(hours) { return hours * (hours > 8 ? 1 : 2); }
+        return ${exported};
+      })`,
+      'fee.test.js': `const fee = require('./fee.js');\nrequire('node:test')('calls', () => { ${calls} });\n`,
+    });
+    const found = await compareEdits(repo, { 'fee.js': ['> 8', '> 9'] });
+    expect(found.said).toEqual([`${call} gave 9, and now gives 18`]);
+  });
+
   it('calls the users of a table that is filled as its file loads', async () => {
     const source = `const RATES = {};
       for (const [name, rate] of [['day', 2], ['night', 1]]) RATES[name] = rate;
