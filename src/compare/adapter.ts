@@ -81,6 +81,8 @@ export interface Root {
   /** All of its statement. */
   readonly span: Span;
   readonly node: SyntaxNode;
+  /** Its statement sets the module's exports in a way that only a run shows, as the wrapper of a UMD module does. */
+  readonly isWholeModule?: boolean;
 }
 
 export interface Region {

@@ -51,5 +51,5 @@ export function declarationsOf({ declarations }: SourceFile, root: Root): Declar
 }
 
 export function isExported(source: SourceFile, root: Root): boolean {
-  return declarationsOf(source, root).some(({ exported }) => exported);
+  return root.isWholeModule || declarationsOf(source, root).some(({ exported }) => exported);
 }

@@ -13,7 +13,8 @@ export function recording(source: Instrumented, session: string): string {
   for (const root of source.roots) {
     const { node } = root;
     const about = JSON.stringify({ file: source.file, name: root.name, isWanted: root.isWanted });
-    if (node.type.endsWith('function_declaration')) edits.push(recordingFunction(root, about));
+    if (root.isWholeModule) edits.push(insertion(node.end, `;module.exports=__tdd().track(${about},module.exports);`));
+    else if (node.type.endsWith('function_declaration')) edits.push(recordingFunction(root, about));
     else if (node.type.endsWith('class_declaration')) edits.push(...recordingClass(root, about));
     else wraps.push({ span: node.span, open: `__tdd().track(${about},`, close: ')' });
   }
@@ -47,10 +48,11 @@ function recordingClass({ name, node, span }: Root, about: string): TextEdit[] {
 export function answering({ file, text, roots, marks }: Instrumented, session: string): string {
   const isNamed = ({ node }: Root): boolean =>
     node.type.endsWith('_declaration') || node.parent?.type === 'variable_declarator';
-  const kept = roots.filter((root) => !isNamed(root));
+  const kept = roots.filter((root) => !isNamed(root) && !root.isWholeModule);
   const wraps = kept.map(({ node }, index) => ({ span: node.span, open: `(__tdd[${index}]=`, close: ')' }));
   const values = roots.map((root) => {
-    const value = isNamed(root) ? root.name : `__tdd[${kept.indexOf(root)}]`;
+    const own = root.isWholeModule ? 'module.exports' : root.name;
+    const value = kept.includes(root) ? `__tdd[${kept.indexOf(root)}]` : own;
     return `[${JSON.stringify(root.name)}]:${value}`;
   });
   const exposure = `\n;__tdd().expose(${JSON.stringify(file)},{${values.join()}});`;

@@ -21,7 +21,7 @@ export function readStructure(root: SyntaxNode): Structure {
   const nodes = descendants(root);
   const inside = insideFunctions(nodes, isFunction);
   return {
-    roots: root.parts.flatMap(rootsIn),
+    roots: [...root.parts.flatMap(rootsIn), ...wrappedModuleIn(root)],
     regions: nodes.flatMap((node) => [...(inside.has(node) ? skippableAt(node) : []), ...functionAt(node)]),
     signatures: nodes.filter(isFunction).flatMap(signatureOf),
     choices: nodes.flatMap(choicesAt),
@@ -58,6 +58,14 @@ function rootsIn(statement: SyntaxNode): Root[] {
   const isExport = ['exports', 'module.exports'].includes(target.child('object')?.text ?? '');
   const name = target.child('property')?.text;
   return isExport && name ? [{ name, span, node: value }] : [];
+}
+
+/** A file whose only statement, less its directives, calls a function that sets `module.exports`. */
+function wrappedModuleIn(root: SyntaxNode): Root[] {
+  const [node, ...others] = root.parts.filter((one) => !isDirective(one) && one.type !== 'empty_statement');
+  const isWrapper = node?.type === 'expression_statement' && !node.childOfType('assignment_expression');
+  if (!isWrapper || others.length > 0 || !/\bmodule\.exports\s*=|\btypeof exports\b/.test(node.text)) return [];
+  return [{ name: 'default', span: node.span, node, isWholeModule: true }];
 }
 
 function isFunction({ type }: SyntaxNode): boolean {
