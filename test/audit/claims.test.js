@@ -33,6 +33,7 @@ const SUBJECTS = [
   ['Fix compiler warnings', 'refactor'],
   ['fix: deprecation warning', 'refactor'],
   ['Fix mypy errors', 'refactor'],
+  ['fix or ignore all clippy warnings', 'refactor'],
   ['Trivial changes suggested by clippy.', 'refactor'],
   ['Fix the compiler', 'green'],
   ['Fix warnings', 'green'],
