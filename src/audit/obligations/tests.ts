@@ -6,6 +6,7 @@ import { isRestatedBy, rewritesPassingTest } from '../../proofs/replaced.ts';
 import { lostItsSubject } from '../../proofs/subject-gone.ts';
 import { remember } from '../../system/collections.ts';
 import { changesSource, type CommitFacts, type Move, type SetAside, type Trail } from '../../trail/facts.ts';
+import { greensOf } from '../../trail/sides.ts';
 import { fateAtHead } from './at-head.ts';
 import { FATES, type FateName } from './fates.ts';
 import { withdrawsFeature } from './source.ts';
@@ -76,7 +77,7 @@ function fateOfEdit(move: Move, before: Test, after: Test, commit: CommitFacts, 
   if (dropped.length > 0 && crossRun?.failure?.kind === 'missing' && hasLostSubject(move, commit))
     return 'checkWentWithSubject';
   if (trail.squashes && !before.open && backRun && isFailing(backRun)) return 'respecified';
-  if (fails && dropped.length === 0 && isContradicted(move, commit)) return 'contradicted';
+  if (fails && dropped.length === 0 && commit.closed.length > 0 && isContradicted(move, commit)) return 'contradicted';
   if (move.follows === 'other-inputs') return 'otherInputs';
   if (fails && !before.open && commit.closed.length > 0 && followsSnapshot(before, after, commit))
     return 'snapshotFollows';
@@ -137,12 +138,12 @@ function fateOfDeletion(move: Move, before: Test, commit: CommitFacts): FateName
   return !before.open && withdrawsFeature(commit) ? 'deletedWithFeature' : 'deletedFailing';
 }
 
-/** It passed, and every call that it checks is one for which a closed red states other behaviour. */
-function isContradicted({ before, after }: Move, { closed }: CommitFacts): boolean {
+/** It passed, and every call that it checks is one for which a closed or derived red states other behaviour. */
+function isContradicted({ before, after }: Move, commit: CommitFacts): boolean {
   const spell = ({ subject, expected }: Check): string => [...subject, ...expected].join(' ');
   const kept = new Set(after?.case?.checks.map(spell));
   const givenUp = before?.case?.checks.filter((check) => !kept.has(spell(check))) ?? [];
-  return !before?.open && isRestatedBy(givenUp, closed);
+  return !before?.open && isRestatedBy(givenUp, greensOf(commit));
 }
 
 function hasLostSubject({ before, crossRun }: Move, { edits, ledgerBefore }: CommitFacts): boolean {
