@@ -534,6 +534,28 @@ describe.runIf(needs('the npm registry', registry ?? false))('under other runner
     expect(found.notCompared).toEqual([]);
   });
 
+  it.each([
+    ['ava', 'ava@6', 'mjs'],
+    ['ava', 'ava@6', 'cjs'],
+    ['tape', 'tape@5', 'cjs'],
+  ])('compares under %s (%s), in a test file that ends in %s', async (runner, spec, ending) => {
+    const load = (name, from) =>
+      ending === 'mjs' ? `import ${name} from '${from}';` : `const ${name} = require('${from}');`;
+    const test = (title, body) =>
+      `${load('test', runner)}\n${load('shop', '../shop.js')}\ntest('${title}', async (t) => { ${body}; t.pass(); });`;
+    const repo = await project(
+      [spec],
+      { scripts: { test: `${runner} test/*.${ending}` }, devDependencies: { [runner]: '*' } },
+      {
+        'shop.js': 'exports.delivery = (pounds) => (pounds >= 50 ? 0 : 4);',
+        [`test/a.${ending}`]: test('charges', 'shop.delivery(20)'),
+        [`test/b.${ending}`]: test('gives', 'shop.delivery(80)'),
+      },
+    );
+    const found = await compareEdits(repo, { 'shop.js': ['50', '40'] });
+    expect(found.said).toEqual(['delivery(40) gave 4, and now gives 0']);
+  });
+
   it('finds the one test file that calls the code, under a Jest that measures no coverage', async () => {
     const others = [...'abcdefghij'].map((name) => [
       `test/${name}.test.js`,
