@@ -42,6 +42,8 @@ export interface Probe {
 export interface HostFile {
   readonly file: string;
   readonly text: string;
+  /** The other files whose tests the runner runs with it. */
+  readonly neighbours: readonly string[];
 }
 
 export interface Structure {

@@ -75,7 +75,8 @@ async function callBoth(
 ): Promise<Map<Target, Result>> {
   const hasWork = after.sources.some((source) => after.rootsOf(source).some(({ isWanted }) => isWanted));
   if (!hasWork) return new Map();
-  const hostFile = { file: host.file, text: (await after.tree.text(host.file)) ?? '' };
+  const neighbours = host.unit.files.flatMap(({ file, tests }) => (file !== host.file && tests.length > 0 ? file : []));
+  const hostFile = { file: host.file, text: (await after.tree.text(host.file)) ?? '', neighbours };
 
   const regions = regionsNearChange({ before, after }, change);
   const watched = new Set(regions.filter(({ side }) => side === 'after').map(({ mark }) => mark));

@@ -13,6 +13,8 @@ export const adapter: Adapter = {
   record: async ({ files, session }) => files.map((source) => [source.file, recording(source, session)]),
   answer: async (probe, job, host) => [
     ...probe.files.map((source): Edit => [source.file, answering(source, probe.session)]),
+    // Mocha's files share what they set up, and its driver shuts their tests out by itself.
+    ...(probe.project.runner === 'mocha' ? [] : host.neighbours.map((file): Edit => [file, ''])),
     [host.file, await driver(probe, job, host)],
   ],
   spelling,

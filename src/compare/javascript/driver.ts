@@ -22,13 +22,17 @@ export async function driver({ tree, project, session }: Probe, job: Job, host: 
   );
   const answer = `__tdd().answer(${JSON.stringify(JSON.stringify(job))}, [${loaders.join()}])`;
   const environment = host.text.match(/@(?:vitest|jest)-environment +\S+/)?.[0] ?? '';
-  return `/** ${environment} */\n${withRuntime(asTest(answer, project.runner), session)}`;
+  return `/** ${environment} */\n${withRuntime(asTest(answer, project.runner, host), session)}`;
 }
 
-function asTest(answer: string, runner: string): string {
+function asTest(answer: string, runner: string, host: HostFile): string {
   if (runner === 'vitest') return `await ${answer};\nexport {};`;
   if (runner === 'jest') return `test('compare', () => ${answer}, 600000);`;
-  if (runner === 'mocha') return `it('compare', () => ${answer}).timeout(0);`;
+  if (runner === 'mocha') return `it.only('compare', () => ${answer}).timeout(0);`;
+  if (runner === 'ava') {
+    const load = /\brequire\(['"]ava['"]\)/.test(host.text) ? "const test = require('ava')" : "import test from 'ava'";
+    return `${load};\ntest('compare', (t) => ${answer}.then(() => t.pass()));`;
+  }
   // A timer that a module starts would keep the process alive.
   return runner === 'node-test' ? `${answer}.finally(() => process.exit());` : `${answer};`;
 }

@@ -28,7 +28,8 @@ export const adapter: Adapter = {
       withRuntime(source, `_tdd.expose(${JSON.stringify(source.file)}, globals())`, session);
     // The job is answered while the file is collected, which every runner does alike.
     const driver = `${preamble(host.file, session)}_tdd.answer(${asPython({ ...job, files: filesOf(job) })})\n`;
-    return [...runtimeFiles(session), ...files.map(answering), [host.file, driver]];
+    const emptied = host.neighbours.map((file): Edit => [file, '']);
+    return [...runtimeFiles(session), ...emptied, ...files.map(answering), [host.file, driver]];
   },
 };
 
