@@ -27,6 +27,7 @@ export async function isStrayFixture(tree: Tree, file: string): Promise<boolean>
  * one when source on the branch imports it. A folder named `fixtures` may be the product's own.
  */
 export async function isStrayHelper(tree: Tree, base: Tree, file: string): Promise<boolean> {
+  if (file.endsWith('.go')) return isGoHelper(tree, path.posix.dirname(file));
   const [stem, folder] = [HELPER_NAME.exec(file)?.[1], HELPER_FOLDER.exec(file)?.[1]];
   const word = stem ?? folder;
   if (word === undefined || !/\.[cm]?[jt]sx?$/.test(file)) return false;
@@ -34,6 +35,20 @@ export async function isStrayHelper(tree: Tree, base: Tree, file: string): Promi
   if (tree.paths().some(hasOwnTest)) return false;
   const users = await sourceImporting(stem ? base : tree, `[^'"\\n]*/${literally(word)}['"./]`);
   return users.every((user) => CONFIG.test(user) || HELPER_NAME.test(user) || HELPER_FOLDER.test(user));
+}
+
+/** A package that is named as `httptest` is, and imports `testing`. It has no tests itself, and no source imports it. */
+async function isGoHelper(tree: Tree, folder: string): Promise<boolean> {
+  if (!/test(?:ing)?$/.test(folder)) return false;
+  const files = tree.list(folder).filter((name) => name.endsWith('.go'));
+  const holds = async (names: readonly string[], pattern: RegExp): Promise<boolean> => {
+    const texts = await Promise.all(names.map((name) => tree.text(path.posix.join(folder, name))));
+    return texts.some((text = '') => pattern.test(text));
+  };
+  const helpers = files.filter((name) => !isTestName(name));
+  if (!(await holds(helpers, /"testing"/)) || (await holds(files.filter(isTestName), /^func Test/m))) return false;
+  const users = await sourceWhere(tree, (text) => text.includes(`/${path.posix.basename(folder)}"`));
+  return users.every((user) => path.posix.dirname(user) === folder);
 }
 
 /** What is named like a tool's settings, but the product imports: code in a dot folder, or a config with logic. */
