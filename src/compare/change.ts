@@ -13,6 +13,7 @@ const MOST_HOPS = 8;
 const BINDERS: ReadonlySet<string | undefined> = new Set(['def', 'function', 'class', 'import', 'as']);
 
 const vocabularies = new WeakMap<Declaration, Set<string>>();
+const boundNames = new WeakMap<Declaration, string[]>();
 
 /** A declaration of one version. */
 export interface Definition {
@@ -96,11 +97,17 @@ export function names(user: Definition, used: Definition): boolean {
 
 /** A statement that runs as its file loads may change a value that it names, or bind a name that the other reads. */
 function setsUp(statement: Definition, other: Definition): boolean {
-  const { kind, tokens } = statement.declaration;
-  if (kind !== 'statement' || other.declaration.kind === 'statement') return false;
+  if (statement.declaration.kind !== 'statement' || other.declaration.kind === 'statement') return false;
   if (other.declaration.kind === 'constant' && names(statement, other)) return true;
-  const bound = tokens.filter((token, at) => isWord(token) && (tokens[at + 1] === '=' || BINDERS.has(tokens[at - 1])));
-  return statement.source.file === other.source.file && bound.some((name) => vocabularyOf(other).has(name));
+  if (statement.source.file !== other.source.file) return false;
+  return namesBoundBy(statement).some((name) => vocabularyOf(other).has(name));
+}
+
+function namesBoundBy({ declaration }: Definition): string[] {
+  const { tokens } = declaration;
+  const isBound = (token: string, at: number): boolean =>
+    isWord(token) && (tokens[at + 1] === '=' || BINDERS.has(tokens[at - 1]));
+  return remember(boundNames, declaration, () => tokens.filter(isBound));
 }
 
 function vocabularyOf({ declaration }: Definition): Set<string> {

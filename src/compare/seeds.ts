@@ -19,10 +19,11 @@ export function seedsAmong(recorded: readonly Recorded[]): Recorded[] {
 
 /** Of calls that are sorted by size: some of every size, and some for each region of the change that a call entered. */
 export function someOfEachKind<T extends Pick<Recorded, 'marks'>>(calls: readonly T[], most: number): T[] {
+  if (calls.length <= most) return [...calls];
   const entries = calls.flatMap((call) => (call.marks ?? []).map((mark) => ({ mark, call })));
   const byRegion = [...groupBy(entries, ({ mark }) => mark).values()].map((some) => some.map(({ call }) => call));
   const rarestFirst = byRegion.sort((a, b) => a.length - b.length).map((some) => evenlySpread(some, most / 2));
   const entering = interleaved(rarestFirst).slice(0, most / 2);
   const kept = new Set([...entering, ...evenlySpread(calls, most - entering.length)]);
-  return calls.length <= most ? [...calls] : calls.filter((call) => kept.has(call));
+  return calls.filter((call) => kept.has(call));
 }

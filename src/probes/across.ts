@@ -57,9 +57,9 @@ export async function runAcross(
     return [...found].map(([{ move }, run]) => [move, run]);
   };
 
-  const underOtherHarness = await treesUnderOtherHarness(tests, crossing);
-  const trees = [await graft(tests, source, changed), ...underOtherHarness];
-  const results = new Map(await onFirstThatStarts(trees, (tree) => run(tree, subjects)));
+  const own = await graft(tests, source, changed);
+  const underOtherHarness = changed.testing.some(isHarness) ? await treesUnderOtherHarness(tests, crossing) : [own];
+  const results = new Map(await onFirstThatStarts([own, ...underOtherHarness], (tree) => run(tree, subjects)));
   const unexplained = (seen: TestRun): boolean =>
     isFailing(seen) && (seen.failure?.kind !== 'assertion' || mapping?.size !== 0 || changed.source.moved);
   const failed = subjects.filter(({ move }) => unexplained(results.get(move) as TestRun));

@@ -54,7 +54,7 @@ export const tokensOf = speller((node) => {
 
 /** A class's bases, less `object`, `Generic` and type arguments. Pydantic validates by those, so there they stay. */
 function spellBases({ parts, source }: SyntaxNode): (SyntaxNode | string)[] {
-  const isErased = !/\b(?:pydantic|sqlmodel)\b/.test(source.text);
+  const isErased = parts.some(hasTypeArguments) && !/\b(?:pydantic|sqlmodel)\b/.test(source.text);
   const bases = parts
     .map((base) => (isErased && hasTypeArguments(base) ? (base.child('value') ?? base) : base))
     .filter(({ text }) => !/^(?:object|(?:\w+\.)?Generic)$/.test(text));
