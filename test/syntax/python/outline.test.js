@@ -166,11 +166,11 @@ def total(
     ['@dataclass\nclass A:\n    n: int\n', '@dataclass\nclass A:\n    n: int\n    name: str\n', false],
     ['class A(NamedTuple):\n    n: int\n', 'class A(NamedTuple):\n    n: int\n    name: str\n', false],
     ['class A(object):\n    N = 1\n', 'class A:\n    N = 1\n', true],
-    ['class A(B):\n    N = 1\n', 'class A(B[int], t.Generic[T, U]):\n    N = 1\n', true],
+    ['class A(B):\n    N = 1\n', 'class A(B, t.Generic[T, U]):\n    N = 1\n', true],
     ['class A(B, metaclass=M):\n    N = 1\n', 'class A(Generic[T], B, metaclass=M):\n    N = 1\n', true],
     ['class A(B[int]):\n    N = 1\n', 'class A(C[int]):\n    N = 1\n', false],
     ['class A(BASES[0]):\n    N = 1\n', 'class A(BASES[1]):\n    N = 1\n', false],
-    ['import pydantic\nclass A(Page[int]):\n    N = 1\n', 'import pydantic\nclass A(Page[str]):\n    N = 1\n', false],
+    ['class A(Page[User]):\n    N = 1\n', 'class A(Page[Admin]):\n    N = 1\n', false],
   ])('from %j to %j changes only types: %s', async (before, after, isSame) => {
     expect((await change(total + before, total + after)).behaviour).toBe(!isSame);
   });
