@@ -52,18 +52,10 @@ export const tokensOf = speller((node) => {
   return children.length > 0 ? children.flatMap((child) => (isOperand(child) ? ['(', child, ')'] : child)) : undefined;
 });
 
-/** A class's bases, less `object`, `Generic` and type arguments. Pydantic validates by those, so there they stay. */
-function spellBases({ parts, source }: SyntaxNode): (SyntaxNode | string)[] {
-  const isErased = parts.some(hasTypeArguments) && !/\b(?:pydantic|sqlmodel)\b/.test(source.text);
-  const bases = parts
-    .map((base) => (isErased && hasTypeArguments(base) ? (base.child('value') ?? base) : base))
-    .filter(({ text }) => !/^(?:object|(?:\w+\.)?Generic)$/.test(text));
+/** A class's bases, less `object` and `Generic`. Other type arguments stay, since Pydantic validates by them. */
+function spellBases({ parts }: SyntaxNode): (SyntaxNode | string)[] {
+  const bases = parts.filter(({ text }) => !/^(?:object$|(?:\w+\.)?Generic\[)/.test(text));
   return bases.length > 0 ? ['(', ...separated(bases), ')'] : [];
-}
-
-/** `Mapping[str, int]`, but not an item of a table, such as `BASES[0]`. */
-function hasTypeArguments({ type, text }: SyntaxNode): boolean {
-  return type === 'subscript' && /^(?:\w+\.)*(?:_*[A-Z](?:\w*[a-z]\w*)?|list|dict|set|tuple)\[/.test(text);
 }
 
 /** The dotted name that a call calls. Empty for anything else. */
