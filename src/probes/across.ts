@@ -74,11 +74,18 @@ export async function runAcross(
   }));
   const runMapped = async (tree: Tree): ReturnType<typeof run> =>
     run(await followSource(tree, model, counterparts, mapping), moved);
-  for (const [move, result] of await onFirstThatStarts(underOtherHarness, runMapped)) {
+  // The other harness knows the new paths, but only their own can run tests that were written for another runner.
+  const keepsRunner = (await runnersOf(replay, own)) === (await runnersOf(replay, underOtherHarness[0] ?? own));
+  const trees = keepsRunner ? underOtherHarness : [own, ...underOtherHarness];
+  for (const [move, result] of await onFirstThatStarts(trees, runMapped)) {
     // The mapping explains a failure away, or shows the assertion that a missing name had covered.
     if (result.outcome === 'passed' || result.failure?.kind === 'assertion') results.set(move, result);
   }
   return results;
+}
+
+async function runnersOf(replay: Replay, tree: Tree): Promise<string> {
+  return (await replay.projects(tree)).map(({ runner }) => runner).join();
 }
 
 /** One side's harness may not even start on the other's source, as when its config imports a file that moved. */

@@ -94,8 +94,11 @@ function phraseAround({ 0: word, index, input }: RegExpExecArray): string {
 }
 
 function swapImports(text: string, own: readonly Import[], modelText: string, wanted: readonly Import[]): string {
+  // A model that was written for another runner has other packages, so then only its paths are taken.
+  const hasOtherRunner = own.some(({ isRunner, from }) => isRunner && !wanted.some((one) => one.from === from));
+  const follows = ({ plain, from }: Import): boolean => plain && (!hasOtherRunner || /^(?:[.~#]|@\/)/.test(from));
   const statements = (imports: readonly Import[], source: string): Map<string, Import> =>
-    new Map(imports.filter(({ plain }) => plain).map((one) => [source.slice(...one.span), one]));
+    new Map(imports.filter(follows).map((one) => [source.slice(...one.span), one]));
   const [present, target] = [statements(own, text), statements(wanted, modelText)];
   const stale = [...present].filter(([statement]) => !target.has(statement)).map(([, one]) => one);
   const fresh = [...target.keys()].filter((statement) => !present.has(statement)).join('\n');

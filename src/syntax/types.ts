@@ -174,5 +174,7 @@ export interface Import {
   readonly span: Span;
   /** It stands at the top level and only imports, so it can be moved. */
   readonly plain: boolean;
+  /** It is the test runner's own module, such as `vitest`. */
+  readonly isRunner?: boolean;
   readonly line: number;
 }

@@ -14,6 +14,8 @@ export interface Origin {
   readonly keys: readonly string[];
 }
 
+/** Modules whose default export, or whole, declares tests. */
+export const RUNNERS = /^(?:node:test|bun:test|ava|tap|tape(?:-\w+)?|vitest|mocha|@jest\/globals|@playwright\/test)$/;
 const LOADERS = /^(?:require|import|requireActual|importActual)$/;
 
 export function readImports(script: Script): Import[] {
@@ -24,7 +26,9 @@ export function readImports(script: Script): Import[] {
     return [{ from, names, span: statement.span, plain: statement.type === 'import_statement', line: statement.line }];
   });
   const loaded = script.chains.flatMap((chain) => loadedBy(script, chain) ?? []);
-  return [...declared, ...loaded].toSorted((a, b) => a.span[0] - b.span[0]);
+  return [...declared, ...loaded]
+    .map((one) => (RUNNERS.test(one.from) ? { ...one, isRunner: true } : one))
+    .toSorted((a, b) => a.span[0] - b.span[0]);
 }
 
 export function sourceOf(statement: SyntaxNode): string | undefined {

@@ -1,6 +1,6 @@
 import type { SyntaxNode } from '../kit/node.ts';
 import { constantValue, functionOf, initialValue, isParameter } from './bindings.ts';
-import { originOf } from './imports.ts';
+import { originOf, RUNNERS } from './imports.ts';
 import type { Script } from './script.ts';
 import { isFunction, type Link, linksOf, userOf } from './shapes.ts';
 
@@ -26,8 +26,6 @@ export const MARKER_WORD = /^(?:skip|todo|fixme|only|fails?|failing|expectFailur
 const MODE = /^(?:concurrent|sequential|serial|parallel|shuffle|cb)$/;
 /** Words that take arguments of their own, and give back a function that declares tests. */
 const CURRIED = /^(?:each|for|extend|if|skipIf|runIf|todoIf|failingIf)$/;
-/** Modules whose default export, or whole, declares tests. */
-const RUNNERS = /^(?:node:test|bun:test|ava|tap|tape(?:-\w+)?|vitest|mocha|@jest\/globals|@playwright\/test)$/;
 /** The name of a `test.extend` that another file exports. */
 const EXTENDED = /^(?:test|it)[A-Z]|[a-z](?:Test|It)$/;
 const ALIAS_LIMIT = 8;
