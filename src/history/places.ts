@@ -1,7 +1,7 @@
 import type { Tree } from '../git/tree.ts';
 import { type FileDiff, isCode, ownName } from '../syntax/declaration-diff.ts';
 import { contains } from '../syntax/spans.ts';
-import type { Declaration, Span } from '../syntax/types.ts';
+import type { Declaration, Span, Tokens } from '../syntax/types.ts';
 import { groupBy } from '../system/collections.ts';
 import type { Edits } from './edits.ts';
 import { functionChanges, functionsIn, type SourceFunction } from './functions.ts';
@@ -75,7 +75,7 @@ async function branchesOf(tree: Tree, functions: readonly SourceFunction[]): Pro
   const arms: Arm[] = [];
   for (const fn of functions) {
     const text = (await tree.text(fn.file)) ?? '';
-    for (const { line, span } of fn.branches) {
+    for (const { line, span, tokens } of fn.branches) {
       const follows = (end: number): boolean =>
         end <= span[0] && /^[\s)]*(?::|else:?)[\s(]*$/.test(text.slice(end, span[0]));
       const isAlternative = fn.branches.some((other) => follows(other.span[1]));
@@ -85,7 +85,7 @@ async function branchesOf(tree: Tree, functions: readonly SourceFunction[]): Pro
         span: fromFirstCode(text, span),
         line,
         fn,
-        code: squeezed(text, span),
+        code: codeOf(tokens),
         isAlternative,
       });
     }
@@ -100,9 +100,9 @@ function fromFirstCode(text: string, [start, end]: Span): Span {
   return isEmpty ? [start, end] : [start + lead, end];
 }
 
-/** Code without the layout and the punctuation that a formatter may change. */
-export function squeezed(text: string, span: Span): string {
-  return text.slice(...span).replaceAll(/[\s;,'"{}]/g, '');
+/** Code as one string, the same whether it is a block, a statement or an expression. */
+export function codeOf(tokens: Tokens): string {
+  return tokens.filter((token) => !['{', '}', ';'].includes(token)).join(' ');
 }
 
 /** `arms`, less one for each of `others` with the same code. */

@@ -163,6 +163,7 @@ export interface FunctionInfo {
 export interface Branch {
   readonly line: number;
   readonly span: Span;
+  readonly tokens: Tokens;
 }
 
 export interface Import {

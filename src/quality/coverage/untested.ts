@@ -2,14 +2,14 @@ import type { Tree } from '../../git/tree.ts';
 import { type Edits, readEdits } from '../../history/edits.ts';
 import { forkOf } from '../../history/fork.ts';
 import { functionChanges, functionsIn, outermost, type SourceFunction } from '../../history/functions.ts';
-import { entryOf, type Place, squeezed } from '../../history/places.ts';
+import { codeOf, entryOf, type Place } from '../../history/places.ts';
 import { executionOf, reachOf } from '../../probes/execution.ts';
 import type { Reach } from '../../probes/reach.ts';
 import { reached } from '../../replay/narrow.ts';
 import { ownName } from '../../syntax/declaration-diff.ts';
 import { languageOf } from '../../syntax/index.ts';
 import { contains } from '../../syntax/spans.ts';
-import type { Span, Tokens } from '../../syntax/types.ts';
+import type { Tokens } from '../../syntax/types.ts';
 import { subtract, unique } from '../../system/collections.ts';
 import type { CommitFacts, Trail } from '../../trail/facts.ts';
 import type { RuleTools } from '../../trail/walk.ts';
@@ -49,10 +49,8 @@ export async function untestedAtHead(trail: Trail, tools: RuleTools): Promise<Un
   if (doubt !== undefined) tools.notChecked({ rule: 'untested-code', reason: doubt });
 
   const idle = new Set(outermost(lineages.map(({ fn }) => fn).filter((fn) => entered.get(fn) === false)));
-  const found = await Promise.all(
-    lineages.filter(({ fn }) => entered.get(fn)).map((lineage) => untakenBranches(lineage, head.tree, reach)),
-  );
-  if (idle.size === 0) return found.flat();
+  const found = lineages.filter(({ fn }) => entered.get(fn)).flatMap((lineage) => untakenBranches(lineage, reach));
+  if (idle.size === 0) return found;
 
   // One commit may copy a function and another delete the original, or one delete it and another put it back.
   const net = await functionChanges(await readEdits(tools.kinds, forkOf(commits), head.tree));
@@ -64,9 +62,9 @@ export async function untestedAtHead(trail: Trail, tools: RuleTools): Promise<Un
     const isExport = origin !== undefined && fn.exported && !isOverridden;
     const isNewExport =
       isExport && !(await isExtracted(origin.after, origin.commit.edits)) && !(await isCalledFor(head.tree, fn));
-    found.push([{ ...entryOf(fn), commit: (origin ?? versions[0]).commit, isNewExport }]);
+    found.push({ ...entryOf(fn), commit: (origin ?? versions[0]).commit, isNewExport });
   }
-  return found.flat();
+  return found;
 }
 
 /** A test executed it until a commit broke or disabled that test. The fault is that commit's, under another rule. */
@@ -88,24 +86,15 @@ function overrides(method: SourceFunction, stub: SourceFunction): boolean {
   return stub.stub !== undefined && stub.name.includes('.') && ownName(method.name) === ownName(stub.name);
 }
 
-async function untakenBranches({ fn, versions }: Lineage, head: Tree, reach: Reach): Promise<Untested[]> {
+/** The branches of a function that no test takes, each with the commit that wrote it. */
+function untakenBranches({ fn, versions }: Lineage, reach: Reach): Untested[] {
   const untaken = fn.branches.filter(({ span }) => reach.executes(fn.file, span) === false);
-  const found: Untested[] = [];
-  for (const { line, span } of untaken) {
-    if (untaken.some((other) => other.span !== span && contains(other.span, span))) continue;
-    const code = await codeAt(head, fn.file, span);
-    for (const { commit, before, after } of versions) {
-      const had = before && (await codeAt(commit.edits.before, before.file, before.body)).includes(code);
-      if (had || !(await codeAt(commit.tree, after.file, after.body)).includes(code)) continue;
-      found.push({ kind: 'branch', file: fn.file, span, line, fn, commit, isNewExport: false });
-      break;
-    }
-  }
-  return found;
-}
-
-async function codeAt(tree: Tree, file: string, span: Span): Promise<string> {
-  return squeezed((await tree.text(file)) ?? '', span);
+  return untaken.flatMap(({ line, span, tokens }): Untested | [] => {
+    if (untaken.some((other) => other.span !== span && contains(other.span, span))) return [];
+    const holdsIt = (version?: SourceFunction): boolean => !!version && codeOf(version.tokens).includes(codeOf(tokens));
+    const commit = versions.find(({ before, after }) => holdsIt(after) && !holdsIt(before))?.commit;
+    return commit ? { kind: 'branch', file: fn.file, span, line, fn, commit, isNewExport: false } : [];
+  });
 }
 
 async function isExtracted(fn: SourceFunction, { before, after, files }: Edits): Promise<boolean> {

@@ -100,7 +100,7 @@ function importOf({ node, from, binds = [], isPlain }: Placed, root: SyntaxNode)
 }
 
 /** Only the items count as functions, so a lambda's branches belong to the function around it. */
-function functionRules(items: readonly Placed[], { isGuarded }: Dialect): FunctionRules {
+function functionRules(items: readonly Placed[], { isGuarded, tokensOf }: Dialect): FunctionRules {
   const bodies = new Map(items.filter(({ kind }) => kind === 'function').map(({ node, body }) => [node, body]));
   return {
     isFunction: (node) => bodies.get(node) !== undefined,
@@ -108,7 +108,10 @@ function functionRules(items: readonly Placed[], { isGuarded }: Dialect): Functi
     describe(node) {
       const body = bodies.get(node) ?? node;
       const guarded = descendants(body).filter(isGuarded);
-      return { body: insideOf(body), branches: guarded.map(({ line, span }) => ({ line, span })) };
+      return {
+        body: insideOf(body),
+        branches: guarded.map((one) => ({ line: one.line, span: one.span, tokens: tokensOf(one) })),
+      };
     },
   };
 }

@@ -1,5 +1,7 @@
+import { contains, overlaps } from '../spans.ts';
 import type { Branch, FunctionInfo, Span, Tokens } from '../types.ts';
 import type { SyntaxNode } from './node.ts';
+import { joinTokens } from './tokens.ts';
 import { descendants } from './walk.ts';
 
 export interface FunctionRules {
@@ -30,7 +32,12 @@ export function collectFunctions(
       open.push(entry);
     }
     for (const span of rules.branches[node.type]?.(node) ?? []) {
-      if (span) open.at(-1)?.branches.push({ line: node.source.lineAt(span[0]), span });
+      if (span)
+        open.at(-1)?.branches.push({
+          line: node.source.lineAt(span[0]),
+          span,
+          tokens: joinTokens(nodesWithin(node, span).map((one) => tokensOf(one))),
+        });
     }
   }
   // Inner functions go first, so that a language that remembers tokens spells each node once.
@@ -48,6 +55,12 @@ export function collectFunctions(
       ...rules.describe(node),
     }))
     .toReversed();
+}
+
+/** The largest nodes, from `node` down, that lie inside a span. */
+function nodesWithin(node: SyntaxNode, span: Span): SyntaxNode[] {
+  if (contains(span, node.span)) return [node];
+  return node.children.filter((child) => overlaps(child.span, span)).flatMap((child) => nodesWithin(child, span));
 }
 
 /** A rule for `FunctionRules.branches`: the children in these fields. */
