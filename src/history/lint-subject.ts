@@ -10,6 +10,7 @@ const TOOLS_WARNINGS = /\b(?:compiler|deprecation) warnings?\b/g;
 const PLAIN_WORDS = wordsIn(`
   address appease apply applied autofix chore clean cleanup enforce fix fixed fixes format formatted formatting
   make please reformat resolve run ran satisfy silence up
+  migrate replace switch
   changes ignore minor or suggested trivial
   check checks code codebase complaints error errors files findings happy issue issues pedantic problems
   rule rules source style suggestions violations warning warnings
