@@ -1,4 +1,5 @@
 import type { Claim } from '../model/report.ts';
+import { isLiteral, sameTokens } from '../syntax/kit/tokens.ts';
 import type { Edit } from './edited.ts';
 import { firstSeen, opening, seenAgain } from './ledger.ts';
 import { isFailing, isMarked } from './observe.ts';
@@ -65,6 +66,7 @@ function arrival(after: TestRun, edit: Edit, commit: Circumstances): Transition 
 function opens(before: Test, after: TestRun, edit: Edit, commit: Circumstances): boolean {
   if (before.open) {
     if (commit.changesCode || edit === undefined || edit === 'unseen') return false;
+    if (before.open.cause === 'base' && commit.claim !== 'red' && hasSameValues(before, after)) return false;
     if (edit === 'body' || (edit === 'context' && before.open.cause === 'red')) return true;
     return commit.claim === 'red' && (before.open.cause === 'red' || !commit.addsRedTo(after.file)) && edit !== 'file';
   }
@@ -73,6 +75,12 @@ function opens(before: Test, after: TestRun, edit: Edit, commit: Circumstances):
   // An older test that a new red hides has shown no failure of its own.
   if (after.outcome === 'hidden' && commit.addsRedTo(after.file)) return false;
   return edit === 'context' || (edit !== undefined && !commit.changesCode);
+}
+
+/** It asks for what it did, as after a port to another runner. */
+function hasSameValues(before: TestRun, after: TestRun): boolean {
+  const valuesOf = (test: TestRun): string[] => test.case?.body.filter(isLiteral).sort() ?? [];
+  return valuesOf(before).length > 0 && sameTokens(valuesOf(before), valuesOf(after));
 }
 
 function wasDisabled(before: Test, after: TestRun, commit: Circumstances): boolean {
