@@ -77,7 +77,7 @@ function fateOfEdit(move: Move, before: Test, after: Test, commit: CommitFacts, 
   if (dropped.length > 0 && crossRun?.failure?.kind === 'missing' && hasLostSubject(move, commit))
     return 'checkWentWithSubject';
   if (trail.squashes && !before.open && backRun && isFailing(backRun)) return 'respecified';
-  if (fails && dropped.length === 0 && commit.closed.length > 0 && isContradicted(move, commit)) return 'contradicted';
+  if (fails && (commit.closed.length > 0 || trail.squashes) && isContradicted(move, commit)) return 'contradicted';
   if (move.follows === 'other-inputs') return 'otherInputs';
   if (fails && !before.open && commit.closed.length > 0 && followsSnapshot(before, after, commit))
     return 'snapshotFollows';
