@@ -45,6 +45,15 @@ describe('a squash', () => {
     expect(stdout).not.toContain('Only the way it is cut');
   });
 
+  it('is not offered in place of a review', async () => {
+    const repo = createRepo(SHOP).branch();
+    repo.commit('refactor: cap the fee', CAP);
+    repo.commit('test: cover the cap', CAP_TEST);
+    const report = await repo.audit();
+    expect(report.verdict).toBe('review');
+    expect(report).not.toHaveProperty('squashWouldPass');
+  });
+
   it('catches a change whose test passes without it', async () => {
     const repo = createRepo(SHOP).branch();
     repo.commit('feat: cap the fee, fully tested', {
