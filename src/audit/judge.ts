@@ -11,8 +11,9 @@ import type { Opening, Progress } from '../model/options.ts';
 import { KnownReports } from './known-reports.ts';
 import { type Judgement, type Plan, planRange, type Range, type RangePlan } from './plan.ts';
 import { judgePending, type Pending } from './pending.ts';
-import { blocks, type Report } from '../model/report.ts';
+import type { Report } from '../model/report.ts';
 import { cacheFolder, type PolicyInForce, rulesFor } from './setup.ts';
+import { mayPassAsOne } from './squash-trial.ts';
 import { summarise } from './summary.ts';
 import { changedCode, type Tools, treesOf, type Walk } from '../trail/walk.ts';
 
@@ -132,9 +133,7 @@ export class Judge implements Tools {
   /** Notes in the report of a failing trail that its squash would pass, where that is so. */
   private async withSquashTried(report: Report, range: Range): Promise<Report> {
     if (!range.trySquash || range.squash || this.policy.strict) return report;
-    const blamesCommits = report.findings.some((finding) => blocks(finding) && !finding.rule.endsWith('-evidence'));
-    const leavesFailures = report.open.some(({ cause }) => cause !== 'base');
-    if (!blamesCommits || leavesFailures) return report;
+    if (!mayPassAsOne(report)) return report;
     try {
       const whole = await this.report({ ...range, squash: true, pullRequest: undefined });
       return whole.verdict === 'pass' ? { ...report, squashWouldPass: true } : report;
