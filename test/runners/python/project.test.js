@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import fc from 'fast-check';
 import { withStableNames } from '../../../src/replay/stable-names.ts';
 import { runnerNamed } from '../../../src/runners/index.ts';
+import { select } from '../../../src/runners/python/install/selection.ts';
 import { detectProjects } from '../../../src/runners/python/project/detect.ts';
 import { allows } from '../../../src/runners/python/project/python-version.ts';
 import { toxEnvironment } from '../../../src/runners/python/project/tox.ts';
@@ -123,6 +124,16 @@ extras = cli, yaml`;
     expect(await toxEnvironment(await treeOf({ 'tox.ini': ini }), '.', '3.11.7')).toMatchObject({
       deps: ['mock', '-r./more.txt', 'Django>=5.2', 'https://example.com/a.zip'],
       extras: ['cli', 'yaml'],
+    });
+  });
+
+  it('knows the extras that other rows of the matrix install', async () => {
+    const ini =
+      '[tox]\nenvlist = py311, attrs\n[testenv]\nextras =\n  cli\n  attrs,all: attrs\n[testenv:docs]\nextras = docs';
+    const tox = await toxEnvironment(await treeOf({ 'tox.ini': ini }), '.', '3.11.7');
+    expect(select({ extras: ['cli', 'attrs', 'docs', 'gpu'], groups: [] }, { tox })).toMatchObject({
+      full: { extras: ['cli', 'attrs'] },
+      least: { extras: ['cli'] },
     });
   });
 
