@@ -22,7 +22,8 @@ const FOR_TOOLS =
 /** Chooses among the extras and groups that a project declares. */
 export function select(declared: Selection, { asked, tox }: Subject): Selections {
   const isUntold = !asked && !tox && !declared.extras.some((name) => FOR_TESTS.test(nameIn(name)));
-  const extras = choose(declared.extras, tox?.extras, isUntold ? ['*'] : asked?.extras);
+  const wanted = isUntold ? ['*'] : [...(asked?.extras ?? []), ...(tox?.otherExtras ?? [])];
+  const extras = choose(declared.extras, tox?.extras, wanted);
   const groups = choose(declared.groups, tox?.groups, asked?.groups);
   const hasTestList = extras.tests.length + groups.tests.length > 0;
   return {

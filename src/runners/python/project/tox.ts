@@ -9,6 +9,8 @@ export interface ToxEnvironment {
   /** The lines of a requirements file, which is how tox hands them to pip. */
   readonly deps: readonly string[];
   readonly extras: readonly string[];
+  /** Those that only other rows of its matrix install. Tests often skip themselves for want of one. */
+  readonly otherExtras: readonly string[];
   readonly groups: readonly string[];
   readonly commands: readonly string[];
   readonly env: Readonly<Record<string, string>>;
@@ -49,6 +51,7 @@ function fromToml(config: Json): ToxEnvironment {
   return {
     deps: lines('deps'),
     extras: lines('extras'),
+    otherExtras: [],
     groups: lines('dependency_groups'),
     commands: listIn(table['commands']).map((words) => shellLine(textsIn(words).flatMap(substitute))),
     env: variablesIn(settings.flatMap(substitute)),
@@ -69,6 +72,7 @@ function fromIni(ini: Ini, release: string): ToxEnvironment {
   return {
     deps: lines('deps'),
     extras: names('extras'),
+    otherExtras: (section.get('extras') ?? []).flatMap((line) => CONDITIONAL.exec(line)?.[2]?.split(/\s*,\s*/) ?? []),
     groups: names('dependency_groups'),
     commands: lines('commands'),
     env: variablesIn(lines('setenv', 'set_env')),
