@@ -25,8 +25,8 @@ export function commandSession(project: Project, workspace: Workspace, jobOf: ()
     update: async () => true,
     async list() {
       const files = (await testFilesIn(workspace.tree, project.dir)).map((file) => file.path);
-      // Nothing says that two runs can share the machine: they may hold one port or database.
-      return { units: [{ id: '.', files }], harness: [], serial: true, trace: WHOLE_TREE };
+      // Nothing says that two runs of an unknown command can share the machine: they may hold one port or database.
+      return { units: [{ id: '.', files }], harness: [], serial: project.runner === 'command', trace: WHOLE_TREE };
     },
     run: async ({ units, timeoutSeconds }) =>
       units.length > 0 ? [await runAll(project, await jobOf(), workspace, timeoutSeconds)] : [],
