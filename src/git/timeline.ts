@@ -36,6 +36,13 @@ export async function listTags(repository: Repository): Promise<Tag[]> {
   });
 }
 
+/** The version in the latest tag that a commit contains: `2.3.0` for `v2.3.0`. */
+export async function taggedVersion(repository: Repository, commit: string | null): Promise<string | undefined> {
+  if (commit === null) return undefined;
+  const { stdout } = await repository.tryGit(['describe', '--tags', '--abbrev=0', '--match=*[0-9].[0-9]*', commit]);
+  return /\d+(?:\.\d+)+/.exec(stdout)?.[0];
+}
+
 /** The latest commits that are not merges, each with the files that it changes. */
 export async function recentChanges(
   repository: Repository,

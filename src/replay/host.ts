@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Policy } from '../config/schema.ts';
 import type { Repository } from '../git/repository.ts';
+import { taggedVersion } from '../git/timeline.ts';
 import type { Tree } from '../git/tree.ts';
 import { buildCacheOf, storeFolder } from '../runners/store.ts';
 import { storeLimit, trimWhenDue } from '../runners/store-limit.ts';
@@ -50,6 +51,7 @@ export async function openHost(repository: Repository, policy: Policy, options: 
   const places = { repository, store, cacheDir: options.cacheDir };
   const { sandbox, unconfined } = found ? openSandbox(found, places, policy, isOwn) : TURNED_OFF;
   const head = await repository.treeOf(options.head);
+  let tagged: Promise<string | undefined> | undefined;
   const host: Host = {
     userRoot: repository.root,
     base: options.base ?? head,
@@ -60,6 +62,7 @@ export async function openHost(repository: Repository, policy: Policy, options: 
     env: testEnv(policy),
     timeouts: policy.timeouts,
     app: policy.app,
+    taggedVersion: () => (tagged ??= taggedVersion(repository, options.head)),
     note: options.note,
   };
   const close = (): void => trimWhenDue(store, limit);

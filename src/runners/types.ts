@@ -109,6 +109,8 @@ export interface Host {
   readonly timeouts: { readonly run: number; readonly install: number };
   /** The policy's app, for a runner that tests it. */
   readonly app?: AppSettings | undefined;
+  /** The version in the latest tag that the head contains: `2.3.0` for `v2.3.0`. */
+  taggedVersion(): Promise<string | undefined>;
   /** Tells the user of slow work, such as an install. */
   note(message: string): void;
 }

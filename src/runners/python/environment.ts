@@ -11,6 +11,7 @@ import { homeOf, neighboursOf, planFor, subjectOf } from './install/plan.ts';
 import { chosenIndexes } from './install/settings.ts';
 import type { Needs, Plan } from './install/types.ts';
 import { namedPython, otherPythons, usualPythons } from './interpreters.ts';
+import { packagesIn, versionFromGit } from './project/packages.ts';
 import { allows, type VersionRule, versionRules } from './project/python-version.ts';
 import { NO_QUESTION, type Interpreter, survey } from './survey.ts';
 import type { PythonProject } from './types.ts';
@@ -35,7 +36,8 @@ export async function fingerprint(project: PythonProject, host: Host): Promise<s
   const usual = await usualPythons(project, host);
   const found = await Promise.all(usual.map((python) => survey(python, NO_QUESTION, project.dir, host)));
   const contents = found.map((one) => [one?.python, one?.version, one?.packages]);
-  return digest(contents, otherPythons(host), chosenIndexes());
+  const version = await versionFromGit(await packagesIn(host.head, [project.dir]), host);
+  return digest(contents, otherPythons(host), chosenIndexes(), version);
 }
 
 /** The user's own environment where it is what the tree asks for, or else one in the store. `names`: its own packages. */

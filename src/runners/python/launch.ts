@@ -6,7 +6,7 @@ import type { Workspace } from '../types.ts';
 import { type Environment, environmentFor } from './environment.ts';
 import { homeOf } from './install/plan.ts';
 import { importRoots, packageFolders } from './project/layout.ts';
-import { nameIn, packagesIn } from './project/packages.ts';
+import { nameIn, packagesIn, versionFromGit } from './project/packages.ts';
 import { absentModule, standInsFor, versionModules } from './stand-ins.ts';
 import type { PythonProject } from './types.ts';
 
@@ -43,7 +43,9 @@ export async function launchFor(project: PythonProject, workspace: Workspace): P
   const { tree, root } = workspace;
   const home = await homeOf(tree, project.dir);
   const folders = unique([...packageFolders(tree, project.dir), ...home.folders]);
-  const own = await packagesIn(tree, folders);
+  const declared = await packagesIn(tree, folders);
+  const tagged = await versionFromGit(declared, workspace);
+  const own = declared.map((one) => (one.hasTaggedVersion && tagged ? { ...one, version: tagged } : one));
   const ownNames = own.map(({ name }) => name);
   const environment = await environmentFor(project, ownNames, workspace);
   const { interpreter, inputs } = environment;

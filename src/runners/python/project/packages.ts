@@ -1,13 +1,16 @@
 import { posix } from 'node:path';
 import type { Tree } from '../../../git/tree.ts';
 import { isWithin, joinFolder } from '../../../system/folders.ts';
-import { aboutIn, entryPointsIn, sourceFoldersIn, versionFilesIn } from './pyproject.ts';
+import type { Host } from '../../types.ts';
+import { aboutIn, entryPointsIn, sourceFoldersIn, takesVersionFromGit, versionFilesIn } from './pyproject.ts';
 import { tomlAt } from './toml.ts';
 
 /** A package of the repository itself. Its code is always imported from the checkout. */
 export interface OwnPackage {
   readonly name: string;
   readonly version: string;
+  /** Its build asks git for the version, so `version` is only a default. */
+  readonly hasTaggedVersion: boolean;
   readonly dir: string;
   /** From the root of the repository. See `sourceFoldersIn` and `versionFilesIn`. */
   readonly sourceFolders: readonly string[];
@@ -22,6 +25,11 @@ const SETUP_VERSION_FILE = /\b(?:write_to|version_file)["']?\s*[=:]\s*["']([^"']
 export async function packagesIn(tree: Tree, folders: readonly string[]): Promise<OwnPackage[]> {
   const found = await Promise.all(folders.map((dir) => packageIn(tree, dir)));
   return found.filter((one) => one !== undefined);
+}
+
+/** The version that these packages get from git, if any of them does. */
+export async function versionFromGit(packages: readonly OwnPackage[], host: Host): Promise<string | undefined> {
+  return packages.some(({ hasTaggedVersion }) => hasTaggedVersion) ? host.taggedVersion() : undefined;
 }
 
 /** The text of setup.cfg and setup.py. */
@@ -45,6 +53,7 @@ async function packageIn(tree: Tree, dir: string): Promise<OwnPackage | undefine
   return {
     name: nameIn(name),
     version: String(about['version'] ?? '0.0.0'),
+    hasTaggedVersion: about['version'] === undefined && takesVersionFromGit(pyproject),
     dir,
     sourceFolders: inFolder(dir, sourceFoldersIn(pyproject)),
     versionFiles: inFolder(dir, versionFiles),

@@ -28,6 +28,11 @@ export function sourceFoldersIn(pyproject: Json): string[] {
   ]);
 }
 
+export function takesVersionFromGit(pyproject: Json): boolean {
+  const tools = textsIn(valueAt(pyproject, 'build-system.requires'));
+  return tools.some((name) => /[-_](?:scm|vcs|versioning)\b|^versioningit/i.test(name));
+}
+
 /** The modules that a build writes the version into, from the project's folder. */
 export function versionFilesIn(pyproject: Json): string[] {
   const keys = [
