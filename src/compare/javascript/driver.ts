@@ -5,7 +5,7 @@ import { unique } from '../../system/collections.ts';
 import type { HostFile, Probe } from '../adapter.ts';
 import { filesOf } from '../places.ts';
 import type { Job } from '../values.ts';
-import { resolve } from './imports.ts';
+import { scriptAt } from './imports.ts';
 import { withRuntime } from './instrument.ts';
 
 /** A test file that loads the source as the project's tests do, but with none of their mocks, and answers the job. */
@@ -14,7 +14,7 @@ export async function driver({ tree, project, session }: Probe, job: Job, host: 
   // Modules that import each other may load only in the order in which the tests load them.
   const imports = (await outline(host.file, host.text))?.imports ?? [];
   const imported = imports
-    .flatMap(({ from }) => resolve(tree, folder, from) ?? [])
+    .flatMap(({ from }) => scriptAt(from, host.file, tree) ?? [])
     .filter((one) => !belongsToTests(one));
   const files = unique([...imported, ...filesOf(job)]).filter((file) => tree.has(file));
   const loaders = files.map(

@@ -1,5 +1,5 @@
 import { isBuiltin } from 'node:module';
-import path from 'node:path';
+import { candidates } from './paths.ts';
 
 // Where the text leaves doubt, an import counts as `whole`. At worst, more tests rerun.
 
@@ -53,7 +53,6 @@ const PROSE = /'(?:[^'\\\n{`]|\\.)*'|"(?:[^"\\\n{`]|\\.)*"|\/\/[^\n{`]*$|^\s*\*\
 const OWN_EXPORTS = new RegExp(
   String.raw`\b(?:this|exports)\b(?!${MEMBER})(?!(?<=(?:^|[;}]|[\w$)\]'"/]\s*\n)\s*module\.exports)\s*=\s*\{)`,
 );
-const EXTENSIONS = ['.js', '.jsx', '.mjs', '.cjs', '.ts', '.tsx', '.mts', '.cts'];
 
 export function readUses(text: string, file: string): Uses {
   const imports: Use[] = [];
@@ -76,11 +75,4 @@ export function readUses(text: string, file: string): Uses {
 function isPassedAround(name: string, code: string): boolean {
   const bare = new RegExp(String.raw`(?<![\w$]|(?<!\.)\.)${name.replaceAll('$', '\\$')}(?![\w$(]|${MEMBER})`, 'g');
   return (code.match(bare) ?? []).length > 1;
-}
-
-export function candidates(from: string, importer: string): string[] {
-  if (!from.startsWith('.')) return [];
-  const named = path.posix.join(path.posix.dirname(importer), from);
-  const stem = named.replace(/\.[cm]?[jt]sx?$/, '');
-  return [named, ...EXTENSIONS.flatMap((extension) => [stem + extension, path.posix.join(named, `index${extension}`)])];
 }

@@ -1,6 +1,7 @@
 import { withComma } from '../kit/removal.ts';
 import type { Modules, Span } from '../types.ts';
-import { candidates, readUses, type Uses } from './module-uses.ts';
+import { readUses, type Uses } from './module-uses.ts';
+import { candidates } from './paths.ts';
 
 const BEFORE_FUNCTION = /^(?:(?:export\s+)?(?:const\s+[\w$]+\s*(?::[^=]+)?=\s*)?|(?:module\.)?exports\.[\w$]+\s*=\s*)$/;
 const COMMENT_ABOVE = /\s*(?:\/\*\*(?:[^*]|\*(?!\/))*\*\/\s*|(?:^[ \t]*\/\/.*\s*)+)?(?![^])/m;

@@ -5,9 +5,9 @@ import { readData } from '../../../git/data.ts';
 import type { Tree } from '../../../git/tree.ts';
 import { foldersOf } from '../../../system/folders.ts';
 import { type Json, objectIn, stringsIn } from '../../../system/json.ts';
+import { spellingsOf } from '../paths.ts';
 import { RUNNER_MODULES } from './meanings.ts';
 
-const EXTENSIONS = ['.js', '.ts', '.jsx', '.tsx', '.mjs', '.mts', '.cjs', '.cts', '.json'];
 const TYPESCRIPT_CONFIG = /^[jt]sconfig(?:\.\w+)*\.json$/;
 
 /** The files that an import names. Several, where an alias that only a bundler knows could mean any of them. */
@@ -31,12 +31,6 @@ export async function resolve(specifier: string, file: string, tree: Tree): Prom
 export async function shipsWithRunner(file: string, tree: Tree): Promise<boolean> {
   const [manifest = {}] = await manifestsOver(file, tree);
   return namesUnder(manifest, ['dependencies', 'peerDependencies']).some((name) => RUNNER_MODULES.test(name));
-}
-
-function spellingsOf(path: string): string[] {
-  const compiled = path.replace(/\.([cm]?)js(x?)$/, '.$1ts$2');
-  const completed = [path, posix.join(path, 'index')].flatMap((stem) => EXTENSIONS.map((ending) => stem + ending));
-  return [path, compiled, `${compiled}x`, ...completed];
 }
 
 /** Where the `imports` of a folder's package, and the `paths` of its TypeScript configs, send a name. */
