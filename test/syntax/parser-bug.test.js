@@ -10,4 +10,5 @@ it('takes a file that our parser cannot read as plain text, and names it', async
   });
   expect(await outlineOf(tree, 'shop.go')).toBeUndefined();
   expect(unreadableFiles(tree)).toEqual(['shop.go']);
+  expect(unreadableFiles(tree.with([['shop.go', 'package mended']]))).toEqual([]);
 });
