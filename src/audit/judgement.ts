@@ -8,6 +8,7 @@ import { Reruns } from '../probes/reruns.ts';
 import { stubRunOf } from '../quality/stub-run/green.ts';
 import type { Outcomes } from '../replay/outcomes.ts';
 import { unreadableFiles } from '../syntax/index.ts';
+import { unique } from '../system/collections.ts';
 import { inBackground } from '../system/promises.ts';
 import type { CommitFacts, Trail } from '../trail/facts.ts';
 import { brokenLater } from '../trail/head-run.ts';
@@ -75,9 +76,10 @@ export async function examine(tools: Tools, walk: Walk, given: Given): Promise<E
   }
 }
 
-function doubtsIn({ commits, head }: Trail): NotChecked[] {
-  const changed = new Set(commits.flatMap(({ edits }) => edits.files.map(({ path }) => path)));
-  const unread = unreadableFiles(head.tree).filter((file) => changed.has(file));
+function doubtsIn({ commits }: Trail): NotChecked[] {
+  const unreadIn = ({ tree, edits }: CommitFacts): string[] =>
+    unreadableFiles(tree).filter((file) => edits.files.some(({ path }) => path === file));
+  const unread = unique(commits.flatMap(unreadIn));
   return [
     ...unread.map((file): NotChecked => ({
       rule: 'no-red',

@@ -12,7 +12,8 @@ const SIZE_LIMIT = 1_000_000;
 const languages = Object.values(import.meta.glob<Language>('./*/language.ts', { eager: true, import: 'language' }));
 const parsers = new Map<string, Promise<Parser>>();
 const outlines = new WeakMap<object, Map<string, Promise<Outline | undefined>>>();
-const unreadable = new WeakMap<object, Set<string>>();
+/** For each store of objects: the ids of the blobs that could not be read, each with its file. */
+const unreadable = new WeakMap<object, Map<string, string>>();
 let library: Promise<typeof import('web-tree-sitter')> | undefined;
 
 export function languageOf(file: string): Language | undefined {
@@ -27,14 +28,16 @@ export function outlineOf(tree: Tree, file: string): Promise<Outline | undefined
   return remember(known, `${entry.oid} ${file}`, async () => {
     const text = (await tree.text(file)) ?? '';
     const found = await outline(file, text);
-    if (!found) remember(unreadable, tree.objects, () => new Set<string>()).add(file);
+    if (!found) remember(unreadable, tree.objects, () => new Map<string, string>()).set(entry.oid, file);
     return found;
   });
 }
 
-/** The files of a known language that were too large to parse, or on which our own reader threw. */
-export function unreadableFiles({ objects }: Tree): string[] {
-  return [...(unreadable.get(objects) ?? [])].sort();
+/** The tree's files of a known language that were too large to parse, or on which our own reader threw. */
+export function unreadableFiles(tree: Tree): string[] {
+  return [...(unreadable.get(tree.objects) ?? [])].flatMap(([oid, file]) =>
+    tree.entry(file)?.oid === oid ? file : [],
+  );
 }
 
 export function outline(file: string, text: string): Promise<Outline | undefined> {
