@@ -24,6 +24,7 @@ const CLAIMS: Record<Claim, RegExp[]> = {
     /^(?:♻|:?recycle:)/iu,
     /^\[refactor\]/i,
     /^(?:refactor(?:s|ed|ing)?(?![\w-])|(?:perf|style|lint)\s*!?\s*:)/i,
+    /^(?:optimi[sz]e[sd]?|speed up|improve[sd]? (?:the )?performance)(?![\w-])/i,
   ],
 };
 
