@@ -45,6 +45,8 @@ export function canFork({ runner }: PythonProject, { pytestVersion = '' }: Launc
 export class Server {
   private readonly project: PythonProject;
   private readonly events: string;
+  /** What every request says. */
+  private readonly always: object;
   private readonly requests = new PassThrough();
   private readonly running: Running;
   private answer: (code: number | 'ended') => void = () => {};
@@ -69,6 +71,7 @@ export class Server {
     let tail = '';
     this.project = project;
     this.events = path.join(temp, 'events.jsonl');
+    this.always = { framework: project.runner, knowsPytest: settings.warm, events: this.events };
     this.running = start([python, path.join(temp, 'main.py'), JSON.stringify(settings)], {
       sandbox: workspace.sandbox.with({ read: launch.folders }),
       cwd: path.join(root, project.dir),
@@ -95,7 +98,7 @@ export class Server {
       if (this.requests.writableEnded) return resolve('ended');
       this.answer = resolve;
       timer = setTimeout(resolve, secondsLeft * 1000, 'late');
-      this.requests.write(`${JSON.stringify({ ...request, framework: this.project.runner, events: this.events })}\n`);
+      this.requests.write(`${JSON.stringify({ ...request, ...this.always })}\n`);
     });
     clearTimeout(timer);
     const output = this.running.takeOutput().replace(/^[\da-f-]{36} -?\d+$/m, '');

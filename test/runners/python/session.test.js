@@ -6,7 +6,7 @@ import { reached } from '../../../src/replay/narrow.ts';
 import { effectOf } from '../../../src/replay/selection.ts';
 import { RunTimeout } from '../../../src/runners/failures.ts';
 import { runner } from '../../../src/runners/pytest/runner.ts';
-import { openRepo } from '../../support/repo.js';
+import { openRepo, tempFolder } from '../../support/repo.js';
 import { createWorkspace, request } from '../../support/workspace.js';
 import { pythonEnv, runAll } from './support.js';
 
@@ -314,6 +314,26 @@ def test_a(): pass
     const results = await (await open(files, { env })).session.run(request(Object.keys(files)));
     expect(results.map(({ trace }) => trace.beyond)).toEqual(['nothing', 'data', 'data']);
     expect(results[2].trace.reads).toContain('yaml/native.so');
+  });
+
+  it('compiles a text once for all checkouts, and gives its code the path of each', async () => {
+    const files = {
+      'shop.py': 'def fee(): pass\n',
+      'test_a.py': `import shop
+def test_a(): assert (shop.fee.__code__.co_filename, test_a.__code__.co_filename) == (shop.__file__, __file__)\n`,
+    };
+    const buildCache = tempFolder();
+    const kept = [];
+    for (let checkout = 0; checkout < 2; checkout++) {
+      const project = await open(files, { env }, (workspace) => {
+        workspace.sandbox.allow({ write: [buildCache] });
+        workspace.buildCache = buildCache;
+      });
+      expect((await project.run('test_a.py')).outcomes).toEqual(['test_a: passed']);
+      kept.push(fs.readdirSync(path.join(buildCache, 'bytecode')).length);
+    }
+    expect(kept[0]).toBeGreaterThanOrEqual(2);
+    expect(kept[1]).toBe(kept[0]);
   });
 
   it("has the source folders and the version module of a build, for pytest's own command too", async () => {

@@ -1,5 +1,6 @@
 """Python may write no bytecode into the user's environment or the checkout, so it is kept aside, by content."""
 
+import _imp
 import contextlib
 import hashlib
 import marshal
@@ -8,24 +9,26 @@ import sys
 import warnings
 from importlib.machinery import SourceFileLoader
 
-folders = {}
+folder = None
 files = SourceFileLoader("", "")
 
 
 def install(settings):
-    folders.update(lasting=settings["bytecode"], passing=settings["temp"])
+    global folder
+    folder = settings["bytecode"]
     SourceFileLoader.source_to_code = source_to_code
 
 
 def remembered(how, path, source, make):
-    """What `make` gives for this text, which `marshal` must be able to hold."""
-    is_installed = "-packages" in os.fspath(path)
+    """The code that `make` gives for this text, with any plain data after it. One copy serves every path."""
     # A config may turn the compiler's warnings into errors.
-    strictness = is_installed or warnings.filters
-    key = repr((sys.version, sys.flags.optimize, how, path, strictness)).encode() + source
-    kept = os.path.join(folders["lasting" if is_installed else "passing"], hashlib.sha256(key).hexdigest())
+    strictness = "-packages" in os.fspath(path) or warnings.filters
+    key = repr((sys.version, sys.flags.optimize, how, strictness)).encode() + source
+    kept = os.path.join(folder, hashlib.sha256(key).hexdigest())
     with contextlib.suppress(OSError, EOFError, ValueError):
-        return marshal.loads(files.get_data(kept))
+        made = marshal.loads(files.get_data(kept))
+        _imp._fix_co_filename(made[0], os.fspath(path))
+        return made
     made = make()
     files.set_data(kept, marshal.dumps(made))
     return made
@@ -33,9 +36,10 @@ def remembered(how, path, source, make):
 
 def source_to_code(loader, source, path, *_, _optimize=-1):
     def make():
-        return compile(source, path, "exec", dont_inherit=True, optimize=_optimize)
+        return [compile(source, path, "exec", dont_inherit=True, optimize=_optimize)]
 
-    return remembered(_optimize, path, source, make) if isinstance(source, bytes) else make()
+    [code] = remembered(_optimize, path, source, make) if isinstance(source, bytes) else make()
+    return code
 
 
 def remember_rewrites():
@@ -49,6 +53,7 @@ def remember_rewrites():
         if not sys.dont_write_bytecode:
             return stock(file, config)
         how = (rewrite.PYTEST_TAG, config.getini("enable_assertion_pass_hook"))
-        return None, remembered(how, str(file), file.read_bytes(), lambda: stock(file, config)[1])
+        [code] = remembered(how, str(file), file.read_bytes(), lambda: stock(file, config)[1:])
+        return None, code
 
     rewrite._rewrite_test = rewrite_test

@@ -1,6 +1,6 @@
 """Runs pytest for one request: it lists the test files, or runs some.
 
-Only a request that says `fork` touches pytest's private members. Any other keeps to its public hooks.
+Only a request that says `knowsPytest` touches pytest's private members. Any other keeps to its public hooks.
 """
 
 import gc
@@ -44,10 +44,11 @@ CAPTURE_LIMIT = 200_000
 
 def run(request, trace):
     recorder = Recorder(request, trace)
+    if request["knowsPytest"]:
+        bytecode.remember_rewrites()
     if request["files"] is None:
         plugins = [Lister(recorder)]
     elif request["fork"]:
-        bytecode.remember_rewrites()
         plugins = [Forker(recorder), Runner(recorder)]
     else:
         plugins = [Runner(recorder)]

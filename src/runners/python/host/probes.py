@@ -29,7 +29,7 @@ def compile_with_probes(source, path, file):
         tree = ast.fix_missing_locations(prober.visit(ast.parse(source, path)))
         return compile(tree, path, "exec", dont_inherit=True), prober.regions
 
-    code, regions[file] = bytecode.remembered("probes", path, source, make)
+    code, regions[file] = bytecode.remembered(("probes", file), path, source, make)
     return code
 
 
