@@ -556,6 +556,21 @@ describe.runIf(needs('the npm registry', registry ?? false))('under other runner
     expect(found.said).toEqual(['delivery(40) gave 4, and now gives 0']);
   });
 
+  it('calls the users in other files, under a runner that traces nothing', async () => {
+    const repo = await project(
+      ['tape@5'],
+      { main: 'lib/shop.js', scripts: { test: 'tape test/*.js' }, devDependencies: { tape: '*' } },
+      {
+        'lib/limits.js': 'exports.FREE_FROM = 50;',
+        'lib/shop.js':
+          "const { FREE_FROM } = require('./limits');\nexports.delivery = (n) => (n >= FREE_FROM ? 0 : 4);",
+        'test/a.js': "const shop = require('..');\nrequire('tape')('a', async (t) => t.equal(shop.delivery(20), 4));",
+      },
+    );
+    const found = await compareEdits(repo, { 'lib/limits.js': ['50', '40'] });
+    expect(found.said).toEqual(['delivery(40) gave 4, and now gives 0']);
+  });
+
   it('finds the one test file that calls the code, under a Jest that measures no coverage', async () => {
     const others = [...'abcdefghij'].map((name) => [
       `test/${name}.test.js`,
