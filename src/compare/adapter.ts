@@ -19,6 +19,8 @@ export interface Adapter {
   read(root: SyntaxNode): Structure;
   /** The files that a file imports, where those may hold only types. */
   importedFiles?(source: { file: string; syntax: SyntaxNode }, tree: Tree): string[];
+  /** All that these test files import, at any remove. It stands in for a trace, under a runner that gives none. */
+  loadedBy?(testFiles: readonly string[], tree: Tree): Promise<string[]>;
   /** The edits that make the source write down the calls that it gets. */
   record(probe: Probe): Promise<Edit[]>;
   /** The edits that make one test file answer a job, in place of its tests. */
@@ -124,7 +126,7 @@ export interface Instrumented {
   readonly file: string;
   readonly text: string;
   readonly syntax: SyntaxNode;
-  /** Those that other files can use. Calls to one that is not `wanted` only serve to build arguments. */
+  /** Those that other files can use. A call to one that is not `wanted` is written only if it enters a marked region. */
   readonly roots: readonly (Root & { readonly isWanted: boolean })[];
   /** One for each region whose entry is to be noted. */
   readonly marks: readonly Wrap[];

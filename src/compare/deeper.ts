@@ -22,13 +22,20 @@ interface Tools {
   readonly regions: readonly NearbyRegion[];
 }
 
-/** Adds further rounds to `tried`, until one shows a difference or nothing is left that was hardly tried. */
-export async function goDeeper(tried: ReadonlyMap<Target, Trial[]>, { trials, domain, regions }: Tools): Promise<void> {
+/** Adds further rounds to `tried`, until a target `differs` in the changed code, or nothing is left that was hardly tried. */
+export async function goDeeper(
+  tried: ReadonlyMap<Target, Trial[]>,
+  { trials, domain, regions }: Tools,
+  differs: (target: Target, own: readonly Trial[]) => boolean,
+): Promise<void> {
   const varied = new Set<Call>();
   const explored = new Set<NearbyRegion>();
   for (let round = 0; round < ROUNDS; round++) {
     const all = [...tried.values()].flat();
-    if (all.some(({ outcome }) => typeof outcome === 'object')) return;
+    // A disagreement far from the change is likely to be noise, which does not repeat.
+    const isNearChange = (trial: Trial): boolean =>
+      typeof trial.outcome === 'object' && regions.some((region) => enters(trial, region));
+    if ([...tried].some(([target, own]) => own.some(isNearChange) && differs(target, own))) return;
 
     const visits = new Map(regions.map((region) => [region, all.filter((trial) => enters(trial, region))]));
     const rare = [...visits]

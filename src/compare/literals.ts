@@ -7,6 +7,7 @@ import { numbersIn } from './products.ts';
 import type { SourceFile } from './source.ts';
 
 const LONGEST = 40;
+const NEARBY_TOKENS = 30;
 const WALKS_KEYS = /\. (?:entries|items|keys|values) \(|for \( (?:const|let|var) \S+ in /;
 const MOST_OTHER_SAMPLES = 24;
 /** Code that comes to tell an object's own keys from inherited ones is meant to get the inherited ones. */
@@ -14,7 +15,7 @@ const OWN_KEYS = new Set(['hasOwn', 'hasOwnProperty', 'create', 'getPrototypeOf'
 const INHERITED_KEYS = ['constructor', '__proto__'];
 const ROUNDINGS = new Set(['ceil', 'floor', 'round', 'trunc']);
 
-/** The constants of both versions: first those that only one has, then those of the changed code, then the rest. */
+/** The constants of both versions: first those that only one has, then the others, the nearest to the change first. */
 export function literalsOf(change: Change, others: readonly SourceFile[]): Literals {
   const tokensOf = (definitions: readonly Definition[]): Tokens =>
     definitions.flatMap(({ declaration }) => (declaration.kind === 'wiring' ? [] : declaration.tokens));
@@ -24,7 +25,7 @@ export function literalsOf(change: Change, others: readonly SourceFile[]): Liter
     tokensOf(source.declarations.map((declaration) => ({ source, declaration }))),
   );
   const differing = [...subtract(later, earlier), ...subtract(earlier, later)];
-  const tokens = unique([...differing, ...later, ...earlier, ...rest]);
+  const tokens = unique([...differing, ...aroundEdit(later, earlier), ...later, ...earlier, ...rest]);
   const written = tokens.filter((token) => /^\d/.test(token)).map(Number);
   const isChangedFile = ({ file }: SourceFile): boolean =>
     change.edited.some(({ source }) => source.file === file) || change.before.some((source) => source.file === file);
@@ -48,6 +49,12 @@ export function literalsOf(change: Change, others: readonly SourceFile[]): Liter
     changesRounding: differing.some((token) => ROUNDINGS.has(token.toLowerCase())),
     choices: sources.flatMap(({ choices }) => choices),
   };
+}
+
+/** The tokens on both sides of the first place where two versions differ. A changed declaration may be a whole module. */
+function aroundEdit(later: Tokens, earlier: Tokens): Tokens {
+  const at = later.findIndex((token, index) => token !== earlier[index]);
+  return at < 0 ? [] : later.slice(Math.max(0, at - NEARBY_TOKENS), at + NEARBY_TOKENS);
 }
 
 /** The tokens of the changed code, and of the constants that it names. */

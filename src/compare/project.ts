@@ -46,7 +46,11 @@ export async function compareInProject(
     ...trace.loads,
     ...trace.reads.filter((file) => files.includes(file)),
   ];
-  const loaded = unique(users.flatMap(usedBy)).filter(isSource).sort();
+  const untraced = users.flatMap((unit) => (unit.trace.loads.length === 0 ? unit.files.map(({ file }) => file) : []));
+  const imported = (await adapter.loadedBy?.(untraced, after)) ?? [];
+  const loaded = unique([...users.flatMap(usedBy), ...imported])
+    .filter(isSource)
+    .sort();
   const change = await readChange(adapter, request, files, loaded);
   const best = await bestUnits(users, change, after);
   const wordsInTests = await wordsIn(best, after);
@@ -88,7 +92,7 @@ async function callBoth(
   const isEdited = (file: string): boolean => before.tree.entry(file)?.oid !== after.tree.entry(file)?.oid;
   const typed = [...after.sources, ...typeFiles];
   const signatures = new Signatures(change, testFiles.some(isEdited), typed);
-  const targets = targetsOf(all, change, signatures);
+  const targets = targetsOf(all, { change, sources: after.sources, signatures, regions });
   const seen = [
     ...all.map(({ call }) => signatures.withoutNewArguments(call)),
     ...targets.flatMap(({ widened }) => widened),

@@ -6,10 +6,12 @@ import { sizeOf, smallerCalls } from './shrink.ts';
 import type { Signatures } from './signatures.ts';
 import type { Target } from './targets.ts';
 import type { Trial, Trials } from './trials.ts';
-import type { NoAnswer } from './values.ts';
+import type { Call, NoAnswer } from './values.ts';
 import { vary } from './vary.ts';
 import type { Disagreement } from './wording.ts';
 
+/** A target whose tests come nearest to the change gets so many times the calls of another. */
+const WEIGHT_OF_NEAREST = 8;
 const SHRINKING_ROUNDS = 3;
 const SHRINKING_CALLS = 400;
 
@@ -35,15 +37,14 @@ interface Differs {
 }
 
 export async function searchForDifferences(targets: readonly Target[], search: Search): Promise<Map<Target, Result>> {
-  const weightOf = ({ distance, recorded }: Target): number => (recorded.length === 0 ? 0 : 1 / (1 + distance));
   const total = targets.reduce((sum, target) => sum + weightOf(target), 0);
   const trials = await search.trials.round(targets, (target) => {
     const count = countFor(target.recorded, weightOf(target) / total);
     const widened = target.widened.slice(0, count / 4);
     const seeds = [...target.recorded, ...widened];
-    return [...seeds, ...vary(seeds, search.domain, count - widened.length)];
+    return [...seeds, ...vary(halfFrom(target.nearest, seeds), search.domain, count - widened.length)];
   });
-  await goDeeper(trials, search);
+  await goDeeper(trials, search, (target, own) => resultOf(target, own, search).kind === 'differs');
   const results = new Map([...trials].map(([target, own]) => [target, resultOf(target, own, search)]));
   // Guesses that agree say little beside one that does not.
   if ([...results.values()].some((result) => result.kind === 'blocked' && result.obstacle === 'guess')) {
@@ -51,6 +52,16 @@ export async function searchForDifferences(targets: readonly Target[], search: S
   }
   await confirmAndShrink(results, search);
   return results;
+}
+
+function weightOf({ distance, recorded, nearest }: Target): number {
+  return recorded.length === 0 ? 0 : (nearest.length > 0 ? WEIGHT_OF_NEAREST : 1) / (1 + distance);
+}
+
+/** The calls, after as many repeats of the `favoured` as make those half of the list. */
+function halfFrom(favoured: readonly Call[], calls: readonly Call[]): Call[] {
+  const missing = favoured.length === 0 ? 0 : Math.max(0, calls.length - 2 * favoured.length);
+  return [...Array.from({ length: missing }, (_, at) => favoured[at % favoured.length] as Call), ...calls];
 }
 
 function blocked(obstacle: Obstacle): Result {

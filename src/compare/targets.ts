@@ -1,16 +1,19 @@
 import { reachable } from '../syntax/kit/walk.ts';
-import { groupBy, remember } from '../system/collections.ts';
+import { groupBy, remember, unique } from '../system/collections.ts';
 import { type Change, type Definition, definitionsIn, names } from './change.ts';
+import type { NearbyRegion } from './reach.ts';
 import { someOfEachKind } from './seeds.ts';
 import { sizeOf } from './shrink.ts';
 import type { Signatures } from './signatures.ts';
-import { declarationsOf, shortName } from './source.ts';
+import { declarationsOf, shortName, type SourceFile } from './source.ts';
 import type { Invented } from './uncalled.ts';
 import { type Call, idOf, type Recorded, targetOf } from './values.ts';
 
 const MOST_TARGETS = 30;
 const MOST_RECORDED = 160;
 const MOST_WIDENED = 120;
+/** The distance of a function that was seen to enter the change, by a way that no name shows. */
+const INDIRECT = 3;
 
 /** A function or method that is called on both versions. */
 export interface Target {
@@ -20,6 +23,8 @@ export interface Target {
   readonly distance: number;
   /** Those of the tests' calls that both versions can take, the smallest first. */
   readonly recorded: readonly Call[];
+  /** Those of them that came nearest to the change. Empty where those of other targets came nearer. */
+  readonly nearest: readonly Call[];
   /** The same with types and options that only the source names. */
   readonly widened: readonly Call[];
   /** No test calls it, and code that does call it changed too: the two may have agreed on something new. */
@@ -28,13 +33,26 @@ export interface Target {
   readonly isGuessed: boolean;
 }
 
+interface Known {
+  readonly change: Change;
+  /** Every file of the later version whose calls were recorded. */
+  readonly sources: readonly SourceFile[];
+  readonly signatures: Signatures;
+  readonly regions: readonly NearbyRegion[];
+}
+
 /** The functions that tests called and that may behave differently, the nearest to the change first. */
-export function targetsOf(all: readonly (Recorded | Invented)[], change: Change, signatures: Signatures): Target[] {
+export function targetsOf(
+  all: readonly (Recorded | Invented)[],
+  { change, sources, signatures, regions }: Known,
+): Target[] {
+  const isNearest = nearestOf(all, regions);
   const groups = groupBy(all, ({ call }) => idOf({ file: call.file, name: targetOf(call) }));
   const edited = new Map<Definition['declaration'], boolean>();
   const targets = [...groups.values()].flatMap((group): Target[] => {
     const { call } = group[0] as Recorded;
-    const definition = definitionOf(call, change);
+    const definition =
+      definitionOf(call, change) ?? (group.some(entersChange) ? ownDefinition(call, sources) : undefined);
     if (!definition || definition.source.privateNames.includes(call.steps.at(-1)?.name ?? '')) return [];
     const areCallersEdited = remember(edited, definition.declaration, () => hasEditedCaller(definition, change));
     const fitting = group
@@ -47,15 +65,32 @@ export function targetsOf(all: readonly (Recorded | Invented)[], change: Change,
       {
         name: targetOf(call),
         definition,
-        distance: change.distances.get(definition.declaration) ?? 0,
+        distance: change.distances.get(definition.declaration) ?? INDIRECT,
         recorded: sample([...withDefaults, ...seeds]).map((one) => one.call),
+        nearest: seeds.filter(isNearest).map((one) => one.call),
         widened: distinct(signatures.widen(calls, areCallersEdited)).slice(0, MOST_WIDENED),
         isGuessed: group.some((one) => 'isSure' in one && !one.isSure),
         changedWithCaller: !group.some(({ isDirect }) => isDirect) && areCallersEdited,
       },
     ];
   });
-  return targets.sort((a, b) => a.distance - b.distance || a.name.localeCompare(b.name, 'en')).slice(0, MOST_TARGETS);
+  const byDistance = targets.sort((a, b) => a.distance - b.distance || a.name.localeCompare(b.name, 'en'));
+  const kept = unique([...byDistance.filter(({ nearest }) => nearest.length > 0), ...byDistance]).slice(
+    0,
+    MOST_TARGETS,
+  );
+  return byDistance.filter((target) => kept.includes(target));
+}
+
+function entersChange({ marks = [] }: Recorded): boolean {
+  return marks.length > 0;
+}
+
+/** Picks the calls that entered a changed statement. Where none did, it picks those that entered a changed function. */
+function nearestOf(all: readonly Recorded[], regions: readonly NearbyRegion[]): (one: Recorded) => boolean {
+  const changed = new Set(regions.flatMap(({ side, isChanged, mark }) => (side === 'after' && isChanged ? mark : [])));
+  const entersStatement = ({ marks = [] }: Recorded): boolean => marks.some((mark) => changed.has(mark));
+  return all.some(entersStatement) ? entersStatement : entersChange;
 }
 
 /** Distinct calls of every kind, in an order that does not depend on which test ran first. */
@@ -85,6 +120,13 @@ function definitionOf(call: Call, { after, edited, distances }: Change): Definit
   if (!own && elsewhere) return elsewhere;
   const declaration = own ?? affected[0];
   return declaration && { source, declaration };
+}
+
+function ownDefinition({ file, name }: Call, sources: readonly SourceFile[]): Definition | undefined {
+  const source = sources.find((one) => one.file === file);
+  const root = source?.roots.find((one) => one.name === name);
+  const [declaration] = source && root ? declarationsOf(source, root) : [];
+  return source && declaration && { source, declaration };
 }
 
 /** All that uses a definition, at any remove, and the definition itself. */

@@ -1,6 +1,6 @@
 import type { Adapter, Edit } from '../adapter.ts';
 import { driver } from './driver.ts';
-import { importedFiles } from './imports.ts';
+import { importedFiles, loadedBy } from './imports.ts';
 import { answering, recording } from './instrument.ts';
 import { spelling } from './spelling.ts';
 import { readStructure } from './structure.ts';
@@ -10,6 +10,7 @@ export const adapter: Adapter = {
   sharesPrivateNames: false,
   read: readStructure,
   importedFiles,
+  loadedBy,
   record: async ({ files, session }) => files.map((source) => [source.file, recording(source, session)]),
   answer: async (probe, job, host) => [
     ...probe.files.map((source): Edit => [source.file, answering(source, probe.session)]),

@@ -171,7 +171,8 @@ export class Recorder {
       if (isDirect) this.takeMarks();
       const write = (): void => {
         const marks = isDirect ? this.takeMarks() : [];
-        if (origin.root.isWanted) for (const call of calls) this.writeOnce({ call, isDirect, marks });
+        if (!origin.root.isWanted && marks.length === 0) return;
+        for (const call of calls) this.writeOnce({ call, isDirect, marks });
       };
       return { step, write };
     } catch {

@@ -231,8 +231,10 @@ class busy:
 
     def __exit__(self, *_):
         running.pop()
-        for line in unwritten.pop(id(self.step), ()):
-            write_once({**line, "marks": [] if running else list(marks)})
+        is_wanted, lines = unwritten.pop(id(self.step), (False, ()))
+        entered = [] if running else list(marks)
+        for line in lines if is_wanted or entered else ():
+            write_once({**line, "marks": entered})
         if self.origin:
             self.origin.is_busy = False
 
@@ -274,8 +276,7 @@ def note(origin, action, args, keywords):
         counts[origin.root, action.get("name"), not running] += size // USUAL_SIZE
         if size > LONGEST_CALL:
             return None
-        if origin.root.is_wanted:
-            unwritten[id(step)] = lines
+        unwritten[id(step)] = origin.root.is_wanted, lines
         return step
     except Exception:
         return None

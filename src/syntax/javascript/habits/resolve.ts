@@ -19,7 +19,10 @@ export async function resolve(specifier: string, file: string, tree: Tree): Prom
       .flatMap(spellingsOf)
       .filter((path) => tree.has(path))
       .slice(0, 1);
-  if (/^\.\.?(?:\/|$)/.test(from)) return firstOf([posix.join(posix.dirname(file), from)]);
+  if (/^\.\.?(?:\/|$)/.test(from)) {
+    const named = posix.join(posix.dirname(file), from);
+    return firstOf([...(await mainOf(named, tree)), named]);
+  }
   if (from.startsWith('/')) return firstOf(foldersOf(file).map((folder) => posix.join(folder, from)));
 
   const mapped = await Promise.all(foldersOf(file).map((folder) => aliasesIn(tree, folder, from)));
@@ -31,6 +34,12 @@ export async function resolve(specifier: string, file: string, tree: Tree): Prom
 export async function shipsWithRunner(file: string, tree: Tree): Promise<boolean> {
   const [manifest = {}] = await manifestsOver(file, tree);
   return namesUnder(manifest, ['dependencies', 'peerDependencies']).some((name) => RUNNER_MODULES.test(name));
+}
+
+/** The entry point of a folder that is a package. */
+async function mainOf(folder: string, tree: Tree): Promise<string[]> {
+  const { main } = await manifestIn(tree, folder);
+  return typeof main === 'string' ? [posix.join(folder, main)] : [];
 }
 
 /** Where the `imports` of a folder's package, and the `paths` of its TypeScript configs, send a name. */
