@@ -42,6 +42,18 @@ class Till:
     expect(found.said.join()).toContain('charge(40) gave 4, and now gives 0');
   });
 
+  it('compares a function that reads the clock only where it is given no time', async () => {
+    const source = `import time
+
+
+def is_late(due, now=None):
+    return (time.time() if now is None else now) - max(due, 5)
+`;
+    const repo = project(source, ['is_late(10)', 'is_late(10, 30)']);
+    const found = await compareEdits(repo, { 'src/shop/pay.py': ['due, 5', 'due, 4'] });
+    expect(found.said).toEqual(['is_late(0, 0) gave -5, and now gives -4']);
+  });
+
   it('keeps the one call among a thousand that goes through the change', async () => {
     const source = `def _half(n):
     return n / 2
