@@ -4,6 +4,7 @@ import type { Domain } from './domain.ts';
 import type { NearbyRegion } from './reach.ts';
 import { sizeOf, smallerCalls } from './shrink.ts';
 import type { Signatures } from './signatures.ts';
+import { steadyAmong } from './steadiness.ts';
 import type { Target } from './targets.ts';
 import type { Trial, Trials } from './trials.ts';
 import type { Call, NoAnswer } from './values.ts';
@@ -72,13 +73,13 @@ function resultOf(target: Target, trials: readonly Trial[], { signatures }: Sear
   const [first] = trials;
   const met = (obstacle: Obstacle): boolean => trials.some(({ outcome }) => outcome === obstacle);
   if (!first) return blocked('signature');
-  if (met('unsteady')) return blocked('unsteady');
+  const found = smallestDisagreement(steadyAmong(trials));
+  if (!found && met('unsteady')) return blocked('unsteady');
   if (trials.some(({ call, isAwaitedByOne }) => isAwaitedByOne && signatures.changesAsync(call))) {
     return blocked('signature');
   }
 
   const answered = trials.filter(({ outcome }) => outcome === 'same' || typeof outcome === 'object');
-  const found = smallestDisagreement(trials);
   if (!found) {
     if (met('io')) return blocked('io');
     if (met('double')) return blocked('double');
@@ -106,8 +107,9 @@ async function confirmAndShrink(results: Map<Target, Result>, { trials, domain }
     for (const [target, known] of open) {
       const own = tried.get(target) ?? [];
       const repeats = own.length === 0 || JSON.stringify(own[0]?.outcome) === JSON.stringify(known.found);
-      const isSteady = repeats && own.every(({ outcome }) => outcome !== 'unsteady');
-      const result = { ...known, found: smallestDisagreement(own) ?? known.found };
+      const steady = steadyAmong(own);
+      const isSteady = repeats && steady[0] === own[0];
+      const result = { ...known, found: smallestDisagreement(steady) ?? known.found };
       results.set(target, isSteady ? result : blocked(own[0]?.outcome === 'slow' ? 'slow' : 'unsteady'));
       if (isSteady && sizeOf(result.found.call) < sizeOf(known.found.call)) shrunk.set(target, result);
     }
