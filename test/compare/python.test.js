@@ -21,22 +21,16 @@ describe.runIf(env)('under pytest', () => {
   beforeEach(() => Object.entries(env).forEach(([name, value]) => vi.stubEnv(name, value)));
 
   it('calls what reaches the change by a name that is only known at run time', async () => {
-    const repo = project(
-      `import importlib
+    const source = `from . import post
 
 
 class Till:
-    def __init__(self, plugin):
-        self._rule = importlib.import_module(plugin).RULES[0]
-
     def charge(self, pounds):
-        return self._rule(pounds)
-`,
-      ['assert Till("shop.post").charge(20) == 4'],
-    );
+        return getattr(post, "RU" + "LES")[0](pounds)
+`;
+    const repo = project(source, ['assert Till().charge(20) == 4']);
     repo.commit('add the plugin', {
       'src/shop/post.py': 'def _delivery(pounds):\n    return 0 if pounds >= 50 else 4\n\n\nRULES = [_delivery]\n',
-      'src/shop/pay.py': (text) => text.replace('.RULES[0]', '.__dict__["RU" + "LES"][0]'),
     });
     const found = await compareEdits(repo, { 'src/shop/post.py': ['50', '40'] });
     expect(found.said.join()).toContain('charge(40) gave 4, and now gives 0');
