@@ -77,13 +77,13 @@ async function callBoth(
   runs: Runs,
   { before, after, typeFiles, change, host, units, wordsInTests }: Plan,
 ): Promise<Map<Target, Result>> {
-  const hasWork = after.sources.some((source) => after.rootsOf(source).some(({ isWanted }) => isWanted));
-  if (!hasWork) return new Map();
+  const regions = regionsNearChange({ before, after }, change);
+  const watched = new Set(regions.filter(({ side }) => side === 'after').map(({ mark }) => mark));
+  const roots = after.sources.flatMap((source) => after.rootsOf(source));
+  if (!roots.some(({ isWanted }) => isWanted || watched.size > 0)) return new Map();
   const neighbours = host.unit.files.flatMap(({ file, tests }) => (file !== host.file && tests.length > 0 ? file : []));
   const hostFile = { file: host.file, text: (await after.tree.text(host.file)) ?? '', neighbours };
 
-  const regions = regionsNearChange({ before, after }, change);
-  const watched = new Set(regions.filter(({ side }) => side === 'after').map(({ mark }) => mark));
   const recorded = seedsAmong(await runs.record(after, units, watched));
   const all = [...recorded, ...inventCalls(recorded, change, after.loaded)];
 
