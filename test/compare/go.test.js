@@ -17,6 +17,30 @@ describe.runIf(hasGo)('under go test', () => {
     expect(found.said).toEqual(['Fee(-1) gave -1, and now gives -3']);
   });
 
+  it('compares the methods of plain data', async () => {
+    vi.stubEnv('PATH', env.PATH);
+    const repo = createRepo({
+      'go.mod': 'module example.com/shop\n\ngo 1.21\n',
+      'fee.go': `package shop
+
+type Cents int64
+
+func (c Cents) IsLarge() bool { return c >= 50 }
+
+type Cart struct{ Total int }
+
+func (c *Cart) Add(n int) { c.Total += min(n, 90) }
+`,
+      'fee_test.go':
+        'package shop\n\nimport "testing"\n\nfunc TestFee(t *testing.T) { Cents(3).IsLarge(); (&Cart{}).Add(2) }\n',
+    });
+    const found = await compareEdits(repo, { 'fee.go': (text) => text.replace('>= 50', '> 50').replace('90', '89') });
+    expect(found.said).toEqual([
+      '(*Cart).Add(&Cart{Total: 0}, 90) left argument 1 as &Cart{Total: 90}, and now leaves argument 1 as &Cart{Total: 89}',
+      'Cents.IsLarge(50) gave true, and now gives false',
+    ]);
+  });
+
   it('compares functions of plain data, and bars I/O in any file', async () => {
     vi.stubEnv('PATH', env.PATH);
     const folder = tempFolder();
