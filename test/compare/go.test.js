@@ -32,11 +32,11 @@ type Cart struct{ Total int }
 func (c *Cart) Add(n int) { c.Total += min(n, 90) }
 `,
       'fee_test.go':
-        'package shop\n\nimport "testing"\n\nfunc TestFee(t *testing.T) { Cents(3).IsLarge(); (&Cart{}).Add(2) }\n',
+        'package shop\n\nimport "testing"\n\nfunc TestFee(t *testing.T) { Cents(3).IsLarge(); (&Cart{Total: 0}).Add(2) }\n',
     });
     const found = await compareEdits(repo, { 'fee.go': (text) => text.replace('>= 50', '> 50').replace('90', '89') });
     expect(found.said).toEqual([
-      '(*Cart).Add(&Cart{Total: 0}, 90) left argument 1 as &Cart{Total: 90}, and now leaves argument 1 as &Cart{Total: 89}',
+      '(*Cart).Add(&Cart{Total: 0}, 90) left argument 1 as Cart{Total: 90}, and now leaves argument 1 as Cart{Total: 89}',
       'Cents.IsLarge(50) gave true, and now gives false',
     ]);
   });

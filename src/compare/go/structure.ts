@@ -6,7 +6,7 @@ const FUNCTIONS = new Set(['function_declaration', 'method_declaration', 'func_l
 const CASES = new Set(['expression_case', 'type_case', 'communication_case', 'default_case']);
 
 export function readStructure(root: SyntaxNode): Structure {
-  const declared = root.parts.filter(({ type }) => type === 'function_declaration');
+  const declared = root.parts.filter(({ type }) => FUNCTIONS.has(type));
   return {
     roots: declared.flatMap(rootAt),
     regions: descendants(root).flatMap(regionsAt),
@@ -26,7 +26,8 @@ export function bodyOf(node: SyntaxNode): SyntaxNode | undefined {
 function rootAt(node: SyntaxNode): Root[] {
   const { name, parameters } = signatureOf(node);
   const isUnnamed = parameters.some((parameter) => parameter.name === '_');
-  const isExcluded = isUnnamed || ['init', 'main', '_'].includes(name) || node.child('type_parameters');
+  const isExcluded =
+    isUnnamed || ['init', 'main', '_'].includes(name) || name.includes('[') || node.child('type_parameters');
   return isExcluded || !bodyOf(node) ? [] : [{ name, span: node.span, node }];
 }
 
@@ -50,15 +51,18 @@ function isStatement({ parent, named, type, field }: SyntaxNode): boolean {
   return parent.type === 'block' || parent.type === 'statement_list' || (CASES.has(parent.type) && !field);
 }
 
+/** A method counts as the function that Go makes of it, such as `(*Cart).Add`, which takes its receiver first. */
 export function signatureOf(node: SyntaxNode): Signature {
+  const receivers = parametersIn(node.child('receiver'));
+  const owners = receivers.map(({ type }) => (type.startsWith('*') ? `(${type})` : type));
   const results = node.child('result');
   const resultTypes =
     results?.type === 'parameter_list' ? parametersIn(results).map(({ type }) => type) : [results?.text];
   return {
-    name: node.child('name')?.text ?? '',
+    name: [...owners, node.textOf('name')].join('.'),
     span: node.span,
     manner: resultTypes.join(),
-    parameters: parametersIn(node.child('parameters')),
+    parameters: [...receivers, ...parametersIn(node.child('parameters'))],
   };
 }
 
