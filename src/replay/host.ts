@@ -61,6 +61,7 @@ export async function openHost(repository: Repository, policy: Policy, options: 
     sandbox: sandbox.with({ read: objectFolders(path.join(repository.commonDir, 'objects')) }),
     env: testEnv(policy),
     timeouts: policy.timeouts,
+    hasPrepare: policy.prepare !== undefined,
     app: policy.app,
     taggedVersion: () => (tagged ??= taggedVersion(repository, options.head)),
     note: options.note,

@@ -107,6 +107,8 @@ export interface Host {
   /** The environment for tests: `CI=true`, a throwaway `HOME` and temp folder, no secrets. */
   readonly env: Record<string, string>;
   readonly timeouts: { readonly run: number; readonly install: number };
+  /** The policy has a `prepare` command. */
+  readonly hasPrepare: boolean;
   /** The policy's app, for a runner that tests it. */
   readonly app?: AppSettings | undefined;
   /** The version in the latest tag that the head contains: `2.3.0` for `v2.3.0`. */

@@ -2,18 +2,20 @@ import { posix } from 'node:path';
 import { parse } from 'jsonc-parser';
 import type { Tree } from '../../../git/tree.ts';
 import { isWithin } from '../../../system/folders.ts';
-import { objectIn, stringsIn } from '../../../system/json.ts';
+import { objectIn } from '../../../system/json.ts';
 import { buildLines } from '../detect/from-script.ts';
-import { testsImport } from '../detect/layout.ts';
 import { scriptSteps, type ScriptStep } from '../detect/steps.ts';
 import type { Package } from '../packages.ts';
 import type { Needs } from './needs.ts';
+import { testsLackOutput, testsUseOutput } from './own-output.ts';
 
 /** A line for the shell, with the folder and the script that it belongs to. */
 export interface Build {
   readonly dir: string;
   readonly event: string;
   readonly line: string;
+  /** The project's own test command does not run it. See `BuildStep.mayFail`. */
+  readonly mayFail?: boolean;
 }
 
 /** Steps that set up a developer's machine or git hooks. No test needs them. */
@@ -27,9 +29,10 @@ const GENERATES = /\b(prepare|sync|generate|codegen|typegen)\b/;
 
 /**
  * What an install and the task runner would run for the project in `dir`, dependencies first. Their output comes from
- * the source, so they run on each tree, and only where tests may need them.
+ * the source, so they run on each tree, and only where tests may need them. `hasOwnBuild`: the test script or the
+ * policy says how to build it.
  */
-export async function lifecycleBuilds(tree: Tree, needs: Needs, dir: string): Promise<Build[]> {
+export async function lifecycleBuilds(tree: Tree, needs: Needs, dir: string, hasOwnBuild: boolean): Promise<Build[]> {
   const own = needs.packages.filter((found) => isWithin(dir, found.dir) || isWithin(found.dir, dir));
   const ordered = new Set<Package>();
   const imported = new Set<Package>();
@@ -53,15 +56,20 @@ export async function lifecycleBuilds(tree: Tree, needs: Needs, dir: string): Pr
     const isBuilt = imported.has(found)
       ? tasks.includes('^build')
       : found.dir === dir && dir !== needs.root && tasks.includes('build');
+    const mayBeUnbuilt = found.dir === dir && !hasOwnBuild && !needsOutput && !isBuilt && stepsOf('build').length > 0;
+    const isUnbuilt = mayBeUnbuilt && (await testsLackOutput(tree, found));
     const scripts = {
       postinstall: stepsOf('postinstall').filter(({ line }) => !SETS_UP_MACHINE.test(line)),
       prepare: prepare.filter(({ line }) => needsOutput || GENERATES.test(line)),
-      build: isBuilt ? stepsOf('build') : [],
+      build: isBuilt || isUnbuilt ? stepsOf('build') : [],
     };
     for (const [event, steps] of Object.entries(scripts)) {
       for (const step of steps) {
         if (event !== 'build' && (await rewritesPackages(tree, found.dir, step))) continue;
-        builds.push(...buildLines([step], found.dir, found.dir).map((line) => ({ dir: found.dir, event, line })));
+        const mayFail = event === 'prepare' || (event === 'build' && isUnbuilt);
+        builds.push(
+          ...buildLines([step], found.dir, found.dir).map((line) => ({ dir: found.dir, event, line, mayFail })),
+        );
       }
     }
   }
@@ -75,17 +83,6 @@ async function tasksBeforeTest(tree: Tree, root: string): Promise<unknown[]> {
   const { tasks, pipeline, targetDefaults } = objectIn(parse(text));
   const wanted = [objectIn(objectIn(tasks ?? pipeline ?? targetDefaults).test).dependsOn].flat();
   return wanted.includes('build') ? [...wanted, '^build'] : wanted;
-}
-
-/** Whether the tests import the package as its users do, or from a folder that the tree lacks. */
-function testsUseOutput(tree: Tree, { dir, manifest }: Package): Promise<boolean> {
-  const fields = [manifest.main, manifest.module, manifest.exports, ...stringsIn(manifest.bin).values()];
-  const folders = [...JSON.stringify(fields).matchAll(/"(?:\.\/)?([\w-]+)\//g)].map(([, folder = '']) => folder);
-  const built = folders.filter((folder) => !tree.hasFolder(posix.join(dir, folder)));
-  return testsImport(tree, dir, (module) => {
-    if (`${module}/`.startsWith(`${String(manifest.name)}/`) || /^[./]+$/.test(module)) return true;
-    return module.startsWith('.') && module.split('/').some((name) => name === 'dist' || built.includes(name));
-  });
 }
 
 async function rewritesPackages(tree: Tree, dir: string, { line, argv, cwd }: ScriptStep): Promise<boolean> {

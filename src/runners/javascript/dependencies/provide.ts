@@ -27,7 +27,8 @@ export async function provide(project: Project, wants: Wants, workspace: Workspa
     const isTraced = wants.traced !== undefined && wants.pretest.length === 0;
     if (!isTraced) requireOwnInstall(workspace);
     const needs = await linkProject(project, wants, workspace);
-    const builds = [...(await lifecycleBuilds(tree, needs, project.dir)), ...wants.pretest];
+    const hasOwnBuild = wants.pretest.length > 0 || workspace.hasPrepare;
+    const builds = [...(await lifecycleBuilds(tree, needs, project.dir, hasOwnBuild)), ...wants.pretest];
     if (builds.length > 0 && requireOwnInstall(workspace)) await linkProject(project, wants, workspace);
     await build(builds, project, needs, workspace);
   } catch (error) {
@@ -63,7 +64,7 @@ async function build(builds: readonly Build[], project: Project, needs: Needs, w
   for (const step of builds) {
     if (shared.has(JSON.stringify(step))) continue;
     const name = JSON.stringify([step, state.timesLinked]);
-    const mayFail = step.event === 'prepare';
+    const { mayFail = false } = step;
     const onlyTidies = TIDIES.test(step.line);
     await workspace.build({ name, onlyTidies, mayFail, mayChange, run: () => runBuild(step, workspace) });
     done.add(JSON.stringify(step));
