@@ -56,10 +56,15 @@ describe('detection', () => {
       'django . -m django test --settings=t.s t',
     ],
     [
+      'a module that is written with no space, and no script that only defines tests',
+      { makefile: 'test:\n\tpython3 -munittest -b\ncover:\n\tcoverage run tests.py\n', 'tests.py': CASE },
+      'unittest . -m unittest -b',
+    ],
+    [
       "a Makefile's widest command",
       {
         Makefile: 'a:\n\tflake8 runtests.py\n\t$(PY) -m unittest t.test_a -f\n\t@$(PY) -m unittest -b $(ARGS)\n',
-        'runtests.py': 'import unittest',
+        'runtests.py': 'import unittest\nunittest.main()',
         'test_a.py': CASE,
       },
       'unittest . -m unittest -b',
