@@ -10,6 +10,7 @@ export interface SuiteCommand {
 }
 
 const RUN_SCRIPT = /(?:^|\/)(?:run_?tests|tests?)\.py$/;
+const STARTS_TESTS = /main|Runner|TestProgram|\.run\(/;
 const ASSIGNMENT = /^([A-Z_][A-Z\d_]*)=(.*)$/;
 const LAUNCHER = /(?:^|\/)(?:python[\d.]*|coverage|uv|poetry|pipenv|pdm)$/;
 /** `$(PYTHON)`, `${{ matrix.python }}`, `$@` and `{{ args }}`. */
@@ -31,10 +32,11 @@ export async function suiteCommandsIn(lines: readonly string[], tree: Tree, dir:
 
 /** Undefined where the words run something else. What starts Python, such as `uv run` or `coverage run`, is left out. */
 export async function suiteCommand(
-  words: readonly string[],
+  written: readonly string[],
   tree: Tree,
   dir: string,
 ): Promise<SuiteCommand | undefined> {
+  const words = written.flatMap((word) => /^(-m)(unittest|django)$/.exec(word)?.slice(1) ?? word);
   const start = words.findIndex((word) => !ASSIGNMENT.test(word));
   const at = words.findIndex((_, index) => isEntry(words.slice(index)));
   if (at < 0 || (at > start && !LAUNCHER.test(words[start] ?? ''))) return undefined;
@@ -67,7 +69,7 @@ export function pythonIn(words: readonly string[]): { python?: string } {
   return /\/(?:py\.?test|django-admin|coverage)$/.test(program) ? { python: posix.join(program, '../python') } : {};
 }
 
-/** Undefined where the script is missing, or hands the tests to pytest or to another process. */
+/** Undefined where the script is missing, only defines tests, or hands the tests to pytest or to another process. */
 export async function frameworkOfScript(
   tree: Tree,
   dir: string,
@@ -79,7 +81,7 @@ export async function frameworkOfScript(
   const imports = (name: string): boolean => new RegExp(`^\\s*(?:from ${name}|import .*\\b${name})\\b`, 'm').test(text);
   if (imports('pytest')) return undefined;
   if (imports('django')) return 'django';
-  return imports('unittest') ? 'unittest' : undefined;
+  return imports('unittest') && STARTS_TESTS.test(text) ? 'unittest' : undefined;
 }
 
 function isEntry([first = '', second, third]: readonly string[]): boolean {
