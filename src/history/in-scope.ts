@@ -3,6 +3,7 @@ import type { Tree } from '../git/tree.ts';
 import { belongsToTests } from '../model/paths.ts';
 import { isCode, ownName } from '../syntax/declaration-diff.ts';
 import { outlineOf } from '../syntax/index.ts';
+import { isLiteral } from '../syntax/kit/tokens.ts';
 import { contains } from '../syntax/spans.ts';
 import type { Declaration, Outline, Tokens } from '../syntax/types.ts';
 import { importersOf } from './importers.ts';
@@ -71,7 +72,7 @@ function withoutVersion(one: Declaration): Declaration {
   if (!isTuple && !tokens.some(isVersion)) return one;
   return {
     ...one,
-    tokens: tokens.filter((token, at) => !isVersion(token, at) && !(isTuple && numbers.includes(token))),
+    tokens: tokens.filter((token, at) => !isVersion(token, at) && !(isTuple && isLiteral(token))),
   };
 }
 
