@@ -149,14 +149,14 @@ function changesInterface({ source }: Edits): boolean {
   );
 }
 
-/** A function's tokens up to its body. */
+/** A function's tokens up to its body, and whether it is a generator. */
 function signature({ tokens }: Declaration): Tokens {
   let depth = 0;
   const body = tokens.findIndex((token) => {
     depth += Number(token === '(') - Number(token === ')');
     return depth === 0 && token === '{';
   });
-  return tokens.slice(0, body);
+  return [...tokens.slice(0, body), String(tokens.includes('yield'))];
 }
 
 /** The test now works on the result before it checks it, which could hide a different one. */

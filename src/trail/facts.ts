@@ -41,6 +41,8 @@ export interface BrokenLater {
   /** The first later commit on whose source it fails, and how. */
   readonly brokenBy: CommitFacts;
   readonly there: TestRun;
+  /** How the version that took its place follows the source of that commit. */
+  readonly follows: Following | undefined;
 }
 
 /** A passing test that one side of a merge wrote, and that the merge does not hold as it was written. */

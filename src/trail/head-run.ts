@@ -4,7 +4,9 @@ import { isFailing } from '../ledger/observe.ts';
 import type { Test, TestRun, Transition } from '../ledger/types.ts';
 import { isCode } from '../model/paths.ts';
 import { crossRun } from '../probes/cross-run.ts';
+import { droppedBy } from '../probes/dropped.ts';
 import type { Renames } from '../probes/mapping.ts';
+import { type Following, howItFollows } from '../proofs/same-values.ts';
 import { TddError } from '../system/errors.ts';
 import type { BrokenLater, CommitFacts } from './facts.ts';
 import type { Tools } from './walk.ts';
@@ -70,10 +72,24 @@ async function follow(
     const failures = await failuresAfter(tools, commit, asked, later.slice(0, index + 1));
     for (const [move, there] of failures) {
       const wasDue = due.delete(move);
-      if (wasDue) found.push({ commit, move, atHead: atHead.get(move) as TestRun, brokenBy, there });
+      if (!wasDue) continue;
+      const follows = await followsAhead(tools, { commit, move, brokenBy, there });
+      found.push({ commit, move, atHead: atHead.get(move) as TestRun, brokenBy, there, follows });
     }
   }
   return found;
+}
+
+/** An edit may follow an interface that only a later commit brings, as when a red adds `await`. */
+async function followsAhead(
+  { replay, kinds }: Tools,
+  { commit, move, brokenBy, there }: Omit<BrokenLater, 'atHead' | 'follows'>,
+): Promise<Following | undefined> {
+  const heir = brokenBy.ledger.files.get(move.after?.file ?? '')?.find(({ id }) => id === move.before.id);
+  const net = await readEdits(kinds, commit.edits.before, brokenBy.tree);
+  const edits = { ...net, source: brokenBy.edits.source };
+  const whole = { ...move, after: heir };
+  return (await droppedBy(whole, [], edits)).length === 0 ? howItFollows(replay, whole, there, edits) : undefined;
 }
 
 /** Runs the tests as they were before `commit` on the source of the last of `later`. */

@@ -17,6 +17,7 @@ export function fateAtHead(broken: BrokenLater, commits: readonly CommitFacts[])
   if (heir?.event === 'fixed') return 'replaced';
   const failsThereToo = heir?.crossRun !== undefined && isFailing(heir.crossRun);
   if (failsThereToo || heir?.event === 'regressed' || heir?.event === 'disabled') return undefined;
+  if (broken.follows === 'same-values') return 'sameValues';
   // What the base changed, or a revert took back, is on record.
   if (brokenBy.phase === 'merge' || brokenBy.phase === 'revert') return undefined;
 
