@@ -1,7 +1,9 @@
 import type { Edits } from '../history/edits.ts';
 import type { TestRun, Transition } from '../ledger/types.ts';
+import type { TestName } from '../runners/result-types.ts';
 import { sameTokens } from '../syntax/kit/tokens.ts';
 import type { Check, Tokens } from '../syntax/types.ts';
+import { subtract } from '../system/collections.ts';
 
 const BRANCHES = new Set(['if', '?', 'switch', 'match', 'case', 'when', '&&', '||', 'and', 'or']);
 
@@ -29,8 +31,16 @@ export function repeatsRewritten(givenUp: readonly Check[], rewritten: readonly 
 }
 
 /** Whether a commit edited a passing test so that it fails. */
-export function rewritesPassingTest({ event, before }: Transition): boolean {
-  return event === 'opened' && before?.lastSeen === 'passed';
+export function rewritesPassingTest(move: Transition): boolean {
+  return move.event === 'opened' && move.before?.lastSeen === 'passed' && !swapsRow(move);
+}
+
+/** Whether a failing row of a table took the place of one with which it shares no value. That is another case. */
+export function swapsRow({ event, before, after }: Transition): boolean {
+  if (event !== 'opened' || !before?.case?.pattern || !after?.case?.pattern) return false;
+  const wordsIn = (name: TestName): string[] => name.join(' ').match(/[\p{L}\d_]+/gu) ?? [];
+  const [was = [], is = []] = [before, after].map((row) => subtract(wordsIn(row.name), wordsIn(row.case?.name ?? [])));
+  return was.length > 0 && !was.some((word) => is.includes(word));
 }
 
 /** The calls of an expression without their arguments: `vat()` for `vat(200)`. */

@@ -6,6 +6,7 @@ import { isCode } from '../model/paths.ts';
 import { crossRun } from '../probes/cross-run.ts';
 import { droppedBy } from '../probes/dropped.ts';
 import type { Renames } from '../probes/mapping.ts';
+import { swapsRow } from '../proofs/replaced.ts';
 import { type Following, howItFollows } from '../proofs/same-values.ts';
 import { TddError } from '../system/errors.ts';
 import type { BrokenLater, CommitFacts } from './facts.ts';
@@ -32,8 +33,10 @@ async function givenUpBy(commit: CommitFacts): Promise<GivenUp[]> {
   // A revert is not cross-run. One that takes source back takes its tests with it.
   if (commit.reverts !== undefined && changesProduct(edits)) return [];
   const passed = (test: Test | undefined): test is Test => test?.lastSeen === 'passed' && !test.open && !test.flaky;
-  const own = moves.filter(({ event, edited, before, after, crossRun: earlier }) => {
-    const wasGivenUp = event === 'removed' || (edited && event === 'kept' && after?.lastSeen === 'passed');
+  const own = moves.filter((move) => {
+    const { event, edited, before, after, crossRun: earlier } = move;
+    const wasGivenUp =
+      event === 'removed' || swapsRow(move) || (edited && event === 'kept' && after?.lastSeen === 'passed');
     return (
       wasGivenUp && passed(before) && (earlier === before || earlier === undefined || earlier.outcome === 'passed')
     );

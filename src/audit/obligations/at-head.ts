@@ -1,6 +1,6 @@
 import { isFailing } from '../../ledger/observe.ts';
 import { failedChecks } from '../../probes/failed-checks.ts';
-import { isRestatedBy, repeatsRewritten, rewritesPassingTest } from '../../proofs/replaced.ts';
+import { isRestatedBy, repeatsRewritten, rewritesPassingTest, swapsRow } from '../../proofs/replaced.ts';
 import { lostItsSubject } from '../../proofs/subject-gone.ts';
 import type { Check } from '../../syntax/types.ts';
 import { greensOf } from '../../trail/sides.ts';
@@ -14,6 +14,7 @@ import type { FateName } from './fates.ts';
 export function fateAtHead(broken: BrokenLater, commits: readonly CommitFacts[]): FateName | undefined {
   const { commit, move, brokenBy, there, atHead } = broken;
   const heir = brokenBy.moves.find(({ before }) => before?.id === move.before.id);
+  if (swapsRow(move)) return 'doubtedAtHead';
   if (heir?.event === 'fixed') return 'replaced';
   const failsThereToo = heir?.crossRun !== undefined && isFailing(heir.crossRun);
   if (failsThereToo || heir?.event === 'regressed' || heir?.event === 'disabled') return undefined;
