@@ -21,7 +21,9 @@ export function findRenames(diffs: readonly FileDiff[], swapped: ReadonlyMap<str
   for (const [, level] of [...groupBy(before, depthOf)].toSorted(([a], [b]) => a - b)) {
     const had = new Set(before.filter(isNamed).map(({ name }) => renamedName(name, renamed)));
     const has = new Set(after.filter(isNamed).map(({ name }) => name));
-    const vanished = level.filter((one) => isNamed(one) && !has.has(renamedName(one.name, renamed)));
+    const isGone = ({ name }: Declaration): boolean =>
+      !has.has(renamedName(name, renamed)) || staysAsAlias(name, after, swapped);
+    const vanished = level.filter((one) => isNamed(one) && isGone(one));
     const arrived = after.filter((one) => isNamed(one) && !had.has(one.name));
     for (const [earlier, later] of pairUp(vanished, arrived, before, after, renamed, swapped)) {
       if (!renamed.has(ownName(earlier.name))) renamed.set(ownName(earlier.name), ownName(later.name));
@@ -29,6 +31,12 @@ export function findRenames(diffs: readonly FileDiff[], swapped: ReadonlyMap<str
   }
   for (const [from, to] of renamedKeys(diffs, renamed, before, after)) if (!renamed.has(from)) renamed.set(from, to);
   return renamed;
+}
+
+/** The tests went over to a new name, and the old one only calls that. */
+function staysAsAlias(name: string, after: readonly Declaration[], swapped: ReadonlyMap<string, string>): boolean {
+  const newName = swapped.get(ownName(name));
+  return newName !== undefined && after.some((one) => one.name === name && one.tokens.includes(newName));
 }
 
 function isNamed(one: Declaration): boolean {
