@@ -48,7 +48,15 @@ export class Reach {
 
   /** The line of the first statement or branch that was not entered, and that the other version lacks. */
   firstMissedLine({ source, declaration }: Definition, others: readonly Definition[]): number | undefined {
-    const missed = newRegions({ source, declaration }, others).find(({ index }) => !this.entered.get(source)?.[index]);
+    const isEntered = (index: number): boolean => this.entered.get(source)?.[index] ?? false;
+    // Calls may enter only the functions inside it, as with a decorator. It has then run as its file loaded.
+    const ranAtLoad = !isEntered(source.regions.findIndex(({ span }) => contains(declaration.span, span)));
+    const [, ...inner] = source.signatures.filter(({ span }) => contains(declaration.span, span));
+    const isDue = (start: number): boolean =>
+      !ranAtLoad || inner.length === 0 || inner.some(({ span }) => span[0] < start && start < span[1]);
+    const missed = newRegions({ source, declaration }, others).find(
+      ({ index, start }) => !isEntered(index) && isDue(start),
+    );
     return missed && source.syntax.source.lineAt(missed.start);
   }
 
