@@ -1,6 +1,6 @@
 import { remember } from '../system/collections.ts';
 import { keywordAt, placesIn, withKeyword } from './places.ts';
-import { type Call, keyText, type MapValue, type CallStep, type Value } from './values.ts';
+import { type Call, idOf, keyText, type MapValue, type CallStep, type Value } from './values.ts';
 
 /** The constants of both versions. Those in the changed text come first. */
 export interface Literals {
@@ -32,6 +32,8 @@ export class Domain {
   private readonly byRole = new Map<string, Map<string, Value>>();
   /** For each function: the steps that called it, one for each list of argument types and keywords. */
   private readonly stepsByFunction = new Map<string, Map<string, CallStep>>();
+  /** For each class: one call of each of its methods, by the method's name. */
+  private readonly methodsByClass = new Map<string, Map<string, CallStep>>();
 
   constructor(recorded: readonly Call[], literals: Literals, closed: Iterable<string> = []) {
     this.closed = new Set(closed);
@@ -44,6 +46,8 @@ export class Domain {
         const form = JSON.stringify([step.args.map(({ kind }) => kind), step.keywords]);
         remember(this.stepsByFunction, functionOf(call, step), () => new Map()).set(form, step);
       }
+      const method = methodOf(call);
+      if (method?.how === 'method') remember(this.methodsByClass, idOf(call), () => new Map()).set(method.name, method);
     }
   }
 
@@ -64,6 +68,12 @@ export class Domain {
         return isNext && startsAlike ? { ...step, args: [...step.args, arg] } : [];
       }),
     );
+  }
+
+  /** The call after another method of its object, which may leave the object in another state than it did. */
+  afterAnotherMethod(call: Call): Call[] {
+    const methods = methodOf(call) ? [...(this.methodsByClass.get(idOf(call))?.values() ?? [])] : [];
+    return methods.map((method) => ({ ...call, steps: call.steps.toSpliced(-1, 0, { ...method, isHistory: true }) }));
   }
 
   /** An object without a key that every test gave it would be of another type. */
@@ -92,6 +102,13 @@ export class Domain {
     const declared = this.literals.choices.find((choices) => strings.every((string) => choices.includes(string)));
     return declared ?? (this.isClosed(role) ? strings : undefined);
   }
+}
+
+/** The last step, where that works on an object which the first step made. */
+function methodOf({ steps: [first, ...rest] }: Call): CallStep | undefined {
+  const last = rest.at(-1);
+  const isOnOwnObject = first?.how !== 'get' && rest.slice(0, -1).every(({ isHistory }) => isHistory);
+  return isOnOwnObject && last?.name !== undefined ? last : undefined;
 }
 
 function functionOf({ file, name }: Call, step: CallStep): string {

@@ -88,7 +88,7 @@ function callsNear(call: Call, domain: Domain): Call[] {
     if (step.isHistory) return [steps.toSpliced(index, 1), steps.toSpliced(index, 0, step)];
     return domain.withOneMoreArgument(call, step).map((longer) => steps.with(index, longer));
   });
-  return near.map((other) => ({ ...call, steps: other }));
+  return [...near.map((other) => ({ ...call, steps: other })), ...domain.afterAnotherMethod(call)];
 }
 
 /** For a member of an enum that is an object, as Python's are. */
