@@ -1,7 +1,7 @@
 import { diffArrays } from 'diff';
 import { groupBy, subtract } from '../system/collections.ts';
 import { type FileDiff, isCode, ownerName, ownName, renamedName } from './declaration-diff.ts';
-import { isWord, joinTokens } from './kit/tokens.ts';
+import { isWord, joinTokens, sameTokens } from './kit/tokens.ts';
 import type { Declaration, Tokens } from './types.ts';
 
 /** How alike, from 0 to 1, a vanished declaration and a new one must be to count as one that was renamed. */
@@ -21,10 +21,10 @@ export function findRenames(diffs: readonly FileDiff[], swapped: ReadonlyMap<str
   for (const [, level] of [...groupBy(before, depthOf)].toSorted(([a], [b]) => a - b)) {
     const had = new Set(before.filter(isNamed).map(({ name }) => renamedName(name, renamed)));
     const has = new Set(after.filter(isNamed).map(({ name }) => name));
-    const isGone = ({ name }: Declaration): boolean =>
-      !has.has(renamedName(name, renamed)) || staysAsAlias(name, after, swapped);
-    const vanished = level.filter((one) => isNamed(one) && isGone(one));
     const arrived = after.filter((one) => isNamed(one) && !had.has(one.name));
+    const isGone = (one: Declaration): boolean =>
+      !has.has(renamedName(one.name, renamed)) || staysAsAlias(one, after, arrived);
+    const vanished = level.filter((one) => isNamed(one) && isGone(one));
     for (const [earlier, later] of pairUp(vanished, arrived, before, after, renamed, swapped)) {
       if (!renamed.has(ownName(earlier.name))) renamed.set(ownName(earlier.name), ownName(later.name));
     }
@@ -33,10 +33,14 @@ export function findRenames(diffs: readonly FileDiff[], swapped: ReadonlyMap<str
   return renamed;
 }
 
-/** The tests went over to a new name, and the old one only calls that. */
-function staysAsAlias(name: string, after: readonly Declaration[], swapped: ReadonlyMap<string, string>): boolean {
-  const newName = swapped.get(ownName(name));
-  return newName !== undefined && after.some((one) => one.name === name && one.tokens.includes(newName));
+/** A function's very code is now exported under a new name, and the old name calls that. */
+function staysAsAlias(earlier: Declaration, after: readonly Declaration[], arrived: readonly Declaration[]): boolean {
+  const isHeir = (later: Declaration): boolean =>
+    later.exported &&
+    later.tokens.length === earlier.tokens.length &&
+    sameTokens(fingerprint(later, undefined), fingerprint(earlier, undefined));
+  const heir = earlier.kind === 'function' ? arrived.find(isHeir) : undefined;
+  return !!heir && after.some(({ name, tokens }) => name === earlier.name && tokens.includes(ownName(heir.name)));
 }
 
 function isNamed(one: Declaration): boolean {
