@@ -35,7 +35,7 @@ export function managersFolder({ store }: Host): string {
   return path.join(store, 'package-managers');
 }
 
-function majorToRun(manager: Manager): number | undefined {
+export function majorToRun(manager: Manager): number | undefined {
   const { name, major } = manager;
   if (major === undefined) return undefined;
   // Yarn 2 was never published as a package.
