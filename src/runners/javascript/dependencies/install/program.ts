@@ -8,6 +8,8 @@ import { runStep } from './step.ts';
 
 /** The last pnpm that runs on Node 20. It reads the lockfiles of later ones. */
 const PNPM_FOR_NODE_20 = 10;
+/** An earlier one cannot download on Node 20. This one reads its lockfiles. */
+const OLDEST_PNPM = 7;
 
 const programs = new Map<string, Promise<string>>();
 
@@ -40,5 +42,7 @@ export function majorToRun(manager: Manager): number | undefined {
   if (major === undefined) return undefined;
   // Yarn 2 was never published as a package.
   if (isBerry(manager)) return Math.max(major, 3);
-  return name === 'pnpm' && process.version.startsWith('v20.') ? Math.min(major, PNPM_FOR_NODE_20) : major;
+  if (name !== 'pnpm') return major;
+  const latest = process.version.startsWith('v20.') ? PNPM_FOR_NODE_20 : Infinity;
+  return Math.min(Math.max(major, OLDEST_PNPM), latest);
 }
