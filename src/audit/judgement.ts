@@ -56,7 +56,8 @@ export async function examine(tools: Tools, walk: Walk, given: Given): Promise<E
       if (levels['hollow-test'] !== 'off') void inBackground(stubRunOf(replay, commit));
     });
     await requireRunners(replay, commits);
-    const [broken, setAside] = await Promise.all([brokenLater(tools, commits), setAsideByMerges(tools, commits)]);
+    const setAside = await setAsideByMerges(tools, commits);
+    const broken = await brokenLater(tools, commits, setAside);
     const trail: Trail = { ...known, commits, head: commits.at(-1) as CommitFacts, brokenLater: broken, setAside };
 
     const notChecked = doubtsIn(trail);

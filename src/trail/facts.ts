@@ -43,11 +43,15 @@ export interface BrokenLater {
   readonly there: TestRun;
   /** How the version that took its place follows the source of that commit. */
   readonly follows: Following | undefined;
+  /** Where a red rewrote its heir: how the checks that were dropped fail at the head by themselves, if they do. */
+  readonly droppedAlone: TestRun | undefined;
 }
 
 /** A passing test that one side of a merge wrote, and that the merge does not hold as it was written. */
 export interface SetAside {
   readonly commit: CommitFacts;
+  /** As it ran on that side. */
+  readonly test: Test;
   /** That side's version, on the merged source. */
   readonly run: TestRun;
   /** `deleted`: no test has its name any more. `adapted`: it has the same values, and follows an interface. */

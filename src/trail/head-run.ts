@@ -1,3 +1,4 @@
+import type { Tree } from '../git/tree.ts';
 import { changesProduct, type Edits, readEdits } from '../history/edits.ts';
 import { testsIn } from '../ledger/ledger.ts';
 import { isFailing } from '../ledger/observe.ts';
@@ -6,20 +7,35 @@ import { isCode } from '../model/paths.ts';
 import { crossRun } from '../probes/cross-run.ts';
 import { droppedBy } from '../probes/dropped.ts';
 import type { Renames } from '../probes/mapping.ts';
+import { withOnlyChecks } from '../probes/only-checks.ts';
 import { swapsRow } from '../proofs/replaced.ts';
 import { type Following, howItFollows } from '../proofs/same-values.ts';
+import { groupBy } from '../system/collections.ts';
 import { TddError } from '../system/errors.ts';
-import type { BrokenLater, CommitFacts } from './facts.ts';
+import type { BrokenLater, CommitFacts, SetAside } from './facts.ts';
 import type { Tools } from './walk.ts';
 
 type GivenUp = BrokenLater['move'];
 
+/** Tests that one commit gave up, and the tree that holds them. */
+interface Batch {
+  readonly commit: CommitFacts;
+  readonly from: Tree;
+  readonly moves: readonly GivenUp[];
+}
+
 /** Runs on the head every version of a test that a commit edited, deleted or reverted while it still passed. */
-export async function brokenLater(tools: Tools, commits: readonly CommitFacts[]): Promise<BrokenLater[]> {
+export async function brokenLater(
+  tools: Tools,
+  commits: readonly CommitFacts[],
+  setAside: readonly SetAside[],
+): Promise<BrokenLater[]> {
   const lastChange = commits.findLastIndex(mayBreakTests);
   const found = commits.slice(0, Math.max(lastChange, 0)).map(async (commit, index) => {
-    const moves = await givenUpBy(commit);
-    return moves.length === 0 ? [] : follow(tools, commit, moves, commits.slice(index + 1));
+    const later = commits.slice(index + 1);
+    const own = { commit, from: commit.edits.before, moves: await givenUpBy(commit) };
+    const batches = [own, ...droppedByMerge(commit, setAside)].filter(({ moves }) => moves.length > 0);
+    return (await Promise.all(batches.map((batch) => follow(tools, batch, later)))).flat();
   });
   return (await Promise.all(found)).flat();
 }
@@ -52,18 +68,25 @@ async function givenUpBy(commit: CommitFacts): Promise<GivenUp[]> {
   return [...own, ...others.map((before) => ({ event: 'kept', before, after: before, edited: false }) as const)];
 }
 
+/** The tests of a side that a merge left out, although they pass on its source. */
+function droppedByMerge(commit: CommitFacts, setAside: readonly SetAside[]): Batch[] {
+  const lost = setAside.filter(
+    (one) => one.commit === commit && one.fate === 'deleted' && one.run.outcome === 'passed',
+  );
+  return [...groupBy(lost, ({ test }) => test.tree)].map(([from, some]) => ({
+    commit,
+    from,
+    moves: some.map(({ test }) => ({ event: 'removed', before: test, after: undefined, edited: false })),
+  }));
+}
+
 function changesSetup({ testing }: Edits): boolean {
   return testing.some(({ kind, path }) => kind === 'harness' && isCode(path));
 }
 
-/** Those of `moves` that fail at the head, each with the commit that broke it. */
-async function follow(
-  tools: Tools,
-  commit: CommitFacts,
-  moves: GivenUp[],
-  later: readonly CommitFacts[],
-): Promise<BrokenLater[]> {
-  const atHead = await failuresAfter(tools, commit, moves, later);
+/** Those of a batch that fail at the head, each with the commit that broke it. */
+async function follow(tools: Tools, batch: Batch, later: readonly CommitFacts[]): Promise<BrokenLater[]> {
+  const atHead = await failuresAfter(tools, batch, later);
   const found: BrokenLater[] = [];
   const due = new Set(atHead.keys());
   for (const [index, brokenBy] of later.entries()) {
@@ -71,22 +94,35 @@ async function follow(
     if (!mayBreakTests(brokenBy)) continue;
     // The other tests of a file show where it has moved to.
     const files = new Set([...due].map(({ before }) => before.file));
-    const asked = moves.filter(({ before }) => files.has(before.file));
-    const failures = await failuresAfter(tools, commit, asked, later.slice(0, index + 1));
-    for (const [move, there] of failures) {
-      const wasDue = due.delete(move);
-      if (!wasDue) continue;
-      const follows = await followsAhead(tools, { commit, move, brokenBy, there });
-      found.push({ commit, move, atHead: atHead.get(move) as TestRun, brokenBy, there, follows });
+    const moves = batch.moves.filter(({ before }) => files.has(before.file));
+    for (const [move, there] of await failuresAfter(tools, { ...batch, moves }, later.slice(0, index + 1))) {
+      if (!due.delete(move)) continue;
+      const broken = { commit: batch.commit, move, atHead: atHead.get(move) as TestRun, brokenBy, there };
+      const follows = await followsAhead(tools, broken);
+      found.push({ ...broken, follows, droppedAlone: await failureOfDropped(tools, broken, later) });
     }
   }
   return found;
 }
 
+type Broken = Omit<BrokenLater, 'follows' | 'droppedAlone'>;
+
+/** A red that rewrites one check of a test says nothing of those that were dropped before, so they run alone. */
+async function failureOfDropped(
+  tools: Tools,
+  { commit, move, brokenBy }: Broken,
+  later: readonly CommitFacts[],
+): Promise<TestRun | undefined> {
+  const dropped = commit.moves.find((one) => one === move)?.dropped ?? [];
+  const wasRewritten = brokenBy.closed.some(({ id }) => id === move.before.id);
+  const from = wasRewritten && dropped.length > 0 && (await withOnlyChecks(commit.edits.before, move.before, dropped));
+  return from ? (await failuresAfter(tools, { commit, from, moves: [move] }, later)).get(move) : undefined;
+}
+
 /** An edit may follow an interface that only a later commit brings, as when a red adds `await`. */
 async function followsAhead(
   { replay, kinds }: Tools,
-  { commit, move, brokenBy, there }: Omit<BrokenLater, 'atHead' | 'follows'>,
+  { commit, move, brokenBy, there }: Broken,
 ): Promise<Following | undefined> {
   const heir = brokenBy.ledger.files.get(move.after?.file ?? '')?.find(({ id }) => id === move.before.id);
   const net = await readEdits(kinds, commit.edits.before, brokenBy.tree);
@@ -98,12 +134,11 @@ async function followsAhead(
 /** Runs the tests as they were before `commit` on the source of the last of `later`. */
 async function failuresAfter(
   { replay, kinds }: Tools,
-  commit: CommitFacts,
-  moves: readonly GivenUp[],
+  { commit, from, moves }: Batch,
   later: readonly CommitFacts[],
 ): Promise<Map<GivenUp, TestRun>> {
   const { tree, ledger } = later.at(-1) as CommitFacts;
-  const net = await readEdits(kinds, commit.edits.before, tree);
+  const net = await readEdits(kinds, from, tree);
   const edits = {
     ...net,
     // The later source may need the later harness, so that goes back only where the commit itself changed it.

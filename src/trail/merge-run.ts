@@ -4,7 +4,7 @@ import { readEdits } from '../history/edits.ts';
 import type { Parent } from '../history/revision.ts';
 import { firstSeen } from '../ledger/ledger.ts';
 import { fullName, labelOf, observe } from '../ledger/observe.ts';
-import type { TestRun, Transition } from '../ledger/types.ts';
+import type { Test, TestRun, Transition } from '../ledger/types.ts';
 import { looksLikeTest } from '../model/paths.ts';
 import { crossRun } from '../probes/cross-run.ts';
 import { compareVersions } from '../proofs/same-values.ts';
@@ -67,7 +67,7 @@ async function runOnMerge(
   merge: CommitFacts,
   side: Tree,
   missing: readonly Missing[],
-): Promise<Pick<SetAside, 'run' | 'fate'>[]> {
+): Promise<Pick<SetAside, 'test' | 'run' | 'fate'>[]> {
   const files = unique(missing.map(({ file }) => file));
   const outcomes = await replay.outcomes(side, { files });
   const moves = new Map<Transition, Missing>();
@@ -83,10 +83,10 @@ async function runOnMerge(
 
   const edits = await readEdits(kinds, side, merge.tree);
   const runs = [...(await crossRun(replay, edits, [...moves.keys()]))].map(async ([move, run]) => {
-    const { before, after } = move;
-    if (moves.get(move)?.deleted) return { run, fate: 'deleted' } as const;
-    const follows = before && after && (await compareVersions(before, after, edits, true)) === 'same-values';
-    return { run, fate: follows ? 'adapted' : 'rewritten' } as const;
+    const [test, after] = [move.before as Test, move.after];
+    if (moves.get(move)?.deleted) return { test, run, fate: 'deleted' } as const;
+    const follows = after && (await compareVersions(test, after, edits, true)) === 'same-values';
+    return { test, run, fate: follows ? 'adapted' : 'rewritten' } as const;
   });
   return Promise.all(runs);
 }

@@ -1,8 +1,15 @@
 import { isFailing } from '../../ledger/observe.ts';
+import type { Transition } from '../../ledger/types.ts';
 import { failedChecks } from '../../probes/failed-checks.ts';
-import { isRestatedBy, repeatsRewritten, rewritesPassingTest, swapsRow } from '../../proofs/replaced.ts';
+import {
+  becameRewrittenRow,
+  isNowRefused,
+  isRestatedBy,
+  repeatsRewritten,
+  rewritesPassingTest,
+  swapsRow,
+} from '../../proofs/replaced.ts';
 import { lostItsSubject } from '../../proofs/subject-gone.ts';
-import type { Check } from '../../syntax/types.ts';
 import { greensOf } from '../../trail/sides.ts';
 import type { BrokenLater, CommitFacts } from '../../trail/facts.ts';
 import type { FateName } from './fates.ts';
@@ -12,9 +19,10 @@ import type { FateName } from './fates.ts';
  * Undefined where that commit answers for the test itself.
  */
 export function fateAtHead(broken: BrokenLater, commits: readonly CommitFacts[]): FateName | undefined {
-  const { commit, move, brokenBy, there, atHead } = broken;
+  const { commit, move, brokenBy, there, atHead, droppedAlone } = broken;
   const heir = brokenBy.moves.find(({ before }) => before?.id === move.before.id);
   if (swapsRow(move)) return 'doubtedAtHead';
+  if (droppedAlone && !isReplaced({ ...broken, there: droppedAlone }, commits)) return 'doubtedAtHead';
   if (heir?.event === 'fixed') return 'replaced';
   const failsThereToo = heir?.crossRun !== undefined && isFailing(heir.crossRun);
   if (failsThereToo || heir?.event === 'regressed' || heir?.event === 'disabled') return undefined;
@@ -24,10 +32,7 @@ export function fateAtHead(broken: BrokenLater, commits: readonly CommitFacts[])
 
   const trace = commit.ledgerBefore.outcomes.files.get(move.before.file)?.unit.trace;
   if (lostItsSubject(there, trace, brokenBy.edits)) return 'outlivedSubject';
-  const dropped = commit.moves.find((one) => one === move)?.dropped ?? [];
-  const checks = dropped.length > 0 ? dropped : failedChecks(there);
-  if (isRestatedBy(checks, greensOf(brokenBy))) return 'replaced';
-  if (repeatsRewritten(checks, checksRewrittenFor(brokenBy, commits), brokenBy.edits)) return 'replaced';
+  if (isReplaced(broken, commits)) return 'replaced';
 
   // After a change of interface, the earlier version fails whatever the source does.
   const isOutOfDate = brokenBy.moves.some(({ follows, crossRun }) => follows && crossRun && isFailing(crossRun));
@@ -36,12 +41,25 @@ export function fateAtHead(broken: BrokenLater, commits: readonly CommitFacts[])
   return failsACheck && commit.opened.length === 0 && commit.phase !== 'revert' ? 'failsAtHead' : 'doubtedAtHead';
 }
 
-/** What the tests that a commit makes pass checked, before they were edited to fail. */
-function checksRewrittenFor(green: CommitFacts, commits: readonly CommitFacts[]): Check[] {
+/** Whether the commit that broke the test closed a red which states other behaviour for the same case. */
+function isReplaced({ commit, move, brokenBy, there }: BrokenLater, commits: readonly CommitFacts[]): boolean {
+  const dropped = commit.moves.find((one) => one === move)?.dropped ?? [];
+  const checks = dropped.length > 0 ? dropped : failedChecks(there);
+  const rewrites = rewritesMetBy(brokenBy, commits);
+  return (
+    isRestatedBy(checks, greensOf(brokenBy)) ||
+    isNowRefused(there, greensOf(brokenBy)) ||
+    repeatsRewritten(checks, rewrites, brokenBy.edits) ||
+    becameRewrittenRow(failedChecks(there), rewrites)
+  );
+}
+
+/** The edits by which the tests that a commit makes pass had been made to fail. */
+function rewritesMetBy(green: CommitFacts, commits: readonly CommitFacts[]): Transition[] {
   const met = new Set(green.moves.flatMap(({ after }) => (after && greensOf(green).includes(after) ? after.id : [])));
   const rewrites = [
     ...commits.flatMap(({ moves }) => moves.filter(rewritesPassingTest)),
     ...green.moves.filter(({ event, crossRun }) => event === 'kept' && crossRun && isFailing(crossRun)),
   ];
-  return rewrites.flatMap(({ before }) => (before && met.has(before.id) ? (before.case?.checks ?? []) : []));
+  return rewrites.filter(({ before }) => before && met.has(before.id));
 }

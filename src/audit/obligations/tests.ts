@@ -2,7 +2,7 @@ import { isFailing, labelOf } from '../../ledger/observe.ts';
 import type { Test, TestRun, Transition } from '../../ledger/types.ts';
 import { isCode } from '../../model/paths.ts';
 import type { Check } from '../../syntax/types.ts';
-import { isRestatedBy, rewritesPassingTest } from '../../proofs/replaced.ts';
+import { checksLostIn, isRestatedBy, rewritesPassingTest } from '../../proofs/replaced.ts';
 import { lostItsSubject } from '../../proofs/subject-gone.ts';
 import { remember } from '../../system/collections.ts';
 import { changesSource, type CommitFacts, type Move, type SetAside, type Trail } from '../../trail/facts.ts';
@@ -39,7 +39,8 @@ export function givenUpTests(trail: Trail): GivenUp[] {
     );
     const laterMoves = new Set(later.map(({ move }) => move));
     const isCountedLater = ({ fate, move }: GivenUp): boolean => fate === 'stillPasses' && laterMoves.has(move);
-    const merged = trail.setAside.flatMap((one) => inMerge(one, trail));
+    const isOverruled = ({ test }: SetAside): boolean => [...overruled].some((move) => move?.before === test);
+    const merged = trail.setAside.flatMap((one) => (isOverruled(one) ? [] : inMerge(one, trail)));
     return [...own.filter((one) => !isCountedLater(one)), ...later, ...merged].filter(
       ({ test }) => !trail.flaky.has(labelOf(test)),
     );
@@ -139,11 +140,8 @@ function fateOfDeletion(move: Move, before: Test, commit: CommitFacts): FateName
 }
 
 /** It passed, and every call that it checks is one for which a closed or derived red states other behaviour. */
-function isContradicted({ before, after }: Move, commit: CommitFacts): boolean {
-  const spell = ({ subject, expected }: Check): string => [...subject, ...expected].join(' ');
-  const kept = new Set(after?.case?.checks.map(spell));
-  const givenUp = before?.case?.checks.filter((check) => !kept.has(spell(check))) ?? [];
-  return !before?.open && isRestatedBy(givenUp, greensOf(commit));
+function isContradicted(move: Move, commit: CommitFacts): boolean {
+  return !move.before?.open && isRestatedBy(checksLostIn(move), greensOf(commit));
 }
 
 function hasLostSubject({ before, crossRun }: Move, { edits, ledgerBefore }: CommitFacts): boolean {
