@@ -41,6 +41,20 @@ func (c *Cart) Add(n int) { c.Total += min(n, 90) }
     ]);
   });
 
+  it('takes a time for plain data', async () => {
+    vi.stubEnv('PATH', env.PATH);
+    const day = (number) => `time.Date(2024, 1, ${number}, 0, 0, 0, 0, time.UTC)`;
+    const repo = createRepo({
+      'go.mod': 'module example.com/shop\n\ngo 1.21\n',
+      'due.go': 'package shop\n\nimport "time"\n\nfunc IsDue(due, now time.Time) bool { return !now.Before(due) }\n',
+      'due_test.go': `package shop\n\nimport "testing"\nimport "time"\n\nfunc TestDue(t *testing.T) { IsDue(${day(1)}, ${day(2)}) }\n`,
+    });
+    const found = await compareEdits(repo, { 'due.go': ['!now.Before', 'now.After'] });
+    expect(found.said).toEqual([
+      expect.stringMatching(/^IsDue\((time\.Date\(.*UTC\)), \1\) gave true, and now gives false$/),
+    ]);
+  });
+
   it('compares functions of plain data, and bars I/O in any file', async () => {
     vi.stubEnv('PATH', env.PATH);
     const folder = tempFolder();

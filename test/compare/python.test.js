@@ -48,6 +48,41 @@ def is_late(due, now=None):
     expect(found.said).toEqual(['is_late(0, 0) gave -5, and now gives -4']);
   });
 
+  it('compares what a method that throws leaves of its object', async () => {
+    const source = `class Account:
+    def __init__(self, balance):
+        self.balance = balance
+
+    def pay(self, amounts):
+        before = self.balance
+        try:
+            for pence in amounts:
+                if pence <= 0:
+                    raise ValueError("no amount")
+                self.balance -= pence
+        except Exception:
+            self.balance = before
+            raise
+`;
+    const repo = project(source, ['account = Account(9)', 'account.pay([2, 3])', 'assert account.balance == 4']);
+    const found = await compareEdits(repo, { 'src/shop/pay.py': ['except Exception', 'except KeyError'] });
+    expect(found.said).toEqual([
+      'Account(0).pay([1, 0]) left its object as Account(balance=0), and now leaves its object as Account(balance=-1)',
+    ]);
+  });
+
+  it('nests the tables of a function that walks them', async () => {
+    const source = `def merge(base, extra):
+    both = {key: merge(base[key], value) for key, value in extra.items() if isinstance(value, dict) and key in base}
+    return {**base, **extra, **both}
+`;
+    const repo = project(source, ['merge({"db": {"host": "a"}}, {"db": {"port": 2}})']);
+    const found = await compareEdits(repo, {
+      'src/shop/pay.py': ['merge(base[key], value)', '{**base[key], **value}'],
+    });
+    expect(found.differences.map(({ name }) => name)).toEqual(['merge']);
+  });
+
   it('keeps the one call among a thousand that goes through the change', async () => {
     const source = `def _half(n):
     return n / 2
