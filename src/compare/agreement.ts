@@ -46,7 +46,8 @@ function agreementOfOutcomes(call: Call, before: Gave | Threw, after: Gave | Thr
   if (before.kind === 'threw' && after.kind === 'threw') {
     if (before.type !== after.type || before.message !== after.message) return { kind: 'differs', in: 'outcome' };
     const haveSameFields = agreeOnSharedFields(before.fields ?? [], after.fields ?? [], relevance.isPublic);
-    return haveSameFields ? { kind: 'same' } : { kind: 'differs', in: 'fields' };
+    if (!haveSameFields) return { kind: 'differs', in: 'fields' };
+    return leaveSameObject(before, after, relevance) ? { kind: 'same' } : { kind: 'differs', in: 'receiver' };
   }
   if (before.kind === 'threw' || after.kind === 'threw') return { kind: 'differs', in: 'outcome' };
   const part = differingPart(call, before, after, relevance);
@@ -68,8 +69,12 @@ function differingPart(
   if (!areEqual(before.value, after.value, isConstructor ? isObserved : relevance.isPublic)) return 'outcome';
   const changed = before.args.findIndex((arg, index) => !areEqual(arg, after.args[index] ?? arg, isObserved));
   if (changed >= 0) return changed;
-  if (before.receiver && after.receiver && !areEqual(before.receiver, after.receiver, isObserved)) return 'receiver';
+  if (!leaveSameObject(before, after, relevance)) return 'receiver';
   return areEqualLists(before.sent ?? [], after.sent ?? [], relevance.isPublic) ? undefined : 'sent';
+}
+
+function leaveSameObject(before: Gave | Threw, after: Gave | Threw, relevance: Relevance): boolean {
+  return !before.receiver || !after.receiver || areEqual(before.receiver, after.receiver, observedBy(relevance));
 }
 
 /** A public field counts where tests read it, or where it is plain data that the changed code at most writes. */

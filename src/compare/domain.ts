@@ -2,6 +2,9 @@ import { remember } from '../system/collections.ts';
 import { keywordAt, placesIn, withKeyword } from './places.ts';
 import { type Call, idOf, keyText, type MapValue, type CallStep, type Value } from './values.ts';
 
+/** Another method is tried before each of so many of a call's last steps. */
+const LAST_STEPS = 3;
+
 /** The constants of both versions. Those in the changed text come first. */
 export interface Literals {
   readonly numbers: readonly number[];
@@ -72,8 +75,13 @@ export class Domain {
 
   /** The call after another method of its object, which may leave the object in another state than it did. */
   afterAnotherMethod(call: Call): Call[] {
-    const methods = methodOf(call) ? [...(this.methodsByClass.get(idOf(call))?.values() ?? [])] : [];
-    return methods.map((method) => ({ ...call, steps: call.steps.toSpliced(-1, 0, { ...method, isHistory: true }) }));
+    const own = methodOf(call);
+    if (!own) return [];
+    const methods = [own, ...(this.methodsByClass.get(idOf(call))?.values() ?? [])];
+    const lastPlaces = [...call.steps.keys()].slice(1).slice(-LAST_STEPS).reverse();
+    return lastPlaces.flatMap((at) =>
+      methods.map((method) => ({ ...call, steps: call.steps.toSpliced(at, 0, { ...method, isHistory: true }) })),
+    );
   }
 
   /** An object without a key that every test gave it would be of another type. */

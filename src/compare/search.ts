@@ -119,5 +119,9 @@ async function confirmAndShrink(results: Map<Target, Result>, { trials, domain }
 
 function smallestDisagreement(trials: readonly Trial[]): Disagreement | undefined {
   const found = trials.flatMap(({ outcome }) => (typeof outcome === 'object' ? [outcome] : []));
-  return found.map((one) => ({ one, size: sizeOf(one.call) })).sort((a, b) => a.size - b.size)[0]?.one;
+  // Where the later version disagrees with itself, its other answers need not repeat.
+  const unsteady = found.filter(({ after }) => after.kind === 'none');
+  return (unsteady.length > 0 ? unsteady : found)
+    .map((one) => ({ one, size: sizeOf(one.call) }))
+    .sort((a, b) => a.size - b.size)[0]?.one;
 }

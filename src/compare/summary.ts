@@ -97,12 +97,16 @@ function gapsIn(
   return [...inEdited, ...inDeleted];
 }
 
-/** An export, an import that nothing here uses and an abstract method do nothing of their own. */
+/** An export, an import or a new constant that nothing here uses, and an abstract method do nothing of their own. */
 function holdsBehaviour(definition: Definition, change: Change): boolean {
   const { source, declaration } = definition;
   if (declaration.kind === 'function') {
     return source.regions.some(({ span }) => span[0] >= declaration.span[0] && span[1] <= declaration.span[1]);
   }
+  const isNewValue =
+    declaration.stub === 'constant' && change.outdated.every((one) => one.declaration.name !== declaration.name);
+  if (declaration.kind === 'constant' && isNewValue && !declaration.name.includes('.'))
+    return usersOf([definition], change.after).length > 0;
   if (declaration.kind !== 'wiring') return true;
   const users = source.declarations.filter(
     (one) => one.kind !== 'wiring' && names({ source, declaration: one }, definition),

@@ -26,6 +26,8 @@ export class Trials {
   private readonly relevance: Relevance;
   /** For each target: the errors that each version has thrown so far. */
   private readonly refusals = new Map<Target, Record<'before' | 'after', Set<string>>>();
+  /** The targets whose earlier version has disagreed with itself. */
+  private readonly wasUnsteady = new Set<Target>();
 
   constructor(ask: Ask, relevance: Relevance) {
     this.ask = ask;
@@ -47,6 +49,7 @@ export class Trials {
     queue.forEach(({ target }, index) => {
       this.refusalsOf(target).before.add(refusalIn(before[index]?.answer));
       this.refusalsOf(target).after.add(refusalIn(after[index]?.answer));
+      if (isUnsteady(before[index])) this.wasUnsteady.add(target);
     });
     queue.forEach(({ target, call }, index) => {
       const outcome = this.outcomeOf(target, call, before[index], after[index]);
@@ -57,6 +60,9 @@ export class Trials {
   }
 
   private outcomeOf(target: Target, call: Call, earlier?: Reply, later?: Reply): Trial['outcome'] {
+    if (earlier?.answer.kind === 'gave' && later && isUnsteady(later) && !this.wasUnsteady.has(target)) {
+      return { call, before: earlier.answer, after: later.answer, in: 'outcome' };
+    }
     const obstacles = [earlier, later].flatMap((reply) => (reply?.answer.kind === 'none' ? [reply.answer.why] : []));
     if (obstacles[0]) return obstacles.find((why) => why === 'unsteady' || why === 'io') ?? obstacles[0];
     if (!earlier || !later) return 'slow';
@@ -79,6 +85,10 @@ export class Trials {
   private refusalsOf(target: Target): Record<'before' | 'after', Set<string>> {
     return remember(this.refusals, target, () => ({ before: new Set<string>(), after: new Set<string>() }));
   }
+}
+
+function isUnsteady(reply: Reply | undefined): boolean {
+  return reply?.answer.kind === 'none' && reply.answer.why === 'unsteady';
 }
 
 function isAwaitedByOne(earlier?: Reply, later?: Reply): boolean {

@@ -120,6 +120,8 @@ export interface Threw {
   readonly isDeliberate: boolean;
   /** Its own numbers, strings and booleans, such as a status. */
   readonly fields?: readonly Entry[];
+  /** The object of the method, as it was left. */
+  readonly receiver?: Value | undefined;
   readonly asked?: readonly Question[];
 }
 

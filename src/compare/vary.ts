@@ -2,7 +2,15 @@ import { remember, unique } from '../system/collections.ts';
 import type { Domain } from './domain.ts';
 import { type Place, placesIn } from './places.ts';
 import { seededRandom } from './random.ts';
-import { type Call, keyText, type ListValue, type MapValue, type NumberValue, type Value } from './values.ts';
+import {
+  type Call,
+  type CallStep,
+  keyText,
+  type ListValue,
+  type MapValue,
+  type NumberValue,
+  type Value,
+} from './values.ts';
 import { stringsNear } from './vary-text.ts';
 
 /** A number may be a count of things to allocate, so only the tests' values and a changed limit lead beyond this. */
@@ -86,9 +94,19 @@ function callsNear(call: Call, domain: Domain): Call[] {
   const { steps } = call;
   const near = steps.flatMap((step, index) => {
     if (step.isHistory) return [steps.toSpliced(index, 1), steps.toSpliced(index, 0, step)];
-    return domain.withOneMoreArgument(call, step).map((longer) => steps.with(index, longer));
+    const others = [...domain.withOneMoreArgument(call, step), ...(domain.literals.walksKeys ? nested(step) : [])];
+    return others.map((other) => steps.with(index, other));
   });
   return [...near.map((other) => ({ ...call, steps: other })), ...domain.afterAnotherMethod(call)];
+}
+
+/** Where an argument is a table of tables: the step with each table one level deeper. */
+function nested(step: CallStep): CallStep[] {
+  const entries = step.args.flatMap((arg) => (arg.kind === 'map' ? arg.entries : []));
+  const [key] = entries.find(([, value]) => value.kind === 'map') ?? [];
+  if (!key) return [];
+  const deeper = (arg: Value): Value => (arg.kind === 'map' ? { ...arg, entries: [[key, arg]] } : arg);
+  return [{ ...step, args: step.args.map(deeper) }];
 }
 
 /** For a member of an enum that is an object, as Python's are. */
@@ -103,7 +121,7 @@ function numbersNear({ value, type }: NumberValue, role: string, domain: Domain,
   const siblings = others.flatMap((other) => (other.value.kind === 'number' ? [other.value.value] : []));
   const literals = domain.literals.numbers;
   const steps = [0, value + 1, value - 1, -value, value * 2, 1];
-  const leaps = [value * 10, value * 100, value * 1000, -1, 2, 3, 7, Math.trunc(value / 2)];
+  const leaps = [value * 10, value * 100, value * 1000, -1, 2, 3, 7, Math.trunc(value / 2), 5, value + 5];
   const fractions = [value + 0.5, value / 3, value + 0.005];
   const near = [
     ...steps,

@@ -22,7 +22,8 @@ export function describe(found: Disagreement, spelling: Spelling): Pick<Differen
   const differing = whereTheyPart([found.before, found.after].map((answer) => spell(valueIn(answer, found.in))));
   const tell = (answer: Answer, tense: 0 | 1): string => {
     const verb = (...forms: [past: string, present: string]): string => forms[tense];
-    if (answer.kind === 'none') return `${verb('gave', 'gives')} no answer`;
+    if (answer.kind === 'none') return `${verb('gave', 'gives')} different answers to the same call`;
+    if (found.in === 'receiver') return `${verb('left', 'leaves')} its object as ${differing[tense]}`;
     if (typeof found.in === 'object') {
       const { asked: name } = found.in;
       const calls = (answer.asked ?? []).filter((question) => question.name === name);
@@ -36,7 +37,6 @@ export function describe(found: Disagreement, spelling: Spelling): Pick<Differen
       return `${verb('threw', 'throws')} ${error}${found.in === 'fields' ? ` (${shorten(fields.join(', '))})` : ''}`;
     }
     if (found.in === 'outcome' || found.in === 'fields') return `${verb('gave', 'gives')} ${differing[tense]}`;
-    if (found.in === 'receiver') return `${verb('left', 'leaves')} its object as ${differing[tense]}`;
     if (found.in === 'sent') {
       return `${verb('passed', 'passes')} its callbacks ${answer.sent?.map(show).join(', ') || 'nothing'}`;
     }
@@ -46,9 +46,9 @@ export function describe(found: Disagreement, spelling: Spelling): Pick<Differen
 }
 
 function valueIn(answer: Answer, part: Disagreement['in']): Value | undefined {
+  if (part === 'receiver' && answer.kind !== 'none') return answer.receiver;
   if (answer.kind !== 'gave') return undefined;
-  if (typeof part === 'number') return answer.args[part];
-  return part === 'receiver' ? answer.receiver : answer.value;
+  return typeof part === 'number' ? answer.args[part] : answer.value;
 }
 
 /** Two texts, each cut so that it keeps the first place where they differ. */

@@ -8,12 +8,15 @@ import (
 	"reflect"
 	"sort"
 	"strings"
+	"time"
 	"unicode/utf8"
 )
 
 const mostValues = 2000
 
 type object = map[string]interface{}
+
+var timeType = reflect.TypeOf(time.Time{})
 
 // The panic of a value that is too large, is no plain data, or does not fit its type.
 type unfit struct{}
@@ -59,6 +62,9 @@ func (e *encoder) encode(value reflect.Value) object {
 	case reflect.Map:
 		return e.encodeMap(value)
 	case reflect.Struct:
+		if e.isInput && value.Type() == timeType {
+			return encodeTime(value.Interface().(time.Time))
+		}
 		return e.encodeStruct(value)
 	case reflect.Ptr, reflect.Interface:
 		encoded := e.encode(value.Elem())
@@ -122,6 +128,24 @@ func (e *encoder) encodeStruct(value reflect.Value) object {
 	return object{"kind": "instance", "type": nameOf(value.Type()), "entries": entries}
 }
 
+// A time is written as the call that makes it. Only one in UTC is plain data.
+func encodeTime(moment time.Time) object {
+	_, offset := moment.Zone()
+	require(offset == 0)
+	args := []object{}
+	for _, part := range []int{moment.Year(), int(moment.Month()), moment.Day(), moment.Hour(), moment.Minute(), moment.Second(), moment.Nanosecond()} {
+		args = append(args, object{"kind": "number", "value": part})
+	}
+	steps := []object{{"how": "call", "args": append(args, fixed("time.UTC"))}}
+	return object{"kind": "call", "file": "", "name": "time.Date", "steps": steps}
+}
+
+func buildTime(data object) time.Time {
+	args := data["steps"].([]interface{})[0].(object)["args"].([]interface{})
+	part := func(index int) int { return int(args[index].(object)["value"].(float64)) }
+	return time.Date(part(0), time.Month(part(1)), part(2), part(3), part(4), part(5), part(6), time.UTC)
+}
+
 // Builds a value of the type. It panics where the value does not fit, as after a change to the type.
 func build(encoded interface{}, kind reflect.Type) reflect.Value {
 	data := encoded.(object)
@@ -131,6 +155,8 @@ func build(encoded interface{}, kind reflect.Type) reflect.Value {
 		value.IsNil()
 	case kind.Kind() == reflect.Ptr:
 		value.Set(build(data, kind.Elem()).Addr())
+	case kind == timeType:
+		value.Set(reflect.ValueOf(buildTime(data)))
 	case kind.Kind() == reflect.Interface:
 		// Only a string or a boolean shows its type.
 		require(data["kind"] == "string" || data["kind"] == "boolean")

@@ -117,6 +117,7 @@ export class Answerer {
           kind: 'threw',
           ...describeError(error),
           isDeliberate: isolation.isDeliberate(error),
+          receiver: attempt.receiverAfterError,
           asked: attempt.doubles.asked(),
         };
     }

@@ -18,6 +18,7 @@ export class Absent extends Error {}
 export class Attempt {
   /** The arguments and the object are ready, so an error from now on is the call's own. */
   hasBegun = false;
+  receiverAfterError: Value | undefined;
   readonly doubles = new Doubles();
   private readonly rootOf: (id: string) => unknown;
   private readonly sent: Value[] = [];
@@ -33,9 +34,16 @@ export class Attempt {
     requireMember(subject, last);
     this.hasBegun = true;
     this.sent.length = 0;
-    const returned = take(subject, last, args);
-    const result = yield* drained(yield* settled(returned));
     const hasReceiver = last.name !== undefined && typeof subject === 'object';
+    let returned: unknown;
+    let result: unknown;
+    try {
+      returned = take(subject, last, args);
+      result = yield* drained(yield* settled(returned));
+    } catch (error) {
+      if (hasReceiver) this.receiverAfterError = encodeIfSmall(subject);
+      throw error;
+    }
     const isChained = hasReceiver && result === subject;
     // With no result, the state of its object is all that a method shows.
     const encodeReceiver = isChained || result === undefined ? encodeOutput : encodeIfSmall;

@@ -109,7 +109,7 @@ def attempt(call, work, world):
     except (Stopped, RecursionError, MemoryError):
         reply = no_answer("slow")
     except BaseException as error:
-        reply = threw(error) if work.has_begun else no_answer("setup")
+        reply = {**threw(error), "receiver": work.receiver_after_error} if work.has_begun else no_answer("setup")
     # The source may have caught the error that stopped it.
     ran_out, fuel = fuel < 0, math.inf
     if world.did_io:

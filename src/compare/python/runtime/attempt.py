@@ -1,5 +1,6 @@
 """One attempt at a call, with arguments that are built for it alone."""
 
+import contextlib
 import importlib
 import inspect
 import types
@@ -21,6 +22,7 @@ class Attempt:
         # The arguments and the object are ready, so an error from now on is the call's own.
         self.has_begun = False
         self.is_awaited = False
+        self.receiver_after_error = None
         self.doubles = Doubles(self.build)
 
     def run(self, call):
@@ -31,7 +33,12 @@ class Attempt:
         if has_receiver and last["name"] not in dir(subject):
             raise Absent
         self.has_begun = True
-        result = self.take(subject, last, args)
+        try:
+            result = self.take(subject, last, args)
+        except Exception:
+            with contextlib.suppress(Unencodable):
+                self.receiver_after_error = encode_output(subject) if has_receiver else None
+            raise
         try:
             receiver = encode_output(subject) if has_receiver else None
         except Unencodable:
