@@ -133,7 +133,7 @@ export async function valuesNamed(names: Tokens, { source, testing, after }: Edi
 }
 
 /** Some function takes other parameters or is now async, or a type has changed, or other code has taken its place. */
-function changesInterface({ source }: Edits): boolean {
+export function changesInterface({ source }: Edits): boolean {
   if (source.deleted.length > 0 && source.diffs.some(({ added }) => added.some(({ exported }) => exported)))
     return true;
   return source.diffs.some(({ gone, added, before }) =>

@@ -9,7 +9,7 @@ import { droppedBy } from '../probes/dropped.ts';
 import type { Renames } from '../probes/mapping.ts';
 import { withOnlyChecks } from '../probes/only-checks.ts';
 import { swapsRow } from '../proofs/replaced.ts';
-import { type Following, howItFollows } from '../proofs/same-values.ts';
+import { changesInterface, type Following, howItFollows } from '../proofs/same-values.ts';
 import { groupBy } from '../system/collections.ts';
 import { TddError } from '../system/errors.ts';
 import type { BrokenLater, CommitFacts, SetAside } from './facts.ts';
@@ -124,6 +124,7 @@ async function followsAhead(
   { replay, kinds }: Tools,
   { commit, move, brokenBy, there }: Broken,
 ): Promise<Following | undefined> {
+  if (!changesInterface(brokenBy.edits)) return undefined;
   const heir = brokenBy.ledger.files.get(move.after?.file ?? '')?.find(({ id }) => id === move.before.id);
   const net = await readEdits(kinds, commit.edits.before, brokenBy.tree);
   const edits = { ...net, source: brokenBy.edits.source };

@@ -156,7 +156,7 @@ describe('under node:test', () => {
     });
     expect(found.said).toEqual([
       expect.stringMatching(/^isAmount\("\d[Ee][+-]\d\d"\) gave false, and now gives true$/),
-      expect.stringMatching(/^list\(\{ tea: \d, tea2: \d \}\) gave "tea, tea2", and now gives "tea; tea2"$/),
+      expect.stringMatching(/^list\(\{ tea: \d, (\w+): \d \}\) gave "tea, \1", and now gives "tea; \1"$/),
       expect.stringContaining('quote("", { single: true }) gave'),
     ]);
   });
