@@ -4,7 +4,7 @@ import { areEqual } from '../../src/compare/agreement.ts';
 import { Domain } from '../../src/compare/domain.ts';
 import { encodeInput, encodeOutput } from '../../src/compare/javascript/runtime/encode.ts';
 import { spelling } from '../../src/compare/javascript/spelling.ts';
-import { piecesOfPattern } from '../../src/compare/patterns.ts';
+import { piecesOfPattern, samplesOfPattern } from '../../src/compare/patterns.ts';
 import { sizeOf, smallerCalls } from '../../src/compare/shrink.ts';
 import { vary } from '../../src/compare/vary.ts';
 import { sourceOf } from '../../src/compare/wording.ts';
@@ -145,4 +145,8 @@ describe('equality', () => {
     [new Date(0), new Date(1)],
     [instance({ total: 1 }), instance({ total: 2 })],
   ])('fails for %o and %o', (a, b) => expect(equal(a, b)).toBe(false));
+});
+
+it("samples a pattern with Python's flags and anchors", () => {
+  expect(samplesOfPattern('(?i)\\A(potat|tomat)o\\Z').sort()).toEqual(['potato', 'tomato']);
 });
