@@ -6,6 +6,8 @@ import { seededRandom } from './random.ts';
 
 const SAMPLES = 40;
 const LONGEST_SAMPLE = 80;
+/** Those of Python and Go that JavaScript lacks: `(?i)`, `\A` and `\Z`. */
+const FLAGS_AND_ANCHORS = /\(\?[a-zA-Z]+\)|(?<!\\)\\[AZz]/g;
 
 /** The words and signs that it looks for. */
 export function piecesOfPattern(pattern: string): string[] {
@@ -28,7 +30,7 @@ export function samplesOfPattern(pattern: string): string[] {
   if (/\{\d*,?\d{3,}/.test(pattern)) return [];
   const random = seededRandom(pattern.length);
   try {
-    const maker = new RandExp(pattern.replaceAll(/\(\?P?<\w+>/g, '('));
+    const maker = new RandExp(pattern.replaceAll(/\(\?P?<\w+>/g, '(').replaceAll(FLAGS_AND_ANCHORS, ''));
     maker.max = 2;
     maker.randInt = (least, most) => least + Math.floor(random() * (most - least + 1));
     const samples = unique(Array.from({ length: SAMPLES }, () => maker.gen()));
