@@ -11,7 +11,11 @@ const MAY_HOLD_ALIASES = /^(?:(?:vite|vitest|jest|babel)\.(?:config|workspace)\.
 /** The tests import the package as its users do, or from a folder that the tree lacks. */
 export function testsUseOutput(tree: Tree, found: Package): Promise<boolean> {
   const built = ['dist', ...missingFolders(tree, found)];
-  return testsImport(tree, found.dir, (module) => isByName(module, found) || isByPath(module, built) || /^[./]+$/.test(module));
+  return testsImport(
+    tree,
+    found.dir,
+    (module) => isByName(module, found) || isByPath(module, built) || /^[./]+$/.test(module),
+  );
 }
 
 /** The tests import the package, and cannot find it until it is built. */
@@ -44,5 +48,7 @@ async function nameMayLeadElsewhere(tree: Tree, { dir, manifest }: Package): Pro
   const configs = await Promise.all(filesIn(tree, dir, MAY_HOLD_ALIASES).map((file) => tree.text(file)));
   const hasSourceEntry = /"(?:\.\/)?src\//.test(JSON.stringify([manifest.main, manifest.exports]));
   const isInConfig = [...configs, JSON.stringify(manifest.jest)].some((text) => text?.includes(name));
-  return hasSourceEntry || isInConfig || dependenciesOf(manifest).has(name);
+  // With `exports`, the package's own name comes before any that is installed.
+  const isInstalled = manifest.exports === undefined && dependenciesOf(manifest).has(name);
+  return hasSourceEntry || isInConfig || isInstalled;
 }
