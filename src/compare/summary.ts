@@ -97,22 +97,27 @@ function gapsIn(
   return [...inEdited, ...inDeleted];
 }
 
-/** An export, an import or a new constant that nothing here uses, and an abstract method do nothing of their own. */
+/** An export, an import that nothing here uses and an abstract method do nothing of their own. */
 function holdsBehaviour(definition: Definition, change: Change): boolean {
   const { source, declaration } = definition;
   if (declaration.kind === 'function') {
     return source.regions.some(({ span }) => span[0] >= declaration.span[0] && span[1] <= declaration.span[1]);
   }
-  const isNewValue =
-    declaration.stub === 'constant' && change.outdated.every((one) => one.declaration.name !== declaration.name);
-  if (declaration.kind === 'constant' && isNewValue && !declaration.name.includes('.'))
-    return usersOf([definition], change.after).length > 0;
+  if (isOnlyForTypes(definition, change)) return false;
   if (declaration.kind !== 'wiring') return true;
   const users = source.declarations.filter(
     (one) => one.kind !== 'wiring' && names({ source, declaration: one }, definition),
   );
   // An edited user is listed for itself.
   return !declaration.exported && users.some((user) => change.distances.get(user) !== 0);
+}
+
+/** A new constant from which a type is made, and that no code uses. */
+function isOnlyForTypes(definition: Definition, { outdated, after }: Change): boolean {
+  const { name, kind, stub } = definition.declaration;
+  const isNewValue =
+    kind === 'constant' && stub === 'constant' && outdated.every((one) => one.declaration.name !== name);
+  return isNewValue && definition.source.text.includes(`typeof ${name}`) && usersOf([definition], after).length === 0;
 }
 
 function whyNotEntered(definition: Definition, results: ReadonlyMap<Target, Result>, change: Change): string {
