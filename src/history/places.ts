@@ -85,7 +85,7 @@ async function branchesOf(tree: Tree, functions: readonly SourceFunction[]): Pro
         span: fromFirstCode(text, span),
         line,
         fn,
-        code: codeOf(tokens),
+        code: asOneString(tokens),
         isAlternative,
       });
     }
@@ -101,7 +101,7 @@ function fromFirstCode(text: string, [start, end]: Span): Span {
 }
 
 /** Code as one string, the same whether it is a block, a statement or an expression. */
-export function codeOf(tokens: Tokens): string {
+export function asOneString(tokens: Tokens): string {
   return tokens.filter((token) => !['{', '}', ';'].includes(token)).join(' ');
 }
 

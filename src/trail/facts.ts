@@ -128,6 +128,11 @@ export function has<K extends 'before' | 'after'>(side: K): (move: Move) => move
   return (move): move is Move & Record<K, Test> => move[side] !== undefined;
 }
 
+/** The checks that its commit dropped from a test. None where a merge or a setup file gave the test up. */
+export function checksDroppedFrom({ commit, move }: Pick<BrokenLater, 'commit' | 'move'>): readonly Check[] {
+  return commit.moves.find((one) => one === move)?.dropped ?? [];
+}
+
 /** Whether a commit changes what the source does. A red's stubs do not count. */
 export function changesSource({ editPhase, edits }: CommitFacts): boolean {
   return editPhase === 'red' ? edits.source.beyondStubs.length > 0 : changesProduct(edits);

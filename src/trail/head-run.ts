@@ -12,7 +12,7 @@ import { swapsRow } from '../proofs/replaced.ts';
 import { changesInterface, type Following, howItFollows } from '../proofs/same-values.ts';
 import { groupBy } from '../system/collections.ts';
 import { TddError } from '../system/errors.ts';
-import type { BrokenLater, CommitFacts, SetAside } from './facts.ts';
+import { type BrokenLater, checksDroppedFrom, type CommitFacts, type SetAside } from './facts.ts';
 import type { Tools } from './walk.ts';
 
 type GivenUp = BrokenLater['move'];
@@ -113,7 +113,7 @@ async function failureOfDropped(
   { commit, move, brokenBy }: Broken,
   later: readonly CommitFacts[],
 ): Promise<TestRun | undefined> {
-  const dropped = commit.moves.find((one) => one === move)?.dropped ?? [];
+  const dropped = checksDroppedFrom({ commit, move });
   const wasRewritten = brokenBy.closed.some(({ id }) => id === move.before.id);
   const from = wasRewritten && dropped.length > 0 && (await withOnlyChecks(commit.edits.before, move.before, dropped));
   return from ? (await failuresAfter(tools, { commit, from, moves: [move] }, later)).get(move) : undefined;
@@ -124,8 +124,8 @@ async function followsAhead(
   { replay, kinds }: Tools,
   { commit, move, brokenBy, there }: Broken,
 ): Promise<Following | undefined> {
-  if (!changesInterface(brokenBy.edits)) return undefined;
   const heir = brokenBy.ledger.files.get(move.after?.file ?? '')?.find(({ id }) => id === move.before.id);
+  if (!heir || !changesInterface(brokenBy.edits)) return undefined;
   const net = await readEdits(kinds, commit.edits.before, brokenBy.tree);
   const edits = { ...net, source: brokenBy.edits.source };
   const whole = { ...move, after: heir };

@@ -11,7 +11,7 @@ import {
 } from '../../proofs/replaced.ts';
 import { lostItsSubject } from '../../proofs/subject-gone.ts';
 import { greensOf } from '../../trail/sides.ts';
-import type { BrokenLater, CommitFacts } from '../../trail/facts.ts';
+import { type BrokenLater, checksDroppedFrom, type CommitFacts } from '../../trail/facts.ts';
 import type { FateName } from './fates.ts';
 
 /**
@@ -43,7 +43,7 @@ export function fateAtHead(broken: BrokenLater, commits: readonly CommitFacts[])
 
 /** Whether the commit that broke the test closed a red which states other behaviour for the same case. */
 function isReplaced({ commit, move, brokenBy, there }: BrokenLater, commits: readonly CommitFacts[]): boolean {
-  const dropped = commit.moves.find((one) => one === move)?.dropped ?? [];
+  const dropped = checksDroppedFrom({ commit, move });
   const checks = dropped.length > 0 ? dropped : failedChecks(there);
   const rewrites = rewritesMetBy(brokenBy, commits);
   return (

@@ -2,7 +2,7 @@ import type { Tree } from '../../git/tree.ts';
 import { type Edits, readEdits } from '../../history/edits.ts';
 import { forkOf } from '../../history/fork.ts';
 import { functionChanges, functionsIn, outermost, type SourceFunction } from '../../history/functions.ts';
-import { codeOf, entryOf, type Place } from '../../history/places.ts';
+import { asOneString, entryOf, type Place } from '../../history/places.ts';
 import { executionOf, reachOf } from '../../probes/execution.ts';
 import type { Reach } from '../../probes/reach.ts';
 import { reached } from '../../replay/narrow.ts';
@@ -91,7 +91,8 @@ function untakenBranches({ fn, versions }: Lineage, reach: Reach): Untested[] {
   const untaken = fn.branches.filter(({ span }) => reach.executes(fn.file, span) === false);
   return untaken.flatMap(({ line, span, tokens }): Untested | [] => {
     if (untaken.some((other) => other.span !== span && contains(other.span, span))) return [];
-    const holdsIt = (version?: SourceFunction): boolean => !!version && codeOf(version.tokens).includes(codeOf(tokens));
+    const code = asOneString(tokens);
+    const holdsIt = (version?: SourceFunction): boolean => !!version && asOneString(version.tokens).includes(code);
     const commit = versions.find(({ before, after }) => holdsIt(after) && !holdsIt(before))?.commit;
     return commit ? { kind: 'branch', file: fn.file, span, line, fn, commit, isNewExport: false } : [];
   });

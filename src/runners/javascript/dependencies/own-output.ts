@@ -22,9 +22,9 @@ export function testsUseOutput(tree: Tree, found: Package): Promise<boolean> {
 export async function testsLackOutput(tree: Tree, found: Package): Promise<boolean> {
   const built = missingFolders(tree, found);
   if (built.length === 0) return false;
-  const hasAlias = await nameMayLeadElsewhere(tree, found);
-  const entersOutput = (module: string): boolean => isByPath(module, built) || (!hasAlias && isByName(module, found));
-  return testsImport(tree, found.dir, entersOutput);
+  if (await testsImport(tree, found.dir, (module) => isByPath(module, built))) return true;
+  const importsByName = await testsImport(tree, found.dir, (module) => isByName(module, found));
+  return importsByName && !(await nameMayLeadElsewhere(tree, found));
 }
 
 /** The folders of the package's entry points that are not in the tree, such as `dist`. */
