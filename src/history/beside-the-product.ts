@@ -19,12 +19,14 @@ const FOLDERS: readonly [RegExp, string][] = [
 const MIGRATION = /(?:^|\/)(?:migrations?|migrate|alembic)\/(?:.*\/)?(?:versions\/|v?\d|env\.py$)/i;
 const LOOSE_SCRIPT =
   /^(?:[^/]+\.(?:sh|bash|zsh|ps1)|(?:build|release|publish|bench\w*|examples?|demo)\.(?:[cm]?[jt]s|py))$/;
+const IN_NO_BUILD = /^\/\/go:build (?:ignore|mage|tools)\s*$/m;
 const PYTHON_PACKAGE = /^__init__\.py$/;
 const TOOL_CONFIG =
   /^(\..+|.+\.(config|conf)(\.\w+)?\.\w+|(gulp|grunt|danger)file\.\w+|setup\.py|build\.rs|noxfile\.py|manage\.py|.+\.gradle\.kts)$/i;
 
 /** What a file of code is, where it is no part of the product: "a script". Undefined for the product's own code. */
 export async function roleBesideProduct(tree: Tree, file: string): Promise<string | undefined> {
+  if (file.endsWith('.go') && IN_NO_BUILD.test((await tree.text(file)) ?? '')) return 'a script';
   const role = await suggestedRole(tree, file);
   return role !== undefined && !(await isLoaded(tree, file, new Set([file]))) ? role : undefined;
 }

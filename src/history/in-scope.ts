@@ -63,6 +63,13 @@ export function holdsLogic(tokens: Tokens): boolean {
   return tokens.some((token) => LOGIC.test(token));
 }
 
+/** In `run(*args)` the star unpacks a list or follows a pointer, and works nothing out. */
+function isWiring(code: Tokens): boolean {
+  return !holdsLogic(
+    code.filter((token, at) => token !== '*' || !['(', ',', ':', '=', ':='].includes(code[at - 1] ?? '')),
+  );
+}
+
 function withoutVersion(one: Declaration): Declaration {
   const { name, tokens } = one;
   const numbers = tokens.filter((token) => /^\d+$/.test(token));
@@ -78,15 +85,15 @@ function withoutVersion(one: Declaration): Declaration {
 
 /** A `main` that only calls other code. */
 function isPlainMain({ kind, name, tokens }: Declaration): boolean {
-  if (tokens.join(' ').startsWith(PYTHON_MAIN)) return !holdsLogic(tokens.slice(PYTHON_MAIN.split(' ').length));
-  return kind === 'function' && ownName(name) === 'main' && !holdsLogic(tokens.slice(tokens.indexOf('{')));
+  if (tokens.join(' ').startsWith(PYTHON_MAIN)) return isWiring(tokens.slice(PYTHON_MAIN.split(' ').length));
+  return kind === 'function' && ownName(name) === 'main' && isWiring(tokens.slice(tokens.indexOf('{')));
 }
 
 /** A script that only calls what it imports, and that no other code imports. */
 async function isOnlyAnEntry(tree: Tree, file: string, { declarations }: Outline): Promise<boolean> {
   const code = declarations.filter(isCode);
   const isPlain = ({ kind, tokens, exported }: Declaration): boolean =>
-    (kind === 'statement' || (kind === 'constant' && (!exported || file.endsWith('.py')))) && !holdsLogic(tokens);
+    (kind === 'statement' || (kind === 'constant' && (!exported || file.endsWith('.py')))) && isWiring(tokens);
   const exportsNothing = declarations.every((one) => isCode(one) || !one.exported);
   if (!exportsNothing || !code.some(({ kind }) => kind === 'statement') || !code.every(isPlain)) return false;
   const isNamedAsEntry = /^(?:main|__main__|index|cli|server|start|run|app|[aw]sgi)$/.test(posix.parse(file).name);

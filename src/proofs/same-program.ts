@@ -1,4 +1,5 @@
 import type { Tree } from '../git/tree.ts';
+import { movedOntoAnotherName } from '../history/captured-names.ts';
 import type { Edits } from '../history/edits.ts';
 import { moduleName } from '../history/naming.ts';
 import { overriders } from '../history/overrides.ts';
@@ -26,7 +27,7 @@ function onlyMovesCode({ source }: Edits): boolean {
       .sort()
       .join();
   const keepsOrder = diffs.every(({ reordered }) => reordered.every(({ kind }) => kind !== 'statement'));
-  if (blobs('before') !== blobs('after') || !keepsOrder) return false;
+  if (blobs('before') !== blobs('after') || !keepsOrder || movedOntoAnotherName(diffs).length > 0) return false;
 
   const renamed = renamedDeclarations(source);
   const spelled = (side: 'gone' | 'added'): { name: string; tokens: Tokens }[] =>

@@ -105,6 +105,11 @@ export class Replay {
     return new Replay(setup, options, fetched, opened);
   }
 
+  /** Whether tests get this environment variable. */
+  hasVariable(name: string): boolean {
+    return name in this.setup.host.env;
+  }
+
   get full(): boolean {
     return this.context.full;
   }

@@ -29,7 +29,10 @@ export function findRenames(diffs: readonly FileDiff[], swapped: ReadonlyMap<str
       if (!renamed.has(ownName(earlier.name))) renamed.set(ownName(earlier.name), ownName(later.name));
     }
   }
-  for (const [from, to] of renamedKeys(diffs, renamed, before, after)) if (!renamed.has(from)) renamed.set(from, to);
+  for (const [from, to] of renamedKeys(diffs, renamed, before, after)) {
+    const isFollowed = swapped.get(from) === to || isWrittenAndRead(to, after);
+    if (isFollowed && !renamed.has(from)) renamed.set(from, to);
+  }
   return renamed;
 }
 
@@ -128,6 +131,21 @@ function renamedKeys(
     ([from, to]) =>
       !newKeys.has(from) && !oldKeys.has(to) && swaps.every((other) => (other[0] === from) === (other[1] === to)),
   );
+}
+
+/** A key that changes only where it is written, or only where it is read, leaves its other side behind. */
+function isWrittenAndRead(key: string, declarations: readonly Declaration[]): boolean {
+  const writes = declarations.flatMap(({ tokens }) =>
+    tokens.flatMap((token, at) => (token === key && isKey(tokens, at) ? isWrite(tokens, at) : [])),
+  );
+  return writes.includes(true) && writes.includes(false);
+}
+
+/** `key: 1` or `.key = 1`. In a pattern, as in `{ key: local } = …`, a key is read. */
+function isWrite(tokens: Tokens, at: number): boolean {
+  if (tokens[at - 1] === '.' || tokens[at - 1] === '?.') return tokens[at + 1] === '=';
+  const end = tokens.indexOf('}', at);
+  return !/^(?:=|of|\) (?:=>|\{))(?: |$)/.test(tokens.slice(end + 1, end + 3).join(' '));
 }
 
 function swappedKeys(earlier: Tokens, later: Tokens): [string, string][] {

@@ -54,9 +54,10 @@ export async function requireEnvironment(
   const { findLack } = await import('../../replay/lack/index.ts');
   const lacks = await findLack(replay, trail.head.ledger.outcomes, forkOf(trail.commits));
   for (const lack of lacks) {
-    const isInTheWay =
-      !somePass(trail.head.ledger.outcomes) || concernsRange(lack, trail, blaming) || (await hidesChange(lack, trail));
-    if (isInTheWay) throw new TddError(lack.cause, lack.remedy);
+    // Many projects keep some tests behind a variable. That matters only where a commit would be blamed for it.
+    const isByChoice = lack.kind === 'variable' && !blaming.some(({ rule }) => rule.id === 'no-red');
+    const concernsChange = !isByChoice && (concernsRange(lack, trail, blaming) || (await hidesChange(lack, trail)));
+    if (concernsChange || !somePass(trail.head.ledger.outcomes)) throw new TddError(lack.cause, lack.remedy);
   }
   return lacks.map(({ cause, remedy }) => ({ rule: 'regression', reason: `${cause} ${remedy}` }));
 }

@@ -19,7 +19,7 @@ export const rule: Rule<RawFinding[]> = {
       if ((await excuseAdded(forkOf(commits), head.tree, file)) === undefined) return [];
       for (const commit of commits) {
         const excuse = await excuseAdded(commit.edits.before, commit.tree, file);
-        const message = `This commit adds \`${excuse}\` to ${file}, so tests that could fail there no longer can.`;
+        const message = `This commit adds \`${excuse}\` to ${file}, so a failing test no longer stops it.`;
         if (excuse !== undefined) return [{ commit, file, message }];
       }
       return [];

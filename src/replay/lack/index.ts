@@ -7,6 +7,7 @@ import { lackingIgnoredFiles } from './ignored-files.ts';
 import { lackingPackages } from './packages.ts';
 import type { Lack } from './types.ts';
 import { lackingLfsContent, lackingSubmodules } from './unfetched.ts';
+import { lackingVariables } from './variables.ts';
 
 /**
  * What the environment lacks, for the tests that fail, are skipped or do not load. With the `base` of the range, a
@@ -16,7 +17,14 @@ export async function findLack(replay: Replay, outcomes: Outcomes, base?: Tree):
   const unpassed = unpassedIn(outcomes);
   if (unpassed.length === 0) return [];
   const search = { replay, tree: outcomes.tree, base, unpassed };
-  const finders = [lackingSubmodules, lackingLfsContent, lackingPackages, lackingIgnoredFiles, lackingAccess];
+  const finders = [
+    lackingSubmodules,
+    lackingLfsContent,
+    lackingPackages,
+    lackingIgnoredFiles,
+    lackingAccess,
+    lackingVariables,
+  ];
   const lacks = (await Promise.all(finders.map((find) => find(search)))).flat();
   return lacks
     .filter(({ tests }) => tests.length > 0)

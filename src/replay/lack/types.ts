@@ -5,8 +5,8 @@ import type { Replay } from '../replay.ts';
 
 /** Something that tests need and a checkout does not have. No commit is to blame for it. */
 export interface Lack {
-  readonly kind: 'package' | 'submodule' | 'ignored-file' | 'lfs' | 'denied-path';
-  /** The package, or the path. */
+  readonly kind: 'package' | 'submodule' | 'ignored-file' | 'lfs' | 'denied-path' | 'variable';
+  /** The package, the path or the variable. */
   readonly name: string;
   /** Whole sentences, as a `TddError` takes them. */
   readonly cause: string;

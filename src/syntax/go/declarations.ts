@@ -7,6 +7,7 @@ import type { Declaration, Import, Span } from '../types.ts';
 import { assignmentIn, callIn, functionName, isFunction, namesIn, specsOf, tokensOf } from './file.ts';
 
 const CONSTANT_CALL = /^(?:errors\.New|fmt\.Errorf|regexp\.MustCompile|\.(?:make|new|u?int\d*|float\d+|string))$/;
+const ENCODER = /^encoding\/(?:json|xml|gob)\b|\b(?:yaml|toml)\b/;
 
 export const FUNCTION_RULES: FunctionRules = {
   isFunction,
@@ -28,7 +29,10 @@ export const FUNCTION_RULES: FunctionRules = {
 };
 
 export function itemsIn(root: SyntaxNode, imports: readonly Import[]): Item[] {
-  const code = root.parts.flatMap(declare).map((item) => ({ ...item, exported: isExported(item.name) }));
+  const encodes = imports.some(({ from }) => ENCODER.test(from));
+  const code = root.parts
+    .flatMap((node) => declare(node, encodes))
+    .map((item) => ({ ...item, exported: isExported(item.name) }));
   return [...imports.flatMap(declareImport), ...code];
 }
 
@@ -42,9 +46,9 @@ function declareImport(node: Import): Item | [] {
   return { node, name, kind: 'wiring', tokens, binds: isUsedWithoutName ? undefined : [name] };
 }
 
-function declare(node: SyntaxNode): Item[] {
+function declare(node: SyntaxNode, encodes: boolean): Item[] {
   if (node.is('package_clause', 'import_declaration')) return [];
-  if (node.is('type_declaration')) return specsOf(node).flatMap(declareType);
+  if (node.is('type_declaration')) return specsOf(node).flatMap((spec) => declareType(spec, encodes));
   if (specsOf(node).length > 0) return specsOf(node).flatMap(declareValues);
   const name = functionName(node);
   const tokens = tokensOf(node);
@@ -65,23 +69,25 @@ function declareValues(spec: SyntaxNode, index: number): Item[] {
 }
 
 /** A type, and each field of a struct. */
-function declareType(spec: SyntaxNode): Item[] {
+function declareType(spec: SyntaxNode, encodes: boolean): Item[] {
   const name = spec.textOf('name');
   const type = spec.child('type');
   const header = { node: spec, name, kind: 'class', isType: true } as const;
   if (type?.type !== 'struct_type') return [{ ...header, tokens: tokensOf(spec) }];
-  const fields = (type.parts[0]?.parts ?? []).flatMap((field) => declareField(field, name));
+  const fields = (type.parts[0]?.parts ?? []).flatMap((field) => declareField(field, name, encodes));
   return [{ ...header, tokens: [name, 'struct'] }, ...fields];
 }
 
-function declareField(node: SyntaxNode, struct: string): Item[] {
+function declareField(node: SyntaxNode, struct: string, encodes: boolean): Item[] {
   const rest = tokensOf(node.child('type'), node.child('tag'));
   // A tag is read when the program runs, so a field that has one is more than a type.
   const isType = !rest.at(-1)?.startsWith('"');
   const written = namesIn(node).map(({ text }) => text);
   const names = written.length > 0 ? written : rest.slice(0, 1);
   const field = { node, kind: 'constant', stub: 'constant', isType } as const;
-  return names.map((name) => ({ ...field, name: `${struct}.${name}`, tokens: [name, ...rest] }));
+  // An encoder writes the name of a field that has no tag, so that name is data.
+  const keyOf = (name: string): string[] => (encodes && isType && isExported(name) ? [JSON.stringify(name)] : []);
+  return names.map((name) => ({ ...field, name: `${struct}.${name}`, tokens: [name, ...rest, ...keyOf(name)] }));
 }
 
 function afterColon({ children }: SyntaxNode): (Span | undefined)[] {

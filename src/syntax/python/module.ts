@@ -16,16 +16,25 @@ const DROPPED = new Set(['comment', 'line_continuation', 'pass_statement', 'type
 const OPERATIONS = /^(?:\w+_operator|conditional_expression|lambda|await|named_expression|yield)$/;
 const TUPLES = /^(?:tuple|expression_list|pattern_list|tuple_pattern)$/;
 const CONSTANTS: Record<string, string> = { true: 'true', false: 'false', none: 'null' };
+/** Libraries that act on a function's type hints, each with the decorators that ask it to. */
+const HINT_READERS: readonly [library: RegExp, decorator: RegExp][] = [
+  [/\bsingledispatch/, /^@\w+\.register$/],
+  [/\b(?:pydantic|beartype|typeguard)\b/, /^@(?:\w+\.)?(?:validate_call|validate_arguments|beartype|typechecked)\b/],
+  [/\b(?:fastapi|litestar|ninja)\b/, /^@(?:\w+\.)?(?:get|post|put|patch|delete|websocket|api_route)\(/],
+  [/\btyper\b/, /^@\w+\.(?:command|callback)\(/],
+];
 
 export function readModule(parsed: Node, text: string): Module {
   const hinted = new Set<string>();
+  const readers = HINT_READERS.flatMap(([library, decorator]) => (library.test(text) ? decorator : []));
   const root = copyTree(parsed, text, (node) => {
+    const isSignOfHint = node.type === ':' && /^(?:typed_\w+|assignment)$/.test(node.parent?.type ?? '');
     const isHint = node.field === 'type' || node.field === 'return_type' || isOnlyForTypes(node);
-    if (isHint && !isModelField(node)) {
+    if (isHint && !isModelField(node) && !isReadByDecorator(node, readers)) {
       for (const word of node.text.match(/\w+/g) ?? []) hinted.add(word);
       return undefined;
     }
-    if (node.type === ':' && /^(?:typed_\w+|assignment)$/.test(node.parent?.type ?? '')) return undefined;
+    if (isSignOfHint && !isReadByDecorator(node, readers)) return undefined;
     if (DROPPED.has(node.type) && node.parent?.type !== 'generic_type') return undefined;
     if (node.type === 'expression_statement' && node.children.every(saysNothing)) return undefined;
     if (node.type === 'parenthesized_expression' && node.parts.length === 1) return node.parts[0];
@@ -126,4 +135,10 @@ function isBareHint(statement: SyntaxNode): boolean {
 function isModelField({ parent }: SyntaxNode): boolean {
   const owner = parent?.type === 'assignment' ? parent.parent?.parent?.parent : undefined;
   return /\b(?:BaseModel|BaseSettings|SQLModel)\b/.test(owner?.child('superclasses')?.text ?? '');
+}
+
+function isReadByDecorator({ parent }: SyntaxNode, readers: readonly RegExp[]): boolean {
+  const owner = parent?.type.startsWith('typed_') ? parent.parent?.parent : parent;
+  if (owner?.type !== 'function_definition') return false;
+  return decoratorsOf(owner).some(({ text }) => readers.some((reader) => reader.test(text)));
 }

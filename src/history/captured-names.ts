@@ -1,0 +1,33 @@
+import { type FileDiff, isCode } from '../syntax/declaration-diff.ts';
+import { sameTokens } from '../syntax/kit/tokens.ts';
+import type { Declaration } from '../syntax/types.ts';
+import { moduleName } from './naming.ts';
+
+/** The code that moved into a file where one of the names that it uses already means something else. */
+export function movedOntoAnotherName(diffs: readonly FileDiff[]): Declaration[] {
+  return diffs.flatMap((target) =>
+    target.added.filter(isCode).filter((moved) => {
+      const isEarlierSelf = (one: Declaration): boolean => isCode(one) && one.name === moved.name;
+      if (target.gone.some(isEarlierSelf)) return false;
+      const origin = diffs.find(({ gone }) => gone.some(isEarlierSelf));
+      const used = target.kept.filter(({ name }) => moved.tokens.includes(name));
+      return origin !== undefined && used.some((one) => meansAnother(one, target, origin));
+    }),
+  );
+}
+
+function meansAnother(later: Declaration, target: FileDiff, origin: FileDiff): boolean {
+  const earlier = origin.before.filter(({ name }) => name === later.name);
+  const isSame = (one: Declaration): boolean =>
+    isCode(one) && isCode(later) ? sameTokens(one.tokens, later.tokens) : homeOf(one, origin) === homeOf(later, target);
+  // Wiring that only exports a name says nothing of where it comes from.
+  const binds = (one: Declaration): boolean => isCode(one) || !one.exported;
+  return binds(later) && earlier.some(binds) && !earlier.some(isSame);
+}
+
+/** The module that defines a name: the file itself, or the last word of the import's path. */
+function homeOf(one: Declaration, { path }: FileDiff): string | undefined {
+  if (isCode(one)) return moduleName(path);
+  const words = one.tokens.at(-1)?.match(/[\p{L}\d_$-]+/gu);
+  return words?.findLast((word) => !/^(?:[cm]?[jt]sx?|index)$/.test(word));
+}
