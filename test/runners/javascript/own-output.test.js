@@ -9,6 +9,7 @@ it.each([
   ['its own name', EXPORTS, 'shop', {}, true],
   ['its output by a path', EXPORTS, '../dist/index.js', {}, true],
   ['its source', EXPORTS, '../src/index.js', {}, false],
+  ['source in a folder that has the name of its output', EXPORTS, '../src/dist/index.js', {}, false],
   ['output that is committed', EXPORTS, 'shop', { 'dist/index.js': '' }, false],
   ['a name that has an alias', EXPORTS, 'shop', { 'vitest.config.js': "alias: { shop: './src' }" }, false],
   ['an earlier release', { name: 'shop', main: 'dist/index.js', ...RELEASE }, 'shop', {}, false],
