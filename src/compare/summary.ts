@@ -19,7 +19,7 @@ const OBSTACLES: Record<Obstacle, string> = {
   absent: 'cannot be called on both versions',
   signature: 'has a new signature',
   contract: 'changed together with its callers',
-  guess: 'is called by no test, and the versions disagree on guessed arguments',
+  guess: 'has no call that could be recorded, and the versions disagree on guessed arguments',
   opaque: 'gives a value that is too large to compare, or is for a framework to render',
   crash: 'could not be run without what its tests set up',
   double: 'uses a test double in a new way',

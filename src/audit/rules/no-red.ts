@@ -1,7 +1,7 @@
 import { describeDifference } from '../../model/difference.ts';
 import { openReds } from '../../ledger/ledger.ts';
 import type { CommitFacts } from '../../trail/facts.ts';
-import { uncollected } from '../../trail/wording.ts';
+import { agree, these, uncollected } from '../../trail/wording.ts';
 import { unsettledUnder } from '../obligations/source.ts';
 import type { Rule } from '../rule.ts';
 import { listPlaces, placeOfChange, testFor } from '../source-wording.ts';
@@ -30,7 +30,7 @@ export const rule: Rule = {
         commit,
         ...place,
         tests: passAnyway.flatMap(({ after }) => after ?? []),
-        message: `${what}, and no test failed without it.${aboutTests}${whatIsKnown(commit)}${uncollected(commit)}`,
+        message: `${what}, and no test failed without it.${aboutTests}${skippedHere(commit)}${whatIsKnown(commit)}${uncollected(commit)}`,
         remedy: settlement.withdraws
           ? 'If only the withdrawn feature behaves differently, a maintainer can accept it.'
           : `${options.squash ? remedyForSquash(commit) : remedyFor(commit)} ${EXEMPT}`,
@@ -39,6 +39,12 @@ export const rule: Rule = {
       };
     }),
 };
+
+/** New tests that a condition skips, such as a version of Node, may be the ones that need the change. */
+function skippedHere({ moves }: CommitFacts): string {
+  const skipped = moves.flatMap(({ before, after }) => (!before && after?.outcome === 'skipped' ? after : []));
+  return skipped.length > 0 ? ` It adds ${these(skipped)}, which ${agree(skipped, 'is', 'are')} skipped here.` : '';
+}
 
 function whatIsKnown({ evidence }: CommitFacts): string {
   const [difference] = evidence?.differences ?? [];

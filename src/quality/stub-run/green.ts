@@ -4,6 +4,7 @@ import { isCode } from '../../model/paths.ts';
 import type { Replay } from '../../replay/replay.ts';
 import { mayUse } from '../../replay/selection.ts';
 import { languageOf } from '../../syntax/index.ts';
+import { startsWith } from '../../syntax/kit/tokens.ts';
 import { remember } from '../../system/collections.ts';
 import { functionChanges, outermost, type SourceFunction } from '../../history/functions.ts';
 import { type Hollow, hollowTests } from './index.ts';
@@ -48,8 +49,15 @@ async function runOnStubs(replay: Replay, commit: CommitFacts): Promise<GreenStu
 
   const changes = changed.filter(({ after }) => functions.includes(after) || after.exported);
   const weights = await Promise.all(hollow.map((one) => weigh(one, reds.get(one.test) as TestRun, { edits, changes })));
-  const all = [...idle, ...hollow.filter((_, index) => weights[index] === 'hollow')];
+  const suspects = [...idle, ...hollow.filter((_, index) => weights[index] === 'hollow')];
+  // A test with subtests passes whatever becomes of them, so it is as sound as they are.
+  const sound = [...reds.keys()].filter((test) => !suspects.some((one) => one.test === test));
+  const all = suspects.filter(({ test }) => !sound.some((other) => isSubtestOf(test, other)));
   return { commit, functions, hollow: all, proven: all.length === reds.size, unchecked };
+}
+
+function isSubtestOf(outer: TestRun, inner: TestRun): boolean {
+  return outer.file === inner.file && inner.name.length > outer.name.length && startsWith(inner.name, outer.name);
 }
 
 /** Each test that the commit made pass, with its failure. */

@@ -31,14 +31,16 @@ export function parseTap(text: string): Report | undefined {
   if (streams.length === 0) return undefined;
   const incomplete = streams.map(whyIncomplete).find(Boolean);
   const cases = streams.flatMap((events) => casesIn(events, []));
-  const running = incomplete && endsInsideTest(clean) ? cases.at(-1)?.heading : undefined;
+  const running = incomplete ? lastHeading(clean, cases) : undefined;
   return { cases, ...(incomplete && { incomplete }), ...(running && { running }) };
 }
 
-/** No comment that could begin another test follows the last assertion, and no plan ends the stream. */
-function endsInsideTest(text: string): boolean {
-  const last = text.split('\n').findLast((line) => POINT.test(line) || PLAN.test(line) || line.startsWith('#'));
-  return POINT.test(last ?? '');
+/** The test in which a stream ends. It may have made no assertion yet. */
+function lastHeading(text: string, cases: readonly ReportedCase[]): Heading | undefined {
+  const last = text.split('\n').findLast((line) => POINT.test(line) || PLAN.test(line) || line.startsWith('#')) ?? '';
+  if (POINT.test(last)) return cases.at(-1)?.heading;
+  const [, title] = /^# (?!Subtest)(.+)/.exec(last) ?? [];
+  return title === undefined ? undefined : { title };
 }
 
 /** With no version line to tell streams apart, one ends once it has its plan and as many tests as that says. */

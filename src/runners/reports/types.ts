@@ -5,7 +5,7 @@ export interface Report {
   readonly cases: readonly ReportedCase[];
   /** Why the run seems to have been cut short. */
   readonly incomplete?: string;
-  /** The test whose assertions were being reported when that happened. */
+  /** The test that was running when that happened. */
   readonly running?: Heading;
 }
 

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Tree } from '../../../git/tree.ts';
+import { isWithin } from '../../../system/folders.ts';
 import { stringsIn } from '../../../system/json.ts';
 import { filesIn, testsImport } from '../detect/layout.ts';
 import { dependenciesOf, type Package } from '../packages.ts';
@@ -10,11 +11,11 @@ const MAY_HOLD_ALIASES = /^(?:(?:vite|vitest|jest|babel)\.(?:config|workspace)\.
 
 /** The tests import the package as its users do, or from a folder that the tree lacks. */
 export function testsUseOutput(tree: Tree, found: Package): Promise<boolean> {
-  const built = ['dist', ...missingFolders(tree, found)];
+  const built = [posix.join(found.dir, 'dist'), ...missingFolders(tree, found)];
   return testsImport(
     tree,
     found.dir,
-    (module) => isByName(module, found) || isByPath(module, built) || /^[./]+$/.test(module),
+    (module, test) => isByName(module, found) || isByPath(module, test, built) || /^[./]+$/.test(module),
   );
 }
 
@@ -22,7 +23,7 @@ export function testsUseOutput(tree: Tree, found: Package): Promise<boolean> {
 export async function testsLackOutput(tree: Tree, found: Package): Promise<boolean> {
   const built = missingFolders(tree, found);
   if (built.length === 0) return false;
-  if (await testsImport(tree, found.dir, (module) => isByPath(module, built))) return true;
+  if (await testsImport(tree, found.dir, (module, test) => isByPath(module, test, built))) return true;
   const importsByName = await testsImport(tree, found.dir, (module) => isByName(module, found));
   return importsByName && !(await nameMayLeadElsewhere(tree, found));
 }
@@ -31,15 +32,16 @@ export async function testsLackOutput(tree: Tree, found: Package): Promise<boole
 function missingFolders(tree: Tree, { dir, manifest }: Package): string[] {
   const fields = [manifest.main, manifest.module, manifest.exports, ...stringsIn(manifest.bin).values()];
   const folders = [...JSON.stringify(fields).matchAll(/"(?:\.\/)?([\w-]+)\//g)].map(([, folder = '']) => folder);
-  return folders.filter((folder) => !tree.hasFolder(posix.join(dir, folder)));
+  return folders.map((folder) => posix.join(dir, folder)).filter((folder) => !tree.hasFolder(folder));
 }
 
 function isByName(module: string, { manifest }: Package): boolean {
   return `${module}/`.startsWith(`${String(manifest.name)}/`);
 }
 
-function isByPath(module: string, folders: readonly string[]): boolean {
-  return module.startsWith('.') && module.split('/').some((name) => folders.includes(name));
+function isByPath(module: string, test: string, folders: readonly string[]): boolean {
+  const target = posix.join(posix.dirname(test), module);
+  return module.startsWith('.') && folders.some((folder) => isWithin(folder, target));
 }
 
 /** A config may send the package's name to its source, or an earlier release may be installed under it. */

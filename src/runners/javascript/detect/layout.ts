@@ -21,14 +21,19 @@ export function ownTestFiles(tree: Tree, dir: string): string[] {
 }
 
 /** Whether one of the folder's own test files imports a module that `wanted` accepts. */
-export async function testsImport(tree: Tree, dir: string, wanted: (module: string) => boolean): Promise<boolean> {
-  const imports = ownTestFiles(tree, dir).map((path) =>
+export async function testsImport(
+  tree: Tree,
+  dir: string,
+  wanted: (module: string, test: string) => boolean,
+): Promise<boolean> {
+  const tests = ownTestFiles(tree, dir);
+  const imports = tests.map((path) =>
     remember(importsByBlob, tree.entry(path)?.oid ?? '', async () => {
       const found = ((await tree.text(path)) ?? '').matchAll(/\b(?:from|import|require)\s*\(?\s*['"]([^'"\n]+)['"]/g);
       return unique([...found].map(([, module = '']) => module));
     }),
   );
-  return (await Promise.all(imports)).some((modules) => modules.some(wanted));
+  return (await Promise.all(imports)).some((modules, at) => modules.some((module) => wanted(module, tests[at] ?? '')));
 }
 
 /** The files directly in `dir` whose names match. */
