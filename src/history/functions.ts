@@ -4,7 +4,6 @@ import { ownName, renamedName } from '../syntax/declaration-diff.ts';
 import { withNumberedLocals } from '../syntax/locals.ts';
 import { contains } from '../syntax/spans.ts';
 import type { Declaration, FunctionInfo, Outline } from '../syntax/types.ts';
-import { movedOntoAnotherName } from './captured-names.ts';
 import { outlineInScope } from './in-scope.ts';
 import { groupBy, remember } from '../system/collections.ts';
 
@@ -46,10 +45,11 @@ export function functionChanges(edits: Edits): Promise<FunctionChange[]> {
       (await Promise.all(files.map(({ path }) => functionsIn(tree, path)))).flat();
     const source = edits.files.filter(({ kind }) => kind === 'source');
     const mayHaveMoved = source.length > 0 ? edits.files.filter(({ kind }) => kind !== 'test') : [];
-    const captured = new Set(movedOntoAnotherName(edits.source.diffs).map(({ name }) => name));
-    return pair(await read(edits.before, mayHaveMoved), await read(edits.after, mayHaveMoved), edits.source.renamed)
-      .filter(({ after }) => source.some(({ path }) => path === after.file))
-      .map((change) => (captured.has(change.after.name) ? { ...change, changed: true } : change));
+    return pair(
+      await read(edits.before, mayHaveMoved),
+      await read(edits.after, mayHaveMoved),
+      edits.source.renamed,
+    ).filter(({ after }) => source.some(({ path }) => path === after.file));
   });
 }
 

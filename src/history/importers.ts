@@ -19,7 +19,23 @@ export async function importersOf(tree: Tree, file: string, wanted: (file: strin
   return importers;
 }
 
-async function leadsTo(tree: Tree, importer: string, { from, names }: Import, file: string): Promise<boolean> {
+/** The files that an import of `member` may load. */
+export async function modulesOf(tree: Tree, importer: string, from: string, member: string): Promise<string[]> {
+  if (languageOf(importer)?.name === 'javascript') return resolve(from, importer, tree);
+  const words = [member, ...from.split('.').slice(-1)];
+  const files = tree
+    .paths()
+    .filter((file) => languageOf(file) === languageOf(importer) && words.includes(moduleName(file)));
+  const answers = await Promise.all(files.map((file) => leadsTo(tree, importer, { from, names: [member] }, file)));
+  return files.filter((_, at) => answers[at]);
+}
+
+async function leadsTo(
+  tree: Tree,
+  importer: string,
+  { from, names }: Pick<Import, 'from' | 'names'>,
+  file: string,
+): Promise<boolean> {
   if (languageOf(importer)?.name === 'javascript') {
     return (await resolve(from, importer, tree)).includes(file);
   }

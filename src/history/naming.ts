@@ -8,7 +8,7 @@ export function moduleName(file: string): string {
 }
 
 /** Whether an import seems to name a file. Only the last word counts, so aliases and dotted paths need no resolver. */
-export function isImportOf({ from }: Import, file: string): boolean {
+export function isImportOf({ from }: Pick<Import, 'from'>, file: string): boolean {
   const path = from.replace(/\.[cm]?[jt]sx?$/, '').replace(/\/index$/, '');
   const name = moduleName(file);
   return path.endsWith(name) && !/[\w-]$/.test(path.slice(0, -name.length));

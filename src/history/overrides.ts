@@ -7,7 +7,7 @@ import type { Declaration } from '../syntax/types.ts';
 
 /** Methods that the language calls by itself, and that every class has a default for. */
 const IMPLICIT =
-  /^(?:constructor|initialize|to(?:String|JSON|_s)|valueOf|then|equals|hashCode|compareTo|__\w+|\[.*)$|\]$/;
+  /^(?:constructor|initialize|to(?:String|JSON|_s)|valueOf|then|equals|hashCode|compareTo|Error|String|Unwrap|(?:Unm|M)arshal\w+|__\w+|\[.*)$|\]$/;
 
 export interface Overrider {
   readonly file: string;

@@ -4,6 +4,8 @@ import { contains } from '../syntax/spans.ts';
 import type { Declaration, Span, Tokens } from '../syntax/types.ts';
 import { groupBy } from '../system/collections.ts';
 import type { Edits } from './edits.ts';
+import { indirectChanges } from './indirect/index.ts';
+import type { IndirectChange } from './indirect/types.ts';
 import { functionChanges, functionsIn, type SourceFunction } from './functions.ts';
 
 /** A piece of code that a test either executes or does not. */
@@ -39,8 +41,15 @@ export async function changedPlaces(edits: Edits): Promise<ChangedPlaces> {
   const [had, has] = await Promise.all([branchesOf(edits.before, earlier), branchesOf(edits.after, later)]);
   const topLevel = await Promise.all(edits.source.diffs.map((diff) => topLevelPlaces(edits.after, diff)));
   const unparsed = edits.source.unparsed.filter(({ after }) => after).map(({ path }) => moduleAt(path, 1));
+  const indirect = await Promise.all((await indirectChanges(edits)).map((one) => placeOf(edits.after, one)));
   return {
-    written: [...later.filter(hasBody).map(entryOf), ...withoutCopies(has, had), ...topLevel.flat(), ...unparsed],
+    written: [
+      ...later.filter(hasBody).map(entryOf),
+      ...withoutCopies(has, had),
+      ...topLevel.flat(),
+      ...unparsed,
+      ...indirect,
+    ],
     removed: withoutCopies(had, has).filter(({ fn }) => fn && remaining.has(fn.key)),
     addsDecisions: decisions(has) > decisions(had),
   };
@@ -129,6 +138,11 @@ async function topLevelPlaces(tree: Tree, diff: FileDiff): Promise<Place[]> {
   );
   const [first] = [...statements, ...redefined];
   return [...(first ? [moduleAt(diff.path, first.line)] : []), ...users.map(entryOf)];
+}
+
+async function placeOf(tree: Tree, { file, code }: IndirectChange): Promise<Place> {
+  const fn = code && (await functionsIn(tree, file)).find(({ span }) => contains(code.span, span));
+  return fn ? entryOf(fn) : moduleAt(file, code?.line ?? 1);
 }
 
 function moduleAt(file: string, line: number): Place {

@@ -1,7 +1,6 @@
 import path from 'node:path';
 import type { Tree } from '../git/tree.ts';
 import { isTestName } from '../model/paths.ts';
-import { outlineOf } from '../syntax/index.ts';
 import { literally } from '../syntax/kit/names.ts';
 import { sourceWhere } from '../syntax/mentions.ts';
 
@@ -51,10 +50,9 @@ async function isGoHelper(tree: Tree, folder: string): Promise<boolean> {
   return users.every((user) => path.posix.dirname(user) === folder);
 }
 
-/** What is named like a tool's settings, but the product imports: code in a dot folder, or a config with logic. */
+/** What is named like a tool's settings, but the product imports: code in a dot folder, or `shop.config.js`. */
 export async function isImportedByProduct(tree: Tree, file: string): Promise<boolean> {
   const folder = /^\.[^/]+\//.exec(file)?.[0];
-  if (folder === undefined && !(await outlineOf(tree, file))?.functions.length) return false;
   const target = folder ? literally(folder) : `${literally(path.posix.parse(file).name)}(?:\\.\\w+)?['"]`;
   const users = await sourceImporting(tree, `(?:(?:\\.{1,2}|[@~])/)+${target}`);
   return users.some((user) => !CONFIG.test(user) && (folder !== undefined || !TOOLING.test(user)));

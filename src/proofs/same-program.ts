@@ -1,6 +1,6 @@
 import type { Tree } from '../git/tree.ts';
-import { movedOntoAnotherName } from '../history/captured-names.ts';
 import type { Edits } from '../history/edits.ts';
+import { indirectChanges } from '../history/indirect/index.ts';
 import { moduleName } from '../history/naming.ts';
 import { overriders } from '../history/overrides.ts';
 import { type FileDiff, isCode, ownName, renamedName } from '../syntax/declaration-diff.ts';
@@ -15,6 +15,7 @@ export async function isSameProgram(edits: Edits): Promise<boolean> {
   const { source } = edits;
   if (!source.behaviour) return true;
   if (!source.onlyDeletes && !(onlyMovesCode(edits) && wiringFollows(edits))) return false;
+  if ((await indirectChanges(edits)).length > 0) return false;
   // A method that is deleted or renamed may uncover the one that it overrode.
   return (await overriders(source.diffs, 'gone', edits.after)).length === 0;
 }
@@ -27,7 +28,7 @@ function onlyMovesCode({ source }: Edits): boolean {
       .sort()
       .join();
   const keepsOrder = diffs.every(({ reordered }) => reordered.every(({ kind }) => kind !== 'statement'));
-  if (blobs('before') !== blobs('after') || !keepsOrder || movedOntoAnotherName(diffs).length > 0) return false;
+  if (blobs('before') !== blobs('after') || !keepsOrder) return false;
 
   const renamed = renamedDeclarations(source);
   const spelled = (side: 'gone' | 'added'): { name: string; tokens: Tokens }[] =>

@@ -41,12 +41,18 @@ export function diffFile(file: SourceFile): FileDiff {
   const hasPlace = (one: Declaration): boolean =>
     isCode(one) && !(isLiteralValue(one) && namesakes.get(one.name)?.length === 1);
   const oldOrder = before.filter(hasPlace).flatMap((earlier) => laterOf.get(earlier) ?? []);
+  // `import './setup.js'` must stay ahead of the project's modules that followed it.
+  const isOvertaken = (later: Declaration): boolean =>
+    importsForEffect(later) &&
+    before
+      .slice(before.indexOf(earlierOf.get(later) as Declaration))
+      .some((one) => one.tokens.at(-1)?.startsWith('".') && (laterOf.get(one)?.span[0] ?? Infinity) < later.span[0]);
   const changes = {
     gone: before.filter((earlier) => !matched.has(earlier)),
     added: after.filter((later) => !earlierOf.get(later)),
     exposed: kept.filter((later) => later.exported && !earlierOf.get(later)?.exported),
     hidden: kept.filter((later) => !later.exported && earlierOf.get(later)?.exported),
-    reordered: kept.filter(hasPlace).filter((later, index) => later !== oldOrder[index]),
+    reordered: kept.filter(hasPlace).filter((later, index) => later !== oldOrder[index] || isOvertaken(later)),
   };
   const broke = (file.before?.brokenAt === undefined) !== (file.after?.brokenAt === undefined);
   return {
@@ -59,6 +65,13 @@ export function diffFile(file: SourceFile): FileDiff {
     ...changes,
     changed: broke || Object.values(changes).some((list) => list.length > 0),
   };
+}
+
+/** An import that binds no name, and is no style sheet. */
+export function importsForEffect({ kind, tokens }: Declaration): boolean {
+  return (
+    kind === 'statement' && /^(?:import|require \() "(?!.*\.(?:s?css|less|sass)")/.test(tokens.slice(0, 3).join(' '))
+  );
 }
 
 /** A top-level name for one literal, as in `const MOST = 3`. */

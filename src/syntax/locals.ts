@@ -1,4 +1,4 @@
-import { isWord } from './kit/tokens.ts';
+import { includesRun, isWord } from './kit/tokens.ts';
 import { parameterPlaces } from './parameters.ts';
 import type { Tokens } from './types.ts';
 
@@ -11,6 +11,8 @@ const MEMBER_OF = new Set(['.', '?.', '::', '->']);
  * Two functions that differ only in those names then have the same tokens. `outer` holds the file's own names.
  */
 export function withNumberedLocals(tokens: Tokens, outer: ReadonlySet<string>): Tokens {
+  // Python's `locals()` shows the names to other code.
+  if (includesRun(tokens, ['locals', '(', ')'])) return tokens;
   const parameters = parameterPlaces(tokens);
   const numbers = new Map<string, number>();
   const seen = new Set(outer);

@@ -4,6 +4,7 @@ import { changedLines } from '../history/changed-lines.ts';
 import type { Edits } from '../history/edits.ts';
 import { functionChanges } from '../history/functions.ts';
 import { whatIsLeftOut, WIRING } from '../history/in-scope.ts';
+import { indirectChanges } from '../history/indirect/index.ts';
 import type { Report } from '../model/report.ts';
 import { overriders } from '../history/overrides.ts';
 import { changedPlaces, outermostPlaces, type Place } from '../history/places.ts';
@@ -76,7 +77,7 @@ async function ofWholeChange(replay: Replay, edits: Edits, looking: Looking): Pr
   const unexecuted = outermostPlaces(written.unexecuted);
   const addsUntakenBranch =
     (places.addsDecisions || differences.length > 0) && untaken(unexecuted) > untaken(removed.unexecuted);
-  const obstacle = (await obstaclesIn(comparison, edits))[0];
+  const [obstacle] = [...(await indirectChanges(edits)), ...(await obstaclesIn(comparison, edits))];
   const found = { ...NOTHING, differences, unexecuted, addsUntakenBranch, doubt: written.doubt };
   if (differences.length > 0) return { ...found, shows: 'difference' };
   if (unexecuted.length > 0) return { ...found, shows: 'not-executed' };

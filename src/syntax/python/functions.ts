@@ -3,7 +3,7 @@ import type { SyntaxNode } from '../kit/node.ts';
 import { descendants, lineage } from '../kit/walk.ts';
 import type { Span } from '../types.ts';
 import { isPublic } from './declarations.ts';
-import { decoratorsOf, statementsOf } from './module.ts';
+import { decoratorsOf, statementsOf, tokensOf } from './module.ts';
 
 const FUNCTIONS = new Set(['function_definition', 'lambda']);
 
@@ -23,10 +23,12 @@ export const FUNCTION_RULES: FunctionRules = {
   describe(node) {
     const [, ...above] = lineage(node);
     const isLocal = node.is('lambda') || above.some((outer) => outer.is('function_definition'));
-    if (isLocal) return { body: bodyOf(node) };
+    // Its decorators are part of what it does.
+    const own = { body: bodyOf(node), tokens: tokensOf(...decoratorsOf(node), node) };
+    if (isLocal) return own;
     const classes = above.filter((outer) => outer.is('class_definition')).toReversed();
     const name = [...classes, node].map((one) => one.textOf('name')).join('.');
-    return { name, exported: isPublic(name), body: bodyOf(node) };
+    return { name, exported: isPublic(name), ...own };
   },
 };
 

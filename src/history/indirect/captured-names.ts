@@ -1,17 +1,22 @@
-import { type FileDiff, isCode } from '../syntax/declaration-diff.ts';
-import { sameTokens } from '../syntax/kit/tokens.ts';
-import type { Declaration } from '../syntax/types.ts';
-import { moduleName } from './naming.ts';
+import { type FileDiff, isCode } from '../../syntax/declaration-diff.ts';
+import { sameTokens } from '../../syntax/kit/tokens.ts';
+import type { Declaration } from '../../syntax/types.ts';
+import type { Edits } from '../edits.ts';
+import { moduleName } from '../naming.ts';
+import type { IndirectChange } from './types.ts';
 
 /** The code that moved into a file where one of the names that it uses already means something else. */
-export function movedOntoAnotherName(diffs: readonly FileDiff[]): Declaration[] {
+export function capturedNames({ source: { diffs } }: Edits): IndirectChange[] {
   return diffs.flatMap((target) =>
-    target.added.filter(isCode).filter((moved) => {
+    target.added.filter(isCode).flatMap((moved) => {
       const isEarlierSelf = (one: Declaration): boolean => isCode(one) && one.name === moved.name;
-      if (target.gone.some(isEarlierSelf)) return false;
+      if (target.gone.some(isEarlierSelf)) return [];
       const origin = diffs.find(({ gone }) => gone.some(isEarlierSelf));
       const used = target.kept.filter(({ name }) => moved.tokens.includes(name));
-      return origin !== undefined && used.some((one) => meansAnother(one, target, origin));
+      const captured = origin && used.find((one) => meansAnother(one, target, origin));
+      return captured
+        ? { file: target.path, code: moved, reason: `it moves code to another \`${captured.name}\`` }
+        : [];
     }),
   );
 }
