@@ -1,4 +1,5 @@
-import type { Tokens } from '../syntax/types.ts';
+import { isWord } from '../syntax/kit/tokens.ts';
+import type { Declaration, Tokens } from '../syntax/types.ts';
 import { interleaved, subtract, unique } from '../system/collections.ts';
 import type { Change, Definition } from './change.ts';
 import type { Literals } from './domain.ts';
@@ -18,7 +19,9 @@ const ROUNDINGS = new Set(['ceil', 'floor', 'round', 'trunc']);
 /** The constants of both versions: first those that only one has, then the others, the nearest to the change first. */
 export function literalsOf(change: Change, others: readonly SourceFile[]): Literals {
   const tokensOf = (definitions: readonly Definition[]): Tokens =>
-    definitions.flatMap(({ declaration }) => (declaration.kind === 'wiring' ? [] : declaration.tokens));
+    definitions.flatMap(({ declaration }) =>
+      declaration.kind === 'wiring' ? [] : [...declaration.tokens, ...keysOf(declaration)],
+    );
   const [later, earlier] = [tokensOf(change.edited), tokensOf(change.outdated)];
   const sources = [...change.after, ...change.before, ...others];
   const rest = sources.flatMap((source) =>
@@ -49,6 +52,13 @@ export function literalsOf(change: Change, others: readonly SourceFile[]): Liter
     changesRounding: differing.some((token) => ROUNDINGS.has(token.toLowerCase())),
     choices: sources.flatMap(({ choices }) => choices),
   };
+}
+
+/** The keys of a table, as the strings that look them up. */
+function keysOf({ kind, tokens }: Declaration): Tokens {
+  const isKey = (token: string, at: number): boolean =>
+    isWord(token) && tokens[at + 1] === ':' && ['{', ','].includes(tokens[at - 1] ?? '');
+  return kind === 'constant' ? tokens.filter(isKey).map((key) => `"${key}"`) : [];
 }
 
 /** The tokens on both sides of the first place where two versions differ. A changed declaration may be a whole module. */

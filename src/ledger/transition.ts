@@ -66,7 +66,7 @@ function arrival(after: TestRun, edit: Edit, commit: Circumstances): Transition 
 function opens(before: Test, after: TestRun, edit: Edit, commit: Circumstances): boolean {
   if (before.open) {
     if (commit.changesCode || edit === undefined || edit === 'unseen') return false;
-    if (before.open.cause === 'base' && commit.claim !== 'red' && hasSameValues(before, after)) return false;
+    if (before.open.cause === 'base' && commit.claim !== 'red' && failsAsItDid(before, after)) return false;
     if (edit === 'body' || (edit === 'context' && before.open.cause === 'red')) return true;
     return commit.claim === 'red' && (before.open.cause === 'red' || !commit.addsRedTo(after.file)) && edit !== 'file';
   }
@@ -77,8 +77,9 @@ function opens(before: Test, after: TestRun, edit: Edit, commit: Circumstances):
   return edit === 'context' || (edit !== undefined && !commit.changesCode);
 }
 
-/** It asks for what it did, as after a port to another runner. */
-function hasSameValues(before: TestRun, after: TestRun): boolean {
+/** It fails in the same words, or asks for what it did, as after a port to another runner. */
+function failsAsItDid(before: TestRun, after: TestRun): boolean {
+  if (after.failure?.kind === 'exception' && after.failure.message === before.failure?.message) return true;
   const valuesOf = (test: TestRun): string[] => test.case?.body.filter(isLiteral).sort() ?? [];
   return valuesOf(before).length > 0 && sameTokens(valuesOf(before), valuesOf(after));
 }

@@ -67,6 +67,13 @@ function wiringFollows(edits: Edits): boolean {
   const wiring = (side: 'gone' | 'added', some: readonly FileDiff[]): Declaration[] =>
     some.flatMap((diff) => diff[side].filter((one) => !isCode(one)));
   const wordsOf = ({ tokens }: Declaration): string[] => tokens.join(' ').match(/[\p{L}\d_$-]+/gu) ?? [];
+  const wereDefault = wiring('gone', diffs).flatMap(({ name, tokens }) =>
+    name === 'default' ? tokens.slice(1, 2) : [],
+  );
+  const namesDefault = (old: Declaration, later: Declaration): boolean =>
+    old.tokens[1] === 'default' &&
+    wereDefault.includes(later.tokens[1] ?? '') &&
+    old.tokens.at(-1) === later.tokens.at(-1);
 
   return diffs.every((diff) =>
     wiring('added', [diff]).every((later) => {
@@ -78,6 +85,7 @@ function wiringFollows(edits: Edits): boolean {
       if (earlier.length === 0) return !shadowsGlobal(later, diff);
       const keepsTarget = (old: Declaration): boolean =>
         wordsOf(old).some((word) => displaced.has(word)) ||
+        namesDefault(old, later) ||
         isRespelled(old.tokens, later.tokens, diff.path, edits) ||
         (moved && diff.isNew && wordsOf(old).slice(-2).join() === wordsOf(later).slice(-2).join());
       return later.name === '*' || earlier.some(keepsTarget);

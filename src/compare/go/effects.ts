@@ -11,7 +11,7 @@ const HARMLESS_PACKAGES =
 const HARMFUL_MEMBERS =
   /^(?:log\.Fatal\w*|time\.(?:Now|Since|Until|Sleep|After\w*|Tick|NewTi\w+)|filepath\.(?:Walk\w*|Glob|Abs|EvalSymlinks)|fmt\.Scan\w*|syslog\.\w+|tls\.\w+|template\.Parse(?:Files|Glob))$/;
 const HARMLESS_MEMBERS =
-  /^(?:http\.Status\w+|os\.(?:Err\w+|PathSeparator|Stderr|Stdout)|net\.(?:Parse\w+|IP\w*|\w+HostPort))$/;
+  /^(?:http\.Status\w+|ioutil\.(?:ReadAll|NopCloser|Discard)|os\.(?:Err\w+|PathSeparator|Stderr|Stdout)|net\.(?:Parse\w+|IP\w*|\w+HostPort))$/;
 
 /** The bodies of the functions that may reach outside the process. `files` are all those of the module that take part. */
 export function bodiesWithEffects(files: readonly SyntaxNode[], module: string): Set<SyntaxNode> {

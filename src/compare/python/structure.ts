@@ -1,6 +1,6 @@
 import type { SyntaxNode } from '../../syntax/kit/node.ts';
 import { descendants } from '../../syntax/kit/walk.ts';
-import type { Parameter, Region, Root, Signature, Structure, Wrap } from '../adapter.ts';
+import type { EnumMember, Parameter, Region, Root, Signature, Structure, Wrap } from '../adapter.ts';
 import { insideFunctions } from '../regions.ts';
 import { usesIn } from './uses.ts';
 
@@ -18,6 +18,7 @@ export function readStructure(root: SyntaxNode): Structure {
     choices: nodes.flatMap(choicesAt),
     closedTypes: [],
     privateNames: [],
+    enumMembers: root.parts.flatMap(enumMembersIn),
   };
 }
 
@@ -124,4 +125,19 @@ function choicesAt(node: SyntaxNode): string[][] {
   if (!isLiteralType) return [];
   const strings = descendants(node).filter(({ type }) => type === 'string_content');
   return strings.length > 0 ? [strings.map(({ text }) => text)] : [];
+}
+
+/** `auto()` gives one more than the last value. In a flag or a `StrEnum` it gives something else, and is left out. */
+function enumMembersIn(statement: SyntaxNode): EnumMember[] {
+  const node = statement.child('definition') ?? statement;
+  const owner = node.textOf('name');
+  if (owner.startsWith('_') || !/\b(?:Int)?Enum\)$/.test(node.textOf('superclasses'))) return [];
+  const assignments = node.partsOf('body').flatMap((member) => member.childOfType('assignment') ?? []);
+  let previous = 0;
+  return assignments.flatMap((member) => {
+    const written = member.textOf('right');
+    previous = written.endsWith('auto()') ? previous + 1 : Number(written || NaN);
+    const value = /^(['"])[^'"]*\1$/.test(written) ? written.slice(1, -1) : previous;
+    return Number.isNaN(value) ? [] : [{ name: `${owner}.${member.textOf('left')}`, value, line: member.line }];
+  });
 }

@@ -39,6 +39,9 @@ export const spelling: Spelling = (node) => {
   if (['int_literal', 'float_literal'].includes(type)) return [plainNumber(node.text)];
   if (type === 'block') return ['{', ...separated(node.parts, ';'), '}'];
   if (!WITH_OPERANDS.test(type)) return undefined;
+  // `gofmt -s` writes `s[1:len(s)]` as `s[1:]`.
+  const endsAtLength = node.textOf('end') === `len(${node.textOf('operand')})` && !node.child('capacity');
+  if (endsAtLength) return children.filter(({ field }) => field !== 'end');
   // Parentheses were dropped, so each operand that is itself an operation gets a pair.
   return children.flatMap((child) => (OPERATIONS.test(child.type) ? ['(', child, ')'] : child));
 };

@@ -50,7 +50,8 @@ export const tokensOf = speller((node) => {
   if (type === 'integer' || type === 'float') return [plainNumber(node.text)];
   const string = isString(node) ? spellString(node) : spellFormatCall(node);
   if (string) return string;
-  if (type === 'block') return ['{', ...separated(node.parts, ';'), '}'];
+  if (type === 'block') return ['{', ...separated(withImportsSorted(node.parts), ';'), '}'];
+  if (type === 'import_from_statement') return spellImport(node);
   if (type === 'with_clause') return separated(node.parts);
   if (TUPLES.test(type)) return ['(', ...separated(node.parts), node.parts.length === 1 ? ',)' : ')'];
   if (node.field === 'superclasses') return spellBases(node);
@@ -60,6 +61,22 @@ export const tokensOf = speller((node) => {
     child.named && OPERATIONS.test(child.type) && child.field !== 'subscript';
   return children.length > 0 ? children.flatMap((child) => (isOperand(child) ? ['(', child, ')'] : child)) : undefined;
 });
+
+/** Imports that stand together may come in any order. */
+function withImportsSorted(statements: readonly SyntaxNode[]): SyntaxNode[] {
+  const runs: SyntaxNode[][] = [];
+  const isImport = (node: SyntaxNode | undefined): boolean => node?.type.startsWith('import_') ?? false;
+  for (const statement of statements) {
+    if (isImport(statement) && isImport(runs.at(-1)?.[0])) runs.at(-1)?.push(statement);
+    else runs.push([statement]);
+  }
+  const moduleOf = ({ parts }: SyntaxNode): string => parts[0]?.text ?? '';
+  return runs.flatMap((run) => run.sort((a, b) => moduleOf(a).localeCompare(moduleOf(b), 'en')));
+}
+
+function spellImport({ parts: [module, ...names] }: SyntaxNode): (SyntaxNode | string)[] {
+  return ['from', module ?? '', 'import', ...separated(names.sort((a, b) => a.text.localeCompare(b.text, 'en')))];
+}
 
 /** A class's bases, less `object` and `Generic`. Other type arguments stay, since Pydantic validates by them. */
 function spellBases({ parts }: SyntaxNode): (SyntaxNode | string)[] {
