@@ -1,10 +1,11 @@
 import type { Edits } from './edits.ts';
 import type { Tree } from '../git/tree.ts';
-import { ownName, renamedName } from '../syntax/declaration-diff.ts';
+import { isCode, ownName, renamedName } from '../syntax/declaration-diff.ts';
 import { withNumberedLocals } from '../syntax/locals.ts';
 import { contains } from '../syntax/spans.ts';
 import type { Declaration, FunctionInfo, Outline } from '../syntax/types.ts';
 import { outlineInScope } from './in-scope.ts';
+import { isSameOnceLinked } from './links/same-code.ts';
 import { groupBy, remember } from '../system/collections.ts';
 
 export interface SourceFunction extends FunctionInfo {
@@ -45,12 +46,23 @@ export function functionChanges(edits: Edits): Promise<FunctionChange[]> {
       (await Promise.all(files.map(({ path }) => functionsIn(tree, path)))).flat();
     const source = edits.files.filter(({ kind }) => kind === 'source');
     const mayHaveMoved = source.length > 0 ? edits.files.filter(({ kind }) => kind !== 'test') : [];
-    return pair(
+    const pairs = pair(
       await read(edits.before, mayHaveMoved),
       await read(edits.after, mayHaveMoved),
       edits.source.renamed,
-    ).filter(({ after }) => source.some(({ path }) => path === after.file));
+    );
+    const own = pairs.filter(({ after }) => source.some(({ path }) => path === after.file));
+    return Promise.all(own.map(async (one) => ((await onlyRelinks(one, edits)) ? { ...one, changed: false } : one)));
   });
+}
+
+/** It reaches the same code as before, by another import or with an argument's new name. */
+async function onlyRelinks({ before, after, changed }: FunctionChange, edits: Edits): Promise<boolean> {
+  if (!changed || !before) return false;
+  const { diffs, renamed } = edits.source;
+  const rewires = diffs.some(({ path, gone, added }) => path === after.file && ![...gone, ...added].every(isCode));
+  const mayRelink = rewires || before.tokens.length === after.tokens.length || after.tokens.includes('import');
+  return mayRelink && isSameOnceLinked(edits, before, after, renamed);
 }
 
 /** Those that no other among them holds. A nameless wrapper around a whole module gives way to what it holds. */

@@ -4,6 +4,7 @@ import { languageOf, outlineOf } from '../syntax/index.ts';
 import { resolve } from '../syntax/javascript/habits/resolve.ts';
 import { codeWhere } from '../syntax/mentions.ts';
 import type { Import } from '../syntax/types.ts';
+import { foldersOf } from '../system/folders.ts';
 import { moduleName } from './naming.ts';
 
 /** The files that import `file`, of those that are `wanted`. */
@@ -19,23 +20,29 @@ export async function importersOf(tree: Tree, file: string, wanted: (file: strin
   return importers;
 }
 
-/** The files that an import of `member` may load. */
-export async function modulesOf(tree: Tree, importer: string, from: string, member: string): Promise<string[]> {
+/** The files that an import's path may mean, the likeliest first. */
+export async function modulesOf(tree: Tree, importer: string, from: string): Promise<string[]> {
   if (languageOf(importer)?.name === 'javascript') return resolve(from, importer, tree);
-  const words = [member, ...from.split('.').slice(-1)];
-  const files = tree
-    .paths()
-    .filter((file) => languageOf(file) === languageOf(importer) && words.includes(moduleName(file)));
-  const answers = await Promise.all(files.map((file) => leadsTo(tree, importer, { from, names: [member] }, file)));
-  return files.filter((_, at) => answers[at]);
+  if (importer.endsWith('.py')) return pythonModules(tree, importer, from);
+  if (!importer.endsWith('.go') || !/^[^/]+\.[^/]+\//.test(from)) return [];
+  const folders = from.split('/').map((_, at, words) => words.slice(at).join('/'));
+  const folder = folders.find((one) => tree.hasFolder(one));
+  const name = folder && tree.list(folder).find((one) => /(?<!_test)\.go$/.test(one));
+  return name ? [`${folder}/${name}`] : [];
 }
 
-async function leadsTo(
-  tree: Tree,
-  importer: string,
-  { from, names }: Pick<Import, 'from' | 'names'>,
-  file: string,
-): Promise<boolean> {
+/** A path with no leading dot starts at some folder above the importer that is no package. */
+function pythonModules(tree: Tree, importer: string, from: string): string[] {
+  const dots = /^\.*/.exec(from)?.[0].length ?? 0;
+  const path = from.slice(dots).replaceAll('.', '/');
+  const above = foldersOf(importer);
+  const roots =
+    dots > 0 ? above.slice(dots - 1, dots) : above.filter((one) => !tree.has(posix.join(one, '__init__.py')));
+  const stems = roots.map((root) => posix.join(root, path));
+  return stems.flatMap((stem) => [`${stem}/__init__.py`, `${stem}.py`]).filter((file) => tree.has(file));
+}
+
+async function leadsTo(tree: Tree, importer: string, { from, names }: Import, file: string): Promise<boolean> {
   if (languageOf(importer)?.name === 'javascript') {
     return (await resolve(from, importer, tree)).includes(file);
   }

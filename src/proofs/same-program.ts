@@ -1,27 +1,25 @@
-import type { Tree } from '../git/tree.ts';
 import type { Edits } from '../history/edits.ts';
 import { indirectChanges } from '../history/indirect/index.ts';
 import { moduleName } from '../history/naming.ts';
 import { overriders } from '../history/overrides.ts';
 import { type FileDiff, isCode, ownName, renamedName } from '../syntax/declaration-diff.ts';
-import { languageOf } from '../syntax/index.ts';
-import { sameTokens } from '../syntax/kit/tokens.ts';
 import { withNumberedLocals } from '../syntax/locals.ts';
 import type { Declaration, Tokens } from '../syntax/types.ts';
-import { groupBy, unique } from '../system/collections.ts';
+import { groupBy } from '../system/collections.ts';
+import { linksToSameCode } from './same-links.ts';
 
 /** Whether a commit leaves the same program: it only moves code, renames it throughout, or deletes what is not used. */
 export async function isSameProgram(edits: Edits): Promise<boolean> {
   const { source } = edits;
   if (!source.behaviour) return true;
-  if (!source.onlyDeletes && !(onlyMovesCode(edits) && wiringFollows(edits))) return false;
+  if (!source.onlyDeletes && !(await onlyMovesCode(edits))) return false;
   if ((await indirectChanges(edits)).length > 0) return false;
   // A method that is deleted or renamed may uncover the one that it overrode.
   return (await overriders(source.diffs, 'gone', edits.after)).length === 0;
 }
 
-function onlyMovesCode({ source }: Edits): boolean {
-  const { diffs, unparsed } = source;
+async function onlyMovesCode(edits: Edits): Promise<boolean> {
+  const { diffs, unparsed } = edits.source;
   const blobs = (side: 'before' | 'after'): string =>
     unparsed
       .flatMap((file) => file[side]?.oid ?? [])
@@ -30,7 +28,11 @@ function onlyMovesCode({ source }: Edits): boolean {
   const keepsOrder = diffs.every(({ reordered }) => reordered.every(({ kind }) => kind !== 'statement'));
   if (blobs('before') !== blobs('after') || !keepsOrder) return false;
 
-  const renamed = renamedDeclarations(source);
+  const renamed = renamedDeclarations(edits.source);
+  return (hasSameTokens(diffs, renamed) && wiringFollows(edits)) || linksToSameCode(edits, renamed);
+}
+
+function hasSameTokens(diffs: readonly FileDiff[], renamed: ReadonlyMap<string, string>): boolean {
   const spelled = (side: 'gone' | 'added'): { name: string; tokens: Tokens }[] =>
     diffs.flatMap((diff) => {
       const outer = new Set([...diff.before, ...diff.after].map(({ name }) => name));
@@ -67,13 +69,6 @@ function wiringFollows(edits: Edits): boolean {
   const wiring = (side: 'gone' | 'added', some: readonly FileDiff[]): Declaration[] =>
     some.flatMap((diff) => diff[side].filter((one) => !isCode(one)));
   const wordsOf = ({ tokens }: Declaration): string[] => tokens.join(' ').match(/[\p{L}\d_$-]+/gu) ?? [];
-  const wereDefault = wiring('gone', diffs).flatMap(({ name, tokens }) =>
-    name === 'default' ? tokens.slice(1, 2) : [],
-  );
-  const namesDefault = (old: Declaration, later: Declaration): boolean =>
-    old.tokens[1] === 'default' &&
-    wereDefault.includes(later.tokens[1] ?? '') &&
-    old.tokens.at(-1) === later.tokens.at(-1);
 
   return diffs.every((diff) =>
     wiring('added', [diff]).every((later) => {
@@ -85,23 +80,10 @@ function wiringFollows(edits: Edits): boolean {
       if (earlier.length === 0) return !shadowsGlobal(later, diff);
       const keepsTarget = (old: Declaration): boolean =>
         wordsOf(old).some((word) => displaced.has(word)) ||
-        namesDefault(old, later) ||
-        isRespelled(old.tokens, later.tokens, diff.path, edits) ||
         (moved && diff.isNew && wordsOf(old).slice(-2).join() === wordsOf(later).slice(-2).join());
       return later.name === '*' || earlier.some(keepsTarget);
     }),
   );
-}
-
-/** An import differs only in its path, as `./cart` does from `./cart.js`, and both can only mean one file. */
-function isRespelled(earlier: Tokens, later: Tokens, importer: string, { before, after }: Edits): boolean {
-  if (later.at(-2) !== 'from' || !sameTokens(earlier.slice(0, -1), later.slice(0, -1))) return false;
-  const meanings = (tokens: Tokens, tree: Tree): string[] => {
-    const paths = languageOf(importer)?.modules?.candidates?.(JSON.parse(tokens.at(-1) ?? '""'), importer) ?? [];
-    return unique(paths.filter((path) => tree.has(path)));
-  };
-  const [had, has] = [meanings(earlier, before), meanings(later, after)];
-  return had.length === 1 && sameTokens(had, has);
 }
 
 /** Code that stays as it was used this name, and nothing in its file declared it. */

@@ -18,6 +18,8 @@ export function withNumberedLocals(tokens: Tokens, outer: ReadonlySet<string>): 
   const seen = new Set(outer);
   return tokens.map((token, at) => {
     if (!isWord(token) || isLabel(tokens, at, parameters)) return token;
+    // In Rust `let _ = lock()` drops the value at once, and `let _guard = lock()` keeps it.
+    if (token === '_' && tokens[at - 1] === 'let') return token;
     const isBinding = parameters.has(at) || DECLARES.has(tokens[at - 1] ?? '') || ASSIGNS.has(tokens[at + 1] ?? '');
     // A name that is used before it is bound belongs to something else.
     if (isBinding && !seen.has(token)) numbers.set(token, numbers.size);
@@ -27,7 +29,7 @@ export function withNumberedLocals(tokens: Tokens, outer: ReadonlySet<string>): 
 }
 
 /** A property, a key or the name of an argument. Others see it, so it cannot be renamed freely. */
-function isLabel(tokens: Tokens, at: number, parameters: ReadonlySet<number>): boolean {
+export function isLabel(tokens: Tokens, at: number, parameters: ReadonlySet<number> = new Set()): boolean {
   const [previous = '', next] = [tokens[at - 1], tokens[at + 1]];
   if (MEMBER_OF.has(previous)) return true;
   if (parameters.has(at) || !['{', '(', ','].includes(previous)) return false;

@@ -25,6 +25,10 @@ export function parameterPlaces(tokens: Tokens): Set<number> {
   return new Set(listsIn(tokens).flatMap(namesIn));
 }
 
+export function parameterNames(tokens: Tokens): string[] {
+  return [...parameterPlaces(tokens)].flatMap((at) => tokens[at] ?? []);
+}
+
 function listsIn(tokens: Tokens): List[] {
   const lists: List[] = [];
   const open: { start: number; items: number[][] }[] = [];

@@ -2,6 +2,7 @@ import { diffArrays } from 'diff';
 import { groupBy, subtract } from '../system/collections.ts';
 import { type FileDiff, isCode, ownerName, ownName, renamedName } from './declaration-diff.ts';
 import { isWord, joinTokens, sameTokens } from './kit/tokens.ts';
+import { parameterNames } from './parameters.ts';
 import type { Declaration, Tokens } from './types.ts';
 
 /** How alike, from 0 to 1, a vanished declaration and a new one must be to count as one that was renamed. */
@@ -138,7 +139,11 @@ function isWrittenAndRead(key: string, declarations: readonly Declaration[]): bo
   const writes = declarations.flatMap(({ tokens }) =>
     tokens.flatMap((token, at) => (token === key && isKey(tokens, at) ? isWrite(tokens, at) : [])),
   );
-  return writes.includes(true) && writes.includes(false);
+  // A constructor's parameter may declare a field.
+  const isParameter = declarations.some(
+    ({ name, tokens }) => name.includes('.') && parameterNames(tokens).includes(key),
+  );
+  return (writes.includes(true) || isParameter) && writes.includes(false);
 }
 
 /** `key: 1` or `.key = 1`. In a pattern, as in `{ key: local } = …`, a key is read. */

@@ -34,8 +34,6 @@ export interface Language {
 export interface Modules<Uses = unknown> {
   /** How a file imports and uses other modules. Every loaded file is asked, so it scans the text and does not parse. */
   uses(text: string, path: string): Uses;
-  /** The files that an import's path may mean, where a language has several ways to spell one. */
-  candidates?(from: string, importer: string): string[];
   /**
    * Whether a run may have listed the members of `file`, as `Object.keys(cart)` does, and so could notice a new one.
    * `opened` are the modules that code outside the tree may have listed, as a runner does with a test file.

@@ -15,6 +15,7 @@ import { onlyAddsWiring } from '../proofs/wiring.ts';
 import type { Outcomes } from '../replay/outcomes.ts';
 import type { Replay } from '../replay/replay.ts';
 import { ownName } from '../syntax/declaration-diff.ts';
+import { sameTokens } from '../syntax/kit/tokens.ts';
 import { linesOf, overlaps } from '../syntax/spans.ts';
 import { unique } from '../system/collections.ts';
 import type { Probed, SourceEvidence } from './facts.ts';
@@ -146,16 +147,27 @@ function notRunIn({ ran }: Comparison, places: readonly Place[]): Place[] {
   return places.filter((place) => !hasRun(place));
 }
 
-/** What could not be compared, less the functions that only moved or took another name. */
+/** What could not be compared, less the code that only moved or took another name. */
 async function obstaclesIn({ notCompared }: Comparison, edits: Edits): Promise<NotCompared[]> {
   const changes = await functionChanges(edits);
   const namesOf = (changed: boolean): string[] =>
     changes
       .filter((one) => one.changed === changed)
       .flatMap(({ before, after }) => [before?.name ?? '', after.name].map(ownName));
-  const [changed, unchanged] = [namesOf(true), namesOf(false)];
+  const [changed, unchanged] = [namesOf(true), [...namesOf(false), ...onlyRenamedIn(edits)]];
   return notCompared.filter(
     ({ name }) => !name || changed.includes(ownName(name)) || !unchanged.includes(ownName(name)),
+  );
+}
+
+/** The old and new names of the constants and fields that changed in nothing else. */
+function onlyRenamedIn({ source: { diffs, renamed } }: Edits): string[] {
+  return diffs.flatMap(({ gone, added }) =>
+    gone.flatMap(({ name, kind, tokens }) => {
+      const expected = tokens.map((token) => renamed.get(token) ?? token);
+      const heir = kind === 'constant' ? added.find((later) => sameTokens(later.tokens, expected)) : undefined;
+      return heir ? [name, heir.name].map(ownName) : [];
+    }),
   );
 }
 

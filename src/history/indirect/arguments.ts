@@ -4,8 +4,8 @@ import { outlineOf } from '../../syntax/index.ts';
 import { splitAt } from '../../syntax/kit/expressions.ts';
 import { CLOSERS, OPENERS } from '../../syntax/kit/tokens.ts';
 import { sourceWhere } from '../../syntax/mentions.ts';
-import { parameterPlaces } from '../../syntax/parameters.ts';
-import type { Declaration, Tokens } from '../../syntax/types.ts';
+import { parameterNames } from '../../syntax/parameters.ts';
+import type { Tokens } from '../../syntax/types.ts';
 import { subtract, unique } from '../../system/collections.ts';
 import type { Edits } from '../edits.ts';
 import type { IndirectChange } from './types.ts';
@@ -27,10 +27,9 @@ export async function staleArguments({ source, after }: Edits): Promise<Indirect
 }
 
 function renamedParameters({ gone, added }: FileDiff): Misfit[] {
-  const namesIn = ({ tokens }: Declaration): string[] => [...parameterPlaces(tokens)].flatMap((at) => tokens[at] ?? []);
   return gone.flatMap((earlier) => {
     const later = added.find(({ name, kind }) => kind === 'function' && name === earlier.name);
-    const [were, are] = later ? [namesIn(earlier), namesIn(later)] : [[], []];
+    const [were, are] = later ? [parameterNames(earlier.tokens), parameterNames(later.tokens)] : [[], []];
     const isMethod = ownerName(earlier.name) !== '';
     // The callers of a signature that gains or loses a parameter are compared in its place.
     return (were.length === are.length ? subtract(were, are) : []).map((parameter) => ({

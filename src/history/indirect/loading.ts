@@ -2,13 +2,13 @@ import { posix } from 'node:path';
 import type { Tree } from '../../git/tree.ts';
 import { belongsToTests } from '../../model/paths.ts';
 import { type FileDiff, isCode } from '../../syntax/declaration-diff.ts';
-import { outlineOf } from '../../syntax/index.ts';
 import { sameTokens } from '../../syntax/kit/tokens.ts';
 import type { Declaration } from '../../syntax/types.ts';
 import type { Edits } from '../edits.ts';
-import { importersOf, modulesOf } from '../importers.ts';
+import { importersOf } from '../importers.ts';
+import { importedBy } from '../links/imports.ts';
+import { declarationsOf, type Target, targetOf } from '../links/link.ts';
 import { isRegistered } from './decorators.ts';
-import { importedBy } from './imports.ts';
 import type { IndirectChange } from './types.ts';
 
 const OWN_PLACE = new Set(['meta', '__dirname', '__file__']);
@@ -24,16 +24,19 @@ export async function changedLoading(edits: Edits): Promise<IndirectChange[]> {
 }
 
 /** An import that looked unused was the only one of a module that registers something as it loads. */
-async function droppedEffects({ path: file, gone, isDeleted }: FileDiff, edits: Edits): Promise<IndirectChange[]> {
+async function droppedEffects(
+  { path: file, before: earlier, gone, isDeleted }: FileDiff,
+  edits: Edits,
+): Promise<IndirectChange[]> {
   const { before, after } = edits;
+  const isNamed = ({ name }: Declaration): boolean => earlier.some((one) => isCode(one) && one.tokens.includes(name));
   const found: IndirectChange[] = [];
-  for (const imported of isDeleted ? [] : gone.flatMap((one) => importedBy(one) ?? [])) {
-    for (const module of await modulesOf(before, file, imported.from, imported.member)) {
-      const declarations = (await outlineOf(after, module))?.declarations ?? [];
-      if (!declarations.some(actsOnLoad)) continue;
-      const loaders = await importersOf(after, module, (other) => !belongsToTests(other));
-      if (loaders.length === 0) found.push({ file, code: undefined, reason: `nothing loads ${module} any more` });
-    }
+  for (const { name } of isDeleted ? [] : gone.filter((one) => importedBy(one) && !isNamed(one))) {
+    const target = await targetOf(before, file, name);
+    const module = typeof target === 'object' ? target.file : undefined;
+    if (module === undefined || !(await declarationsOf(after, module)).some(actsOnLoad)) continue;
+    const loaders = await importersOf(after, module, (other) => !belongsToTests(other));
+    if (loaders.length === 0) found.push({ file, code: undefined, reason: `nothing loads ${module} any more` });
   }
   return found;
 }
@@ -42,23 +45,23 @@ function actsOnLoad(one: Declaration): boolean {
   return one.kind === 'statement' ? !['if', 'try'].includes(one.tokens[0] ?? '') : isRegistered(one);
 }
 
-/** A name is now passed on from another module, and both modules still define it, each in its own way. */
-async function repointed({ path: file, gone, added }: FileDiff, { after }: Edits): Promise<IndirectChange[]> {
+/** A name is now passed on from another module of the project, while the code that it led to remains. */
+async function repointed({ path: file, gone, added }: FileDiff, { before, after }: Edits): Promise<IndirectChange[]> {
   const found: IndirectChange[] = [];
-  for (const later of added.filter(({ exported }) => exported)) {
-    const earlier = gone.find(({ name }) => name === later.name);
-    const [was, is] = [earlier && (await codeBehind(earlier, file, after)), await codeBehind(later, file, after)];
+  for (const { name } of added.filter(
+    (one) => one.exported && !isCode(one) && gone.some((old) => old.name === one.name),
+  )) {
+    const targets = await Promise.all([targetOf(before, file, name), targetOf(after, file, name)]);
+    const [was, is] = await Promise.all(targets.map((target) => codeAt(after, target)));
     if (was && is && !sameTokens(was.tokens, is.tokens))
-      found.push({ file, code: undefined, reason: `it points \`${later.name}\` at other code` });
+      found.push({ file, code: undefined, reason: `it points \`${name}\` at other code` });
   }
   return found;
 }
 
-async function codeBehind(wiring: Declaration, file: string, tree: Tree): Promise<Declaration | undefined> {
-  const imported = importedBy(wiring);
-  const [module] = imported ? await modulesOf(tree, file, imported.from, '') : [];
-  const outline = module === undefined ? undefined : await outlineOf(tree, module);
-  return outline?.declarations.find((one) => isCode(one) && one.name === imported?.member);
+async function codeAt(tree: Tree, target: Target | string | undefined): Promise<Declaration | undefined> {
+  if (typeof target !== 'object') return undefined;
+  return (await declarationsOf(tree, target.file)).find((one) => isCode(one) && one.name === target.name);
 }
 
 /** Code that finds a file from its own place has moved, and the file has not. */

@@ -1,14 +1,13 @@
-import type { Tree } from '../../git/tree.ts';
 import { belongsToTests } from '../../model/paths.ts';
 import { type FileDiff, isCode, ownerName, ownName } from '../../syntax/declaration-diff.ts';
-import { outlineOf } from '../../syntax/index.ts';
 import { includesRun, sameTokens } from '../../syntax/kit/tokens.ts';
 import type { Declaration } from '../../syntax/types.ts';
 import { roleBesideProduct } from '../beside-the-product.ts';
 import type { Edits } from '../edits.ts';
 import { importersOf } from '../importers.ts';
 import { isImportOf, moduleName } from '../naming.ts';
-import { type Imported, importedBy } from './imports.ts';
+import { type Imported, importedBy } from '../links/imports.ts';
+import { declarationsOf } from '../links/link.ts';
 import type { IndirectChange } from './types.ts';
 
 /** In other languages the compiler finds a user that was left behind. */
@@ -84,8 +83,4 @@ function staleLookups({ path: file, gone, after }: FileDiff): IndirectChange[] {
 /** `src/cart.js` and `src/cart/index.ts` are imported by the same path. */
 function stemOf(file: string): string {
   return file.replace(/(?:\/(?:index|__init__))?\.\w+$/, '');
-}
-
-async function declarationsOf(tree: Tree, file: string): Promise<readonly Declaration[]> {
-  return (await outlineOf(tree, file))?.declarations ?? [];
 }

@@ -1,7 +1,6 @@
 import { withComma } from '../kit/removal.ts';
 import type { Modules, Span } from '../types.ts';
 import { readUses, type Uses } from './module-uses.ts';
-import { candidates } from './paths.ts';
 
 const BEFORE_FUNCTION = /^(?:(?:export\s+)?(?:const\s+[\w$]+\s*(?::[^=]+)?=\s*)?|(?:module\.)?exports\.[\w$]+\s*=\s*)$/;
 const COMMENT_ABOVE = /\s*(?:\/\*\*(?:[^*]|\*(?!\/))*\*\/\s*|(?:^[ \t]*\/\/.*\s*)+)?(?![^])/m;
@@ -12,7 +11,6 @@ const IN_EXPORT_LIST = /^(?:module\.exports\s*=|export)\s*\{[^{}]*(?![^])/m;
 
 export const modules: Modules<Uses> = {
   uses: readUses,
-  candidates,
 
   mayList(file, loaded, opened) {
     const edges = [...loaded].flatMap(([importer, { imports }]) =>
