@@ -41,6 +41,18 @@ describe('under node:test', () => {
     expect(found.said).toEqual(['fee(9) gave 9, and now gives 27']);
   });
 
+  it.each([`'2024-01-15'`, `new Date('2024-01-15')`])('tries the end of a month in place of %s', async (date) => {
+    const source = `export function next(date) {
+      const now = new Date(date);
+      const [year, month] = [now.getUTCFullYear(), now.getUTCMonth()];
+      const last = new Date(Date.UTC(year, month + 2, 0)).getUTCDate();
+      return new Date(Date.UTC(year, month + 1, Math.min(now.getUTCDate(), last))).toISOString();
+    }`;
+    const repo = nodeProject({ 'bill.js': source }, `bill.next(${date});`);
+    const found = await compareEdits(repo, { 'bill.js': ['Math.min(now.getUTCDate(), last)', 'now.getUTCDate()'] });
+    expect(found.said).toEqual([expect.stringMatching(/gave "2024-02-29T.*now gives "2024-03-02T/)]);
+  });
+
   it('shows the part of a long result that differs', async () => {
     const source = `export const rows = () => Array.from({ length: 200 }, (_, row) => (row > 150 ? 'late' : 'early'));`;
     const found = await compareEdits(nodeProject({ 'list.js': source }, 'list.rows();'), {
