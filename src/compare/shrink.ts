@@ -2,6 +2,7 @@ import { evenlySpread } from '../system/collections.ts';
 import type { Domain } from './domain.ts';
 import { type Place, placesIn, withoutKeyword } from './places.ts';
 import type { Call, Value } from './values.ts';
+import { isPartOfDate } from './vary-dates.ts';
 
 /** So many sizes of a number, a string or a list are tried in one round. */
 const STEPS = 48;
@@ -23,9 +24,9 @@ function ownSize(value: Value): number {
 
 /** Calls of the same types that are smaller than `call`, the smallest first. */
 export function smallerCalls(call: Call, domain: Domain, count: number): Call[] {
-  const candidates = evenlySpread(placesIn(call), PLACES).flatMap((place) =>
-    smallerValues(place, domain).map(place.replace),
-  );
+  // A smaller date is no easier to read.
+  const places = placesIn(call).filter((place) => !isPartOfDate(place));
+  const candidates = evenlySpread(places, PLACES).flatMap((place) => smallerValues(place, domain).map(place.replace));
   const distinct = new Map(candidates.map((candidate) => [JSON.stringify(candidate), candidate]));
   const size = sizeOf(call);
   const smaller = [...distinct.values()]

@@ -1,5 +1,6 @@
 import { evenlySpread, unique } from '../system/collections.ts';
 import type { Literals } from './domain.ts';
+import { dateTextsNear } from './vary-dates.ts';
 
 const LONGEST = 400;
 const MOST_WORDS = 16;
@@ -18,6 +19,7 @@ export function stringsNear(text: string, literals: Literals, siblings: readonly
   const parts = [letters.slice(1).join(''), letters.slice(0, -1).join(''), head, tail];
   const near = [
     ...wholes,
+    ...dateTextsNear(text),
     ...parts,
     ...samples,
     ...strings.slice(0, 10).flatMap(joined),

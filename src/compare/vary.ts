@@ -11,6 +11,7 @@ import {
   type NumberValue,
   type Value,
 } from './values.ts';
+import { datesNear } from './vary-dates.ts';
 import { stringsNear } from './vary-text.ts';
 
 /** A number may be a count of things to allocate, so only the tests' values and a changed limit lead beyond this. */
@@ -84,7 +85,7 @@ function ownNeighbours({ role, value }: Place, domain: Domain, others: readonly 
       return mapsNear(value, role, domain).map((entries) => ({ ...value, entries }));
     case 'call':
       if (role !== '' && value.steps[0]?.how === 'get') return otherMembers(value, domain);
-      return callsNear(value, domain);
+      return [...datesNear(value), ...callsNear(value, domain)];
     default:
       return [];
   }

@@ -78,7 +78,9 @@ export async function unneededHunks(replay: Replay, green: Green): Promise<Unnee
 }
 
 function changesOneThing({ source, data }: Edits): boolean {
-  const written = source.diffs.flatMap(({ added }) => added.filter(({ kind }) => kind !== 'wiring'));
+  const written = source.diffs.flatMap(({ added, gone }) =>
+    added.filter(({ kind, name }) => kind !== 'wiring' || gone.some((old) => old.name === name)),
+  );
   return written.length + source.unparsed.length + data.length <= 1;
 }
 
@@ -101,18 +103,20 @@ async function hunksOf({ edits, start }: Green, diff: FileDiff): Promise<Hunk[]>
 
   const heirs = groupBy(diff.added, ({ kind, name }) => `${kind} ${name}`);
   const outer = new Set(diff.before.map(({ name }) => name));
-  const rewritten = gone.flatMap((old): Hunk[] => {
+  const edited = gone.flatMap((old): Hunk[] => {
     const heir = heirs.get(`${old.kind} ${old.name}`)?.shift();
-    if (!heir || old.kind === 'class' || old.kind === 'wiring') return [];
+    if (!heir || old.kind === 'class') return [];
     if (sameTokens(withNumberedLocals(old.tokens, outer), withNumberedLocals(heir.tokens, outer))) return [];
     const text = earlier.slice(...old.span);
     const parts = partsOfChange(text, later, heir.span).map((edit) => ({ ...edit, file, parts: [] }));
     return [{ file, span: heir.span, text, parts }];
   });
+  // One statement may declare several names.
+  const rewritten = [...new Map(edited.map((hunk) => [hunk.span.join(), hunk])).values()];
 
-  // A deleted member, a new one that overrides, or an import that now leads elsewhere goes back only with its file.
+  // A deleted member, or a new one that overrides, goes back only with its file.
   const addsMember = diff.added.some(({ name }) => name.includes('.') || name === '');
-  const changesMore = gone.length > rewritten.length || addsMember || rewritten.length > 1;
+  const changesMore = gone.length > edited.length || addsMember || rewritten.length > 1;
   const hasCompany = edits.source.diffs.filter(({ changed }) => changed).length > 1;
   const holdsTests = edits.inline.includes(file);
   const isWorthTrying = changesMore && hasCompany && !holdsTests;
