@@ -50,7 +50,7 @@ describe('under node:test', () => {
     }`;
     const repo = nodeProject({ 'bill.js': source }, `bill.next(${date});`);
     const found = await compareEdits(repo, { 'bill.js': ['Math.min(now.getUTCDate(), last)', 'now.getUTCDate()'] });
-    expect(found.said).toEqual([expect.stringMatching(/gave "202\d-(02|04)-\d\dT.*now gives "202\d-(03|05)-0/)]);
+    expect(found.said).toEqual([expect.stringMatching(/gave "\d+-02-2[89]T.*now gives "\d+-03-0/)]);
   });
 
   it('shows the part of a long result that differs', async () => {
