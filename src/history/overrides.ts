@@ -1,13 +1,10 @@
 import type { Tree } from '../git/tree.ts';
 import { type FileDiff, ownerName, ownName } from '../syntax/declaration-diff.ts';
+import { IMPLICIT } from '../syntax/deletions.ts';
 import { outlineOf } from '../syntax/index.ts';
 import { isWord } from '../syntax/kit/tokens.ts';
 import { sourceWhere } from '../syntax/mentions.ts';
 import type { Declaration } from '../syntax/types.ts';
-
-/** Methods that the language calls by itself, and that every class has a default for. */
-const IMPLICIT =
-  /^(?:constructor|initialize|to(?:String|JSON|_s)|valueOf|then|equals|hashCode|compareTo|Error|String|Unwrap|(?:Unm|M)arshal\w+|__\w+|\[.*)$|\]$/;
 
 export interface Overrider {
   readonly file: string;

@@ -2,7 +2,8 @@ import { type FileDiff, isCode, ownerName, ownName } from './declaration-diff.ts
 import type { Declaration } from './types.ts';
 
 /** Methods that the language calls by itself, so that nothing names them. */
-const IMPLICIT = /^(?:constructor|initialize|toString|toJSON|valueOf|then|equals|hashCode|__\w+|\[.*)$|\]$/;
+export const IMPLICIT =
+  /^(?:constructor|initialize|to(?:String|JSON|_s)|valueOf|then|equals|hashCode|compareTo|Error|String|Unwrap|(?:Unm|M)arshal\w+|__\w+__|__(?:(?:con|de)struct|toString|invoke|[gs]et|call)|\[.*)$|\]$/;
 const SELF = new Set(['this', 'self', '$this']);
 
 /** Code was only deleted, and what remains does what it did. */

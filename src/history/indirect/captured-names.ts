@@ -7,13 +7,13 @@ import type { IndirectChange } from './types.ts';
 
 /** The code that moved into a file where one of the names that it uses already means something else. */
 export function capturedNames({ source: { diffs } }: Edits): IndirectChange[] {
+  const origins = new Map(diffs.flatMap((diff) => diff.gone.filter(isCode).map(({ name }) => [name, diff] as const)));
   return diffs.flatMap((target) =>
     target.added.filter(isCode).flatMap((moved) => {
-      const isEarlierSelf = (one: Declaration): boolean => isCode(one) && one.name === moved.name;
-      if (target.gone.some(isEarlierSelf)) return [];
-      const origin = diffs.find(({ gone }) => gone.some(isEarlierSelf));
+      const origin = origins.get(moved.name);
+      if (!origin || target.gone.some((one) => isCode(one) && one.name === moved.name)) return [];
       const used = target.kept.filter(({ name }) => moved.tokens.includes(name));
-      const captured = origin && used.find((one) => meansAnother(one, target, origin));
+      const captured = used.find((one) => meansAnother(one, target, origin));
       return captured
         ? { file: target.path, code: moved, reason: `it moves code to another \`${captured.name}\`` }
         : [];

@@ -7,7 +7,7 @@ import type { Edits } from '../edits.ts';
 import { importersOf } from '../importers.ts';
 import { isImportOf, moduleName } from '../naming.ts';
 import { type Imported, importedBy } from '../links/imports.ts';
-import { declarationsOf } from '../links/link.ts';
+import { declarationsOf, targetOf } from '../links/link.ts';
 import type { IndirectChange } from './types.ts';
 
 /** In other languages the compiler finds a user that was left behind. */
@@ -35,10 +35,15 @@ async function staleImporters(diff: FileDiff, { before, after, source }: Edits):
   for (const file of await importersOf(before, diff.path, (other) => after.has(other) && !belongsToTests(other))) {
     const [earlier, later] = await Promise.all([declarationsOf(before, file), declarationsOf(after, file)]);
     const unchanged = later.filter((one) => earlier.some(({ tokens }) => sameTokens(tokens, one.tokens)));
-    const stale = unchanged.flatMap((wiring) => {
-      const imported = importedBy(wiring);
-      return imported ? lostFor(imported).flatMap((lost) => usersOf(lost, imported, diff.path, later)) : [];
-    });
+    const stale: Omit<IndirectChange, 'file'>[] = [];
+    for (const imported of unchanged.flatMap((wiring) => importedBy(wiring) ?? [])) {
+      const target = await targetOf(after, file, imported.local);
+      // `from shop import cart` still finds the module `shop.cart` once the package stops importing it.
+      const isStillThere = (lost: Declaration): boolean =>
+        lost.name === imported.member && typeof target === 'object' && imported.member !== 'default';
+      const lost = lostFor(imported).filter((one) => !isStillThere(one));
+      stale.push(...lost.flatMap((one) => usersOf(one, imported, diff.path, later)));
+    }
     if (stale.length > 0 && !(await roleBesideProduct(after, file)))
       found.push(...stale.map((one) => ({ ...one, file })));
   }
