@@ -88,6 +88,11 @@ describe('TAP', () => {
     expect(parseTap('ok 1 a\nBail out! No database\n').incomplete).toBe('The run bailed out: No database.');
   });
 
+  it('is whole where a test silenced the console for some lines in the middle', () => {
+    const { cases, incomplete } = parseTap('TAP version 13\nok 1 a\nok 4 d\n1..4\n');
+    expect([cases.map(({ title }) => title), incomplete]).toEqual([['a', 'd'], undefined]);
+  });
+
   it('is not found in other output', () => {
     expect(parseTap('ok  \texample.com/shop\t0.01s\nAll passed')).toBeUndefined();
   });
