@@ -70,7 +70,9 @@ function whyIncomplete(events: readonly Event[]): string | undefined {
   if (plan.start === null || plan.end === null || plan.comment === 'no tests found')
     return 'The TAP has no plan, such as `1..3`.';
   const planned = plan.end - plan.start + 1;
-  return planned === count ? undefined : `The TAP plans ${planned} tests and reports ${count}.`;
+  // A test that replaces `console.log` swallows some lines. The exit code still tells whether one of those failed.
+  const reachesEnd = count < planned && (valueOf(events, 'assert') as Result | undefined)?.id === plan.end;
+  return planned === count || reachesEnd ? undefined : `The TAP plans ${planned} tests and reports ${count}.`;
 }
 
 function casesIn(events: readonly Event[], suites: readonly string[]): ReportedCase[] {
