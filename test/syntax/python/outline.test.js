@@ -108,6 +108,8 @@ describe('checks', () => {
     ['assert f() > 0 and g() == 1', 'assert g() == 1\nassert f() >= 5', 0],
     ['with pytest.raises(ValueError): f()', 'with pytest.raises(ValueError, match="no"): f()', 0],
     ['with pytest.raises(ValueError): f()', 'with pytest.raises(Exception): f()', 1],
+    ['with pytest.raises(E, match="a.b"): f()', 'with pytest.raises(E, match=r"a\\.b"): f()', 0],
+    ['with pytest.raises(E, match=r"a\\.b"): f()', 'with pytest.raises(E, match="a.b"): f()', 1],
     ['assert f() == 3', 'assert f() >= 3', 1],
     ['assert f() == pytest.approx(3, abs=0.1)', 'assert f() == pytest.approx(3, abs=1)', 1],
     ['assert f() == 3', 'try:\n    assert f() == 3\nexcept AssertionError:\n    pass', 1],
