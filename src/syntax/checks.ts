@@ -158,7 +158,9 @@ function isNarrower({ range: inner }: Check, { range: outer }: Check): boolean {
 
 /** The first expects more than the second: a named error for any error, a longer text, or more properties. */
 function asksForMore({ expected: more }: Check, { expected: less }: Check): boolean {
-  if (less.length === 0 || sameTokens(more, less)) return true;
+  // In a pattern, `\.` matches less than `.` does.
+  const unescaped = more.map((token) => token.replaceAll(/\\+\./g, '.'));
+  if (less.length === 0 || sameTokens(more, less) || sameTokens(unescaped, less)) return true;
   const [text = ''] = less;
   if (less.length === 1 && text.startsWith('"'))
     return more.some((token) => token.startsWith('"') && token.includes(text.slice(1, -1)));
