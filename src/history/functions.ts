@@ -61,6 +61,7 @@ async function onlyRelinks({ before, after, changed }: FunctionChange, edits: Ed
   if (!changed || !before) return false;
   const { diffs, renamed } = edits.source;
   const rewires = diffs.some(({ path, gone, added }) => path === after.file && ![...gone, ...added].every(isCode));
+  // Following imports parses other files, so it waits for a sign: new imports, only swapped words, or an inner import.
   const mayRelink = rewires || before.tokens.length === after.tokens.length || after.tokens.includes('import');
   return mayRelink && isSameOnceLinked(edits, before, after, renamed);
 }

@@ -27,8 +27,13 @@ export async function modulesOf(tree: Tree, importer: string, from: string): Pro
   if (!importer.endsWith('.go') || !/^[^/]+\.[^/]+\//.test(from)) return [];
   const folders = from.split('/').map((_, at, words) => words.slice(at).join('/'));
   const folder = folders.find((one) => tree.hasFolder(one));
-  const name = folder && tree.list(folder).find((one) => /(?<!_test)\.go$/.test(one));
-  return name ? [`${folder}/${name}`] : [];
+  return folder === undefined ? [] : goFilesIn(tree, folder);
+}
+
+/** The files of a package, less its tests. */
+export function goFilesIn(tree: Tree, folder: string): string[] {
+  const names = tree.list(folder).filter((name) => /(?<!_test)\.go$/.test(name));
+  return names.map((name) => posix.join(folder, name));
 }
 
 /** A path with no leading dot starts at some folder above the importer that is no package. */

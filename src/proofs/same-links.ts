@@ -16,13 +16,13 @@ export async function linksToSameCode(edits: Edits, renamed: ReadonlyMap<string,
 
   // What was edited goes first, since most commits fail on that.
   const edited = new Set(diffs.flatMap(({ gone }) => gone.map(({ tokens }) => tokens)));
-  const isKept = ({ tokens }: Declaration): number => Number(!edited.has(tokens));
-  for (const earlier of codeIn('before').sort((a, b) => isKept(a) - isKept(b))) {
+  const editedFirst = ({ tokens }: Declaration): number => Number(!edited.has(tokens));
+  for (const earlier of codeIn('before').sort((a, b) => editedFirst(a) - editedFirst(b))) {
     const namesakes = heirs.get(renamedName(earlier.name, renamed)) ?? heirs.get(earlier.name) ?? [];
     // Most often it is the one that has not changed.
-    const likeliest = (later: Declaration): number => Number(!sameTokens(later.tokens, earlier.tokens));
+    const unchangedFirst = (later: Declaration): number => Number(!sameTokens(later.tokens, earlier.tokens));
     let heir: Declaration | undefined;
-    for (const later of namesakes.toSorted((a, b) => likeliest(a) - likeliest(b))) {
+    for (const later of namesakes.toSorted((a, b) => unchangedFirst(a) - unchangedFirst(b))) {
       if (!heir && (await isSameOnceLinked(edits, earlier, later, renamed))) heir = later;
     }
     if (!heir) return false;

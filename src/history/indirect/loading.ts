@@ -7,10 +7,11 @@ import type { Declaration } from '../../syntax/types.ts';
 import type { Edits } from '../edits.ts';
 import { importersOf } from '../importers.ts';
 import { importedBy } from '../links/imports.ts';
-import { declarationsOf, type Target, targetOf } from '../links/link.ts';
+import { codeAt, declarationsOf, targetOf } from '../links/link.ts';
 import { isRegistered } from './decorators.ts';
 import type { IndirectChange } from './types.ts';
 
+/** How code names its own file. `meta` is that of `import.meta`. */
 const OWN_PLACE = new Set(['meta', '__dirname', '__file__']);
 
 /** Changes to which modules and files are loaded, or when. */
@@ -18,7 +19,7 @@ export async function changedLoading(edits: Edits): Promise<IndirectChange[]> {
   const found = edits.source.diffs.map(async (diff) => [
     ...(await droppedEffects(diff, edits)),
     ...(await repointed(diff, edits)),
-    ...lostNeighbours(diff, edits),
+    ...movedAwayFromFile(diff, edits),
   ]);
   return (await Promise.all(found)).flat();
 }
@@ -59,13 +60,8 @@ async function repointed({ path: file, gone, added }: FileDiff, { before, after 
   return found;
 }
 
-async function codeAt(tree: Tree, target: Target | string | undefined): Promise<Declaration | undefined> {
-  if (typeof target !== 'object') return undefined;
-  return (await declarationsOf(tree, target.file)).find((one) => isCode(one) && one.name === target.name);
-}
-
 /** Code that finds a file from its own place has moved, and the file has not. */
-function lostNeighbours({ path: file, added }: FileDiff, { source, before, after }: Edits): IndirectChange[] {
+function movedAwayFromFile({ path: file, added }: FileDiff, { source, before, after }: Edits): IndirectChange[] {
   const isBeside = (tree: Tree, home: string, literal: string): boolean => {
     const target = posix.join(posix.dirname(home), literal.slice(1, -1));
     return /^".*\w.*"$/.test(literal) && (tree.has(target) || tree.hasFolder(target));

@@ -9,12 +9,14 @@ const WILDCARD = /(?<=\/)[^/]*[{<:*+][^/]*/g;
 
 /** Declarations whose order decides what they do, and that have changed places. */
 export function changedOrder({ source }: Edits): IndirectChange[] {
-  return source.diffs.flatMap((diff) =>
-    swappedIn(diff).flatMap(([first, second]) => {
+  return source.diffs.flatMap((diff) => {
+    // One such pair in a file is enough, and there may be very many.
+    for (const [first, second] of swappedIn(diff)) {
       const reason = whyOrderMatters(first, second);
-      return reason ? { file: diff.path, code: first, reason } : [];
-    }),
-  );
+      if (reason) return { file: diff.path, code: first, reason };
+    }
+    return [];
+  });
 }
 
 function whyOrderMatters(first: Declaration, second: Declaration): string | undefined {
@@ -26,16 +28,16 @@ function whyOrderMatters(first: Declaration, second: Declaration): string | unde
 }
 
 /** Each pair in which the first used to follow the second. */
-function swappedIn({ before, kept, reordered }: FileDiff): (readonly [Declaration, Declaration])[] {
+function* swappedIn({ before, kept, reordered }: FileDiff): Generator<[Declaration, Declaration]> {
+  if (reordered.length === 0) return;
   const keyOf = ({ name, tokens }: Declaration): string => `${name} ${tokens.join(' ')}`;
   const places = new Map(before.map((one, at) => [keyOf(one), at]));
-  const placeBefore = new Map(reordered.length > 0 ? kept.map((one) => [one, places.get(keyOf(one)) ?? 0]) : []);
-  return reordered.flatMap((second) =>
-    kept
-      .slice(0, kept.indexOf(second))
-      .filter((first) => (placeBefore.get(first) ?? 0) > (placeBefore.get(second) ?? 0))
-      .map((first) => [first, second] as const),
-  );
+  const placeBefore = new Map(kept.map((one) => [one, places.get(keyOf(one)) ?? 0]));
+  for (const second of reordered) {
+    for (const first of kept.slice(0, kept.indexOf(second))) {
+      if ((placeBefore.get(first) ?? 0) > (placeBefore.get(second) ?? 0)) yield [first, second];
+    }
+  }
 }
 
 function isWorkedOutFrom({ kind, name, tokens }: Declaration, other: Declaration): boolean {
@@ -53,7 +55,7 @@ function routesOverlap(first: Declaration, second: Declaration): boolean {
 /** The `get` and the path of `@app.get("/users/{id}")`. */
 function routeOf({ tokens }: Declaration): { verb: string | undefined; path: string[] } | undefined {
   const open = tokens[0] === '@' ? tokens.indexOf('(') : -1;
-  const path = open > 0 ? /^"(.*)"$/.exec(tokens[open + 1] ?? '')?.[1] : undefined;
+  const path = open > 0 ? /^"(\/.*)"$/.exec(tokens[open + 1] ?? '')?.[1] : undefined;
   if (path === undefined) return undefined;
-  return { verb: tokens[open - 1], path: path.replace(/^\/?/, '/').replaceAll(WILDCARD, '*').split('/') };
+  return { verb: tokens[open - 1], path: path.replaceAll(WILDCARD, '*').split('/') };
 }

@@ -71,7 +71,7 @@ function usersOf(
   return [...byName, ...byLookup].map((code) => ({ code, reason }));
 }
 
-/** A class that works out the name of a method from its start, as in `this['on' + kind]`. */
+/** A class that builds the name of a method from a prefix, as in `this['on' + kind]`. */
 function staleLookups({ path: file, gone, after }: FileDiff): IndirectChange[] {
   const lost = gone.filter(({ name, kind }) => kind === 'function' && !after.some((one) => one.name === name));
   return lost.flatMap(({ name }) => {

@@ -17,11 +17,16 @@ export function importedBy({ kind, name: local, tokens }: Declaration): Imported
   const from = path.slice(1, -1);
   if (tokens.length === 3 && tokens[0] === 'import') return { from, member: '', local };
   // `require('./shop').cart.total` takes a member of a member.
-  const isDeep = tokens[2] !== 'as';
-  return tokens.at(-2) === 'from' && !isDeep ? { from, member: member === '*' ? '' : member, local } : undefined;
+  const isMemberOfMember = tokens[2] !== 'as';
+  return tokens.at(-2) === 'from' && !isMemberOfMember
+    ? { from, member: member === '*' ? '' : member, local }
+    : undefined;
 }
 
-/** Takes each `from … import …` out of the body of a Python function. */
+/**
+ * Takes each `from … import …` out of the body of a Python function. It takes none where a name is imported twice, or
+ * is never used: such an import does more than give a name.
+ */
 export function withoutInnerImports(tokens: Tokens): { code: Tokens; imports: Imported[] } {
   const code: string[] = [];
   const imports: Imported[] = [];
@@ -37,5 +42,7 @@ export function withoutInnerImports(tokens: Tokens): { code: Tokens; imports: Im
       imports.push({ from: path.join(''), member, local });
     at = tokens[end] === ';' ? end : end - 1;
   }
-  return { code, imports };
+  const names = imports.map(({ local }) => local);
+  const onlyGiveNames = names.every((name, at) => names.indexOf(name) === at && code.includes(name));
+  return onlyGiveNames && tokens.includes('def') ? { code, imports } : { code: tokens, imports: [] };
 }

@@ -1,10 +1,11 @@
+import { posix } from 'node:path';
 import type { Tree } from '../../git/tree.ts';
 import { isCode } from '../../syntax/declaration-diff.ts';
 import { outlineOf } from '../../syntax/index.ts';
 import { isWord } from '../../syntax/kit/tokens.ts';
 import { isLabel, withNumberedLocals } from '../../syntax/locals.ts';
 import type { Declaration, Tokens } from '../../syntax/types.ts';
-import { modulesOf } from '../importers.ts';
+import { goFilesIn, modulesOf } from '../importers.ts';
 import { type Imported, importedBy, withoutInnerImports } from './imports.ts';
 
 /** An index may pass on what another index passes on, but not without end. */
@@ -27,7 +28,9 @@ export async function link(tree: Tree, file: string, written: Tokens): Promise<L
     if (token.startsWith('"') && loadsModule(tokens, at)) {
       return follow(tree, file, { from: token.slice(1, -1), member: '' }, 0);
     }
-    if (!isWord(token) || isLabel(tokens, at)) return undefined;
+    // In Python and Go, the key in `{KEY: 1}` may be a name like any other.
+    const isKey = /\.(?:py|go)$/.test(file) && tokens[at + 1] === ':' && tokens[at - 1] !== '.';
+    if (!isWord(token) || (isLabel(tokens, at) && !isKey)) return undefined;
     const inner = imports.find(({ local }) => local === token);
     if (inner) return follow(tree, file, inner, 0);
     return outer.has(token) ? targetOf(tree, file, token) : undefined;
@@ -86,15 +89,9 @@ async function follow(
 
 /** A package of Go is all the files in a folder. */
 async function memberOf(tree: Tree, module: string, name: string): Promise<Target | string | undefined> {
-  const files = module.endsWith('.go') ? goFilesBeside(tree, module) : [module];
+  const files = module.endsWith('.go') ? goFilesIn(tree, posix.dirname(module)) : [module];
   const found = await Promise.all(files.map((file) => targetOf(tree, file, name)));
   return found.find((one) => one !== undefined);
-}
-
-function goFilesBeside(tree: Tree, file: string): string[] {
-  const folder = file.slice(0, file.lastIndexOf('/') + 1);
-  const names = tree.list(folder.slice(0, -1) || '.').filter((name) => /(?<!_test)\.go$/.test(name));
-  return names.map((name) => folder + name);
 }
 
 function loadsModule(tokens: Tokens, at: number): boolean {
@@ -108,4 +105,10 @@ export async function declarationsOf(tree: Tree, file: string): Promise<readonly
   return file.endsWith('.go')
     ? [...(outline?.declarations ?? []), ...(outline?.types ?? [])]
     : (outline?.declarations ?? []);
+}
+
+/** The code that a tree has at a target. Undefined for a whole module, and for what is outside the project. */
+export async function codeAt(tree: Tree, target: Target | string | undefined): Promise<Declaration | undefined> {
+  if (typeof target !== 'object' || target.name === '') return undefined;
+  return (await declarationsOf(tree, target.file)).find((one) => isCode(one) && one.name === target.name);
 }

@@ -1,8 +1,8 @@
-import { isCode, ownName } from '../../syntax/declaration-diff.ts';
-import { parameterNames } from '../../syntax/parameters.ts';
+import type { Tree } from '../../git/tree.ts';
 import type { Tokens } from '../../syntax/types.ts';
 import type { Edits } from '../edits.ts';
-import { declarationsOf, link, type Target } from './link.ts';
+import { codeAt, link, type Linked, type Target } from './link.ts';
+import { renamedParameters } from './parameters.ts';
 
 /** The languages whose imports can be followed. */
 export const LINKED = /\.(?:py|go|[cm]?[jt]sx?)$/;
@@ -27,8 +27,7 @@ export async function isSameOnceLinked(
   if (was.length !== is.length) return false;
   for (const [at, old] of was.entries()) {
     if (old === is[at]) continue;
-    const isKeyword = typeof old === 'string' && was[at + 1] === '=' && renamesParameter(edits, old, is[at]);
-    if (!isKeyword && !(await leadsAlike(edits, old, is[at], renamed))) return false;
+    if (!isRenamedKeyword(edits, was, at, is[at]) && !(await leadsAlike(edits, old, is[at], renamed))) return false;
   }
   return true;
 }
@@ -46,27 +45,23 @@ export async function leadsAlike(
   return old.file === now.file || hasMoved(edits, old, now);
 }
 
-/** It is no longer where it was, and was not yet where it is. */
+/** The later tree lacks the old target, and the earlier tree lacked the new one. Otherwise they are two things. */
 async function hasMoved({ before, after }: Edits, old: Target, now: Target): Promise<boolean> {
-  const [stays, wasThere] = await Promise.all(
-    (
-      [
-        [after, old],
-        [before, now],
-      ] as const
-    ).map(async ([tree, { file, name }]) =>
-      name === '' ? tree.has(file) : (await declarationsOf(tree, file)).some((one) => isCode(one) && one.name === name),
-    ),
-  );
-  return !stays && !wasThere;
+  const has = async (tree: Tree, target: Target): Promise<boolean> =>
+    target.name === '' ? tree.has(target.file) : (await codeAt(tree, target)) !== undefined;
+  return !(await has(after, old)) && !(await has(before, now));
 }
 
-function renamesParameter({ source }: Edits, old: string, now: unknown): boolean {
-  return source.diffs.some(({ path, gone, added }) =>
-    gone.some((earlier) => {
-      const later = added.find(({ name, kind }) => kind === 'function' && ownName(name) === ownName(earlier.name));
-      const at = parameterNames(earlier.tokens).indexOf(old);
-      return path.endsWith('.py') && later !== undefined && at >= 0 && parameterNames(later.tokens)[at] === now;
-    }),
+/** `discount(pct=5)` becomes `discount(percent=5)`, and `discount` renamed that parameter. */
+function isRenamedKeyword({ source }: Edits, code: Linked, at: number, now: unknown): boolean {
+  if (code[at + 1] !== '=' || (code[at - 1] !== '(' && code[at - 1] !== ',')) return false;
+  let depth = 0;
+  const opening = code
+    .slice(0, at)
+    .findLastIndex((token) => (depth += Number(token === ')') - Number(token === '(')) < 0);
+  const called = code[opening - 1];
+  const callee = typeof called === 'object' ? called.name : called;
+  return renamedParameters(source.diffs).some(
+    (one) => one.callee === callee && one.old === code[at] && one.now === now,
   );
 }
