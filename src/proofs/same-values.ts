@@ -11,13 +11,15 @@ import { ownName } from '../syntax/declaration-diff.ts';
 import { outlineOf } from '../syntax/index.ts';
 import { isLiteral, isWord, joinTokens, sameTokens } from '../syntax/kit/tokens.ts';
 import type { Declaration, TestCase, Tokens } from '../syntax/types.ts';
-import { subtract } from '../system/collections.ts';
+import { remember, subtract } from '../system/collections.ts';
 
 /**
  * How an edited test follows the source, where it expects what it did. `same-values`: it only reaches the code in
  * another way. `other-inputs`: an interface has changed, and so have the values that the test passes in.
  */
 export type Following = 'same-values' | 'other-inputs';
+
+const compared = new WeakMap<Edits, Map<string, Promise<Following | undefined>>>();
 
 /**
  * For a test that passed, and passes after an edit. `earlier` is its earlier version on the new source.
@@ -41,15 +43,28 @@ export async function howItFollows(
  * Any test may name a value by a constant or a fixture, or gain an `await`.
  * One that `mustFollow` a new interface may also take an options object or a dependency.
  */
-export async function compareVersions(
+export function compareVersions(
+  before: TestRun,
+  after: TestRun,
+  edits: Edits,
+  mustFollow: boolean,
+): Promise<Following | undefined> {
+  // The rows of a table share their code, and there may be thousands.
+  const key = [...[before, after].map(({ tree, file, case: own }) => [tree.id, file, own?.span]), mustFollow].join();
+  const known = remember(compared, edits, () => new Map<string, Promise<Following | undefined>>());
+  return remember(known, key, () => compareCode(before, after, edits, mustFollow));
+}
+
+async function compareCode(
   before: TestRun,
   after: TestRun,
   edits: Edits,
   mustFollow: boolean,
 ): Promise<Following | undefined> {
   const laterCode = await withFixtures(after, edits.after, edits);
+  const laterWords = new Set(laterCode);
   const followRename = (token: string): string =>
-    laterCode.includes(token) ? token : (edits.source.renamed.get(token) ?? token);
+    laterWords.has(token) ? token : (edits.source.renamed.get(token) ?? token);
   const earlierCode = (await withFixtures(before, edits.before, edits)).map(followRename);
   const [gained, lost] = [subtract(laterCode, earlierCode), subtract(earlierCode, laterCode)];
   // With all that code unchanged, it is data or a snapshot that was changed to fit.
@@ -62,7 +77,7 @@ export async function compareVersions(
     if (computes(gained, after)) return undefined;
     const lostInputs = lost.filter((token) => isLiteral(token) && !isElsewhere(token) && !NO_INPUT.test(token));
     // A value that stood twice may now stand once, in a helper. The name of a mocked method may now be a key.
-    const isKept = (value: string): boolean => laterCode.includes(value) || gained.includes(value.slice(1, -1));
+    const isKept = (value: string): boolean => laterWords.has(value) || gained.includes(value.slice(1, -1));
     return lostInputs.every(isKept) ? 'same-values' : 'other-inputs';
   }
 

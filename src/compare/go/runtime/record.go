@@ -15,10 +15,14 @@ import (
 // For each function: so many calls are looked at, apart for those that tests make and those that source makes.
 const mostCalls = 400
 
+// To find who made a call is slow. A function that a test calls millions of times is let be after so many.
+const mostLooks = 20000
+
 var (
 	output = openOutput()
 	lock   sync.Mutex
 	counts = map[string]int{}
+	looks  = map[[2]string]int{}
 )
 
 // Spread holds the arguments of a variadic parameter.
@@ -40,6 +44,10 @@ func write(line object) {
 func Record(file, name string, args ...interface{}) {
 	lock.Lock()
 	defer lock.Unlock()
+	function := [2]string{file, name}
+	if looks[function]++; looks[function] > mostLooks {
+		return
+	}
 	defer func() { recover() }()
 	_, caller, _, _ := runtime.Caller(2)
 	isDirect := strings.HasSuffix(caller, "_test.go")
