@@ -1,4 +1,5 @@
 import type { Edits } from '../history/edits.ts';
+import { rewiredExports } from '../history/links/imports.ts';
 import { targetOf } from '../history/links/link.ts';
 import { isSameOnceLinked, leadsAlike, LINKED } from '../history/links/same-code.ts';
 import { type FileDiff, isCode, renamedName } from '../syntax/declaration-diff.ts';
@@ -36,13 +37,9 @@ export async function linksToSameCode(edits: Edits, renamed: ReadonlyMap<string,
 }
 
 /** Each name that the file goes on passing to others leads where it did. */
-async function keepsExports(
-  { path, added, gone }: FileDiff,
-  edits: Edits,
-  renamed: ReadonlyMap<string, string>,
-): Promise<boolean> {
-  const names = added.filter((one) => !isCode(one) && one.exported && gone.some(({ name }) => name === one.name));
-  const answers = names.map(async ({ name }) =>
+async function keepsExports(diff: FileDiff, edits: Edits, renamed: ReadonlyMap<string, string>): Promise<boolean> {
+  const { path } = diff;
+  const answers = rewiredExports(diff).map(async (name) =>
     leadsAlike(edits, await targetOf(edits.before, path, name), await targetOf(edits.after, path, name), renamed),
   );
   return !(await Promise.all(answers)).includes(false);

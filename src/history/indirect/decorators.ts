@@ -25,13 +25,6 @@ export function changedDecorators({ source }: Edits): IndirectChange[] {
 }
 
 function decoratorsOf({ tokens }: Declaration): Tokens {
-  return tokens[0] === '@'
-    ? tokens.slice(
-        0,
-        Math.max(
-          tokens.findIndex((token) => /^(?:async|def)$/.test(token)),
-          0,
-        ),
-      )
-    : [];
+  const end = tokens[0] === '@' ? tokens.findIndex((token) => token === 'async' || token === 'def') : -1;
+  return end < 0 ? [] : tokens.slice(0, end);
 }

@@ -6,7 +6,7 @@ import { sameTokens } from '../../syntax/kit/tokens.ts';
 import type { Declaration } from '../../syntax/types.ts';
 import type { Edits } from '../edits.ts';
 import { importersOf } from '../importers.ts';
-import { importedBy } from '../links/imports.ts';
+import { importedBy, rewiredExports } from '../links/imports.ts';
 import { codeAt, declarationsOf, targetOf } from '../links/link.ts';
 import { isRegistered } from './decorators.ts';
 import type { IndirectChange } from './types.ts';
@@ -47,11 +47,10 @@ function actsOnLoad(one: Declaration): boolean {
 }
 
 /** A name is now passed on from another module of the project, while the code that it led to remains. */
-async function repointed({ path: file, gone, added }: FileDiff, { before, after }: Edits): Promise<IndirectChange[]> {
+async function repointed(diff: FileDiff, { before, after }: Edits): Promise<IndirectChange[]> {
+  const file = diff.path;
   const found: IndirectChange[] = [];
-  for (const { name } of added.filter(
-    (one) => one.exported && !isCode(one) && gone.some((old) => old.name === one.name),
-  )) {
+  for (const name of rewiredExports(diff)) {
     const targets = await Promise.all([targetOf(before, file, name), targetOf(after, file, name)]);
     const [was, is] = await Promise.all(targets.map((target) => codeAt(after, target)));
     if (was && is && !sameTokens(was.tokens, is.tokens))

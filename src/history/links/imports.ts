@@ -1,3 +1,4 @@
+import { type FileDiff, isCode } from '../../syntax/declaration-diff.ts';
 import { splitAt } from '../../syntax/kit/expressions.ts';
 import type { Declaration, Tokens } from '../../syntax/types.ts';
 
@@ -21,6 +22,12 @@ export function importedBy({ kind, name: local, tokens }: Declaration): Imported
   return tokens.at(-2) === 'from' && !isMemberOfMember
     ? { from, member: member === '*' ? '' : member, local }
     : undefined;
+}
+
+/** The names that a file goes on passing to others, by wiring that has changed. */
+export function rewiredExports({ added, gone }: FileDiff): string[] {
+  const names = added.filter((one) => one.exported && !isCode(one)).map(({ name }) => name);
+  return names.filter((name) => gone.some((old) => old.name === name));
 }
 
 /**

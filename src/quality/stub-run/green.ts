@@ -52,11 +52,11 @@ async function runOnStubs(replay: Replay, commit: CommitFacts): Promise<GreenStu
   const suspects = [...idle, ...hollow.filter((_, index) => weights[index] === 'hollow')];
   // A test with subtests passes whatever becomes of them, so it is as sound as they are.
   const sound = [...reds.keys()].filter((test) => !suspects.some((one) => one.test === test));
-  const all = suspects.filter(({ test }) => !sound.some((other) => isSubtestOf(test, other)));
+  const all = suspects.filter(({ test }) => !sound.some((other) => isSubtestOf(other, test)));
   return { commit, functions, hollow: all, proven: all.length === reds.size, unchecked };
 }
 
-function isSubtestOf(outer: TestRun, inner: TestRun): boolean {
+function isSubtestOf(inner: TestRun, outer: TestRun): boolean {
   return outer.file === inner.file && inner.name.length > outer.name.length && startsWith(inner.name, outer.name);
 }
 
